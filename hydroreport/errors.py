@@ -1,11 +1,59 @@
-"""The one exception that bad input raises, and the wording that refusals share."""
+"""The one exception that bad input raises, and the refusals that are shared."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import Any
+
+from hydroreport.messages import Message, naming_options, option_namer
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One way to read ambiguous input, and the value of the setting that selects it."""
+
+    meaning: Message
+    setting: str
+    value: Any
 
 
 class InputError(ValueError):
-    """Input that cannot be used. The message names the cause and the fix."""
+    """Input that cannot be used. The message names the cause and the fix.
+
+    Input that can be read in several ways has a choice for each way.
+    """
+
+    def __init__(self, message: Message | str, choices: Iterable[Choice] = ()) -> None:
+        super().__init__(message)
+        self.message = message
+        self.choices = tuple(choices)
+        # The run whose file is at fault, and the options that reach it through `run_reading`.
+        self.run: str | None = None
+        self.file_options: Collection[str] = ()
+
+    def within(self, code: str, /, **values: Any) -> "InputError":
+        """The same refusal inside a message that says where it arose, as the value `problem`."""
+        error = InputError(Message(code, problem=self.message, **values), self.choices)
+        error.run, error.file_options = self.run, self.file_options
+        return error
+
+    def in_run(self, run: str, file_options: Collection[str]) -> "InputError":
+        """The same refusal for the file of a run, which has reading options of its own."""
+        error = self.within("problem-in-run", run=run)
+        error.run, error.file_options = run, file_options
+        return error
+
+    def setting_for(self, setting: str, value: Any) -> tuple[str, Any]:
+        """The setting and value that reach the file at fault."""
+        if self.run is not None and setting in self.file_options:
+            return "run_reading", {self.run: {setting: ... if value is None else value}}
+        return setting, value
+
+    def __str__(self) -> str:
+        name_option = option_namer()
+        with naming_options(lambda setting, value: name_option(*self.setting_for(setting, value))):
+            choices = [Message("choice", **vars(choice)) for choice in self.choices]
+            return "\n  ".join(map(str, [self.message, *choices]))
 
 
 def listing(names: Iterable[object], most: int = 12) -> str:
@@ -15,13 +63,16 @@ def listing(names: Iterable[object], most: int = 12) -> str:
     return ", ".join(quoted[:most]) + more
 
 
-def unknown(what: str, name: object, known: Iterable[object], fix: str = "") -> InputError:
+def unknown(
+    what: Message | str, name: object, known: Iterable[object], fix: Message | str = ""
+) -> InputError:
     """Build the refusal of a name that is not among the known ones, suggesting the nearest."""
     folded = {str(option).casefold(): str(option) for option in known}
     typed = str(name).casefold()
     # Swapped letters are the likeliest slip: "rsme" is "rmse", though nearer to "rme".
     nearest = [option for option in folded if sorted(option) == sorted(typed)]
     nearest = nearest or get_close_matches(typed, folded, n=1, cutoff=0.55)
-    hint = f" Did you mean {folded[nearest[0]]!r}?" if nearest else ""
-    fix = fix or (f"Choose from {listing(folded.values(), 30)}." if folded else "")
-    return InputError(f"Unknown {what} {str(name)!r}.{hint} {fix}".strip())
+    if not fix and folded:
+        fix = Message("choose-from", names=list(folded.values()))
+    suggestion = folded[nearest[0]] if nearest else None
+    return InputError(Message("unknown-name", what=what, name=name, nearest=suggestion, fix=fix))

@@ -8,16 +8,13 @@ from pathlib import Path
 from hydroreport.errors import InputError
 
 
-def decoded(content: bytes, name: str) -> str:
-    """The text of a file saved as UTF-8, UTF-16 or Windows-1252."""
-    from charset_normalizer import from_bytes
+def decoded(content: bytes, encoding: str | None = None) -> str:
+    """The text of a file in the given encoding, or else in UTF-8, UTF-16 or Windows-1252."""
+    from bs4 import UnicodeDammit
 
-    # Tables are not prose: scored as prose, a short one in UTF-8 often loses to cp1252.
-    found = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10)
-    match = min(found, key=lambda each: each.encoding != "utf_8", default=None)
-    if match is None:
-        raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return str(match)
+    stated = [encoding] if encoding else []
+    usual = ["utf-8", "windows-1252"]
+    return UnicodeDammit(content, stated, user_encodings=usual).unicode_markup or ""
 
 
 def expanded(path: str | Path) -> Path:

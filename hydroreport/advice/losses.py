@@ -51,7 +51,7 @@ def _account(study: Study) -> dict[str, Any]:
         "reasons": _reasons(study, lost),
         "substituted": int(altered["count"].sum()),
         "substitutions": _reasons(study, altered),
-        "many": _hardest_hit(used, lost[~lost["reason"].isin(HARMLESS)], altered),
+        "many": _hardest_hit(used, lost[~lost["reason"].isin(list(map(str, HARMLESS)))], altered),
         "absent": _absent(study),
     }
 

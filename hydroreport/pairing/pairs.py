@@ -1,12 +1,13 @@
 """Pairs: every observation beside what each model predicts for it, or why there is nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from hydroreport.messages import Message
 from hydroreport.readers.reading import Reading
 
 Floats = NDArray[np.float64]
@@ -16,8 +17,8 @@ Times = NDArray[np.datetime64]
 STATION = "station"
 PARAMETER = "parameter"
 
-OUTSIDE = "outside the model's time span"
-NO_PARAMETER = "no such parameter in the model"
+OUTSIDE = Message("outside-run")
+NO_PARAMETER = Message("no-such-parameter")
 # Reasons that only mark out what a model was never meant to cover.
 HARMLESS = frozenset({OUTSIDE, NO_PARAMETER})
 
@@ -42,6 +43,25 @@ class Column:
     why: pd.Categorical | None = None
     # What was done to a value that is there, such as "non-detect taken at half its limit".
     altered: pd.Categorical | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class RunRows:
+    """What became of each row of a run's table."""
+
+    used: NDArray[np.bool_]
+    # For each row that is not used, the reason as a message.
+    why: pd.Categorical
+
+
+@dataclass(frozen=True)
+class UnitConflict:
+    """A unit that the user gave by name, in place of another that the file states."""
+
+    setting: str
+    name: str
+    given: str
+    stated: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +99,13 @@ class Pairs:
     traces: Mapping[tuple[str, str, str], tuple[Times, Floats]] = field(default_factory=dict)
     # Sentences on what was taken, assumed, converted or found no partner.
     notes: tuple[str, ...] = ()
+    # Where pairs are days or months made from finer observations, or a table is wide: for each
+    # observation, the position of its pair and of its row in the table. None: pair i is row i.
+    pair_of_observation: Ints | None = None
+    row_of_observation: Ints | None = None
+    # For each model with a file of its own: from the positions of the scored pairs, its rows.
+    run_rows: Mapping[str, Callable[[Ints], RunRows]] = field(default_factory=dict)
+    unit_conflicts: tuple[UnitConflict, ...] = ()
     # The observations first, then each run.
     sources: tuple[Reading, ...] = ()
     # True if the selected stations or parameters may have decided what was paired with what.

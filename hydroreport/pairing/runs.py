@@ -261,7 +261,7 @@ def _refuse_if_unpaired(
         reasons.update(why.fillna("missing value").value_counts().to_dict())
     counted = "; ".join(f"{reason}: {count:,}" for reason, count in reasons.most_common())
     spans = "; ".join(f"{run.name} {_span(run)}" for run, _ in matched)
-    fixes = [fix for word, fix in _FIXES.items() if any(word in reason for reason in reasons)]
+    fixes = [fix for word, fix in _FIXES.items() if any(word in str(each) for each in reasons)]
     raise InputError(
         f"No usable pairs with {listing(predicted)} ({counted}). "
         + " ".join([f"The observations run {_span(observed)}; {spans}.", *fixes])

@@ -7,17 +7,17 @@ from typing import Any
 import pandas as pd
 
 from hydroreport.errors import InputError, unknown
-from hydroreport.readers.arrays import DFS, NETCDF, from_xarray, read_dfs0, read_netcdf
-from hydroreport.readers.delimited import delimited_grid, read_delimited
-from hydroreport.readers.efdc import is_efdc, read_efdc
-from hydroreport.readers.frames import from_frame, read_parquet, witnessed
-from hydroreport.readers.hidroweb import from_hidroweb, hidroweb_kind
+from hydroreport.readers.formats.arrays import DFS, NETCDF, from_xarray, read_dfs0, read_netcdf
+from hydroreport.readers.formats.efdc import is_efdc, read_efdc
+from hydroreport.readers.formats.frames import from_frame, read_parquet, witnessed
+from hydroreport.readers.formats.hidroweb import from_hidroweb, hidroweb_kind
+from hydroreport.readers.formats.samples import from_samples, sample_fields
+from hydroreport.readers.formats.usgs_rdb import is_rdb, read_rdb
 from hydroreport.readers.limits import MAX_GRID_ROWS
-from hydroreport.readers.rdb import is_rdb, read_rdb
 from hydroreport.readers.reading import reading_of, recorded
-from hydroreport.readers.samples import from_samples, sample_fields
 from hydroreport.readers.sources import File, fetch
-from hydroreport.readers.workbooks import OLE, ZIP, read_workbook, sheet_names, workbook_grid
+from hydroreport.readers.tables.delimited import delimited_grid, read_delimited
+from hydroreport.readers.tables.workbooks import OLE, ZIP, read_workbook, sheet_names, workbook_grid
 from hydroreport.settings import ReadOptions
 
 

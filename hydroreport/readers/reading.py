@@ -3,13 +3,19 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from hydroreport.messages import Message
 from hydroreport.settings import ReadOptions
+
+# The column of a long table that holds the end of the interval which starts at `time`.
+END_TIME = "end time"
+# The reason for a cell that holds an infinity, or the asterisks of a number that overflowed.
+INFINITE = Message("infinite-value")
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,15 @@ class Upload:
 
     name: str
     content: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class SkippedRows:
+    """Rows of a file that are not in its table, all for one reason."""
+
+    outcome: Literal["not data", "left out", "excluded"]
+    reason: Message
+    count: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +50,12 @@ class Reading(dict[str, Any]):
     simulated: bool = False
     # Reading option -> the value taken for it.
     inferred: Mapping[str, str] = field(default_factory=dict)
-    # Sentences on what was skipped or assumed, with counts.
-    notes: tuple[str, ...] = ()
+    # What was skipped or assumed.
+    messages: tuple[Message, ...] = ()
+    # With the distinct `rows` and the one row of column names, these are all the file's rows.
+    skipped: tuple[SkippedRows, ...] = ()
+    # Column of times -> "monthly" or "yearly", if its cells name months or years and no days.
+    time_steps: Mapping[str, str] = field(default_factory=dict)
     # Column -> unit, from its header or a units row.
     units: Mapping[str, str] = field(default_factory=dict)
     # Index label -> row of the source file, from 1.
@@ -54,6 +73,11 @@ class Reading(dict[str, Any]):
 
     # It is an empty dict only because `to_parquet` fails on attrs that JSON cannot write.
     __eq__, __ne__, __hash__ = object.__eq__, object.__ne__, object.__hash__  # type: ignore[assignment]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The messages as sentences."""
+        return tuple(map(str, self.messages))
 
     @cached_property
     def sha256(self) -> str | None:

@@ -49,7 +49,7 @@ class File:
         """The same text in UTF-8, with a line feed at the end of each line."""
         # Where the rest is ASCII, which every encoding leaves alone, the opening alone decides.
         known = self.held if all(p.isascii() and 0 not in p for p in self._rest()) else self.content
-        content = known if known.isascii() else decoded(known, "It").encode()
+        content = known if known.isascii() else decoded(known).encode()
         if b"\0" in content:
             raise InputError("It is not text, or it is damaged. Save it as CSV in UTF-8.")
         if _has_bare_returns(content):

@@ -111,7 +111,7 @@ class Templates:
 
     def _own(self, name: str) -> tuple[str, str, None] | None:
         content = self.file(name) if name.endswith(_SUFFIXES) else None
-        return None if content is None else (decoded(content, name), f"{self.folder}/{name}", None)
+        return None if content is None else (decoded(content), f"{self.folder}/{name}", None)
 
     def render(self, name: str, variables: Mapping[str, Any]) -> str:
         environment = self._markdown if name.endswith(".md.j2") else self._html

@@ -29,7 +29,7 @@ def parse_project(content: bytes, name: str = "The project file") -> Settings:
     if len(content) > MAX_BYTES:
         raise InputError(f"{name} is over {MAX_BYTES // 10**6} MB, too large for a project file.")
     try:
-        values = tomllib.loads(decoded(content, name))
+        values = tomllib.loads(decoded(content))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         hint = " Write paths with / or in 'single quotes'." if b":\\" in content else ""
         raise InputError(f"{name} is not valid TOML: {error}.{hint}") from None

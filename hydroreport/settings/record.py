@@ -21,6 +21,9 @@ class ReadOptions(Record):
 
     sheet: str | None = option(
         v.text, "read", "The workbook's sheet, by name or by number from 1.", metavar="NAME")
+    encoding: str | None = option(
+        v.encoding, "read", "The text's encoding, if not UTF-8, UTF-16 or Windows-1252.",
+        metavar="NAME")
     separator: str | None = option(
         v.text, "read", "What separates columns: a character, 'tab' or 'space'.", metavar="CHAR")
     decimal: str | None = option(

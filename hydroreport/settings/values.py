@@ -68,6 +68,14 @@ def text(value: Any) -> str:
     return str(value)
 
 
+def encoding(value: Any) -> str:
+    try:
+        b"\0\0\0\0".decode(text(value))
+    except (LookupError, ValueError):
+        raise InputError(f"expected an encoding such as cp1250 or gbk, not {value!r}") from None
+    return text(value)
+
+
 def number(low: float = -math.inf, high: float = math.inf, *, suffix: str = "") -> Parser:
     def parse(value: Any) -> float:
         try:

@@ -53,6 +53,6 @@ def reasons():
         if column.why is None:
             return {}
         assert np.isnan(column.values[column.why.notna()]).all()
-        return dict(Counter(column.why.dropna()))
+        return dict(Counter(map(str, column.why.dropna())))
 
     return count

@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 from hydroreport.errors import InputError
-from hydroreport.readers import Upload, read, reading_of, sheets, times, workbooks
+from hydroreport.readers import Upload, read, reading_of, sheets, times
+from hydroreport.readers.tables import workbooks
 
 
 def workbook(change=None, **contents):

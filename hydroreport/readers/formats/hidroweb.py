@@ -7,10 +7,10 @@ import pandas as pd
 
 from hydroreport.formatting import counted
 from hydroreport.readers.dates import times
+from hydroreport.readers.formats.long_table import Series, long_table
 from hydroreport.readers.headers import key
 from hydroreport.readers.numeric import Parsed, numbers
 from hydroreport.readers.reading import reading_of, recorded
-from hydroreport.readers.series import Series, long_table
 from hydroreport.settings import ReadOptions
 
 _KINDS = {

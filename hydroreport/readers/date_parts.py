@@ -11,9 +11,9 @@ from hydroreport.errors import InputError
 from hydroreport.formatting import counted
 from hydroreport.readers.cells import MONTHS, clock_of, hours_from_utc, kind_of, tidy
 from hydroreport.readers.dates import at_clock, in_zones
-from hydroreport.readers.draft import Draft
 from hydroreport.readers.headers import key, role, split_unit
 from hydroreport.readers.numeric import UnclearCell
+from hydroreport.readers.tables.draft import Draft
 
 CALENDAR = (
     ("year", "yr", "yyyy", "ano"),

@@ -9,9 +9,9 @@ import pandas as pd
 from hydroreport.errors import InputError
 from hydroreport.readers.cells import kind_of
 from hydroreport.readers.dates import base_date, days_since, parse_times
+from hydroreport.readers.formats.long_table import Series, long_table
 from hydroreport.readers.headers import looks_like_unit, split_unit
 from hydroreport.readers.numeric import UnclearCell, parse_numbers
-from hydroreport.readers.series import Series, long_table
 from hydroreport.readers.sources import File
 from hydroreport.settings import ReadOptions
 

@@ -60,7 +60,7 @@ def long_table(
     table = pd.DataFrame(columns, copy=False)
     table.attrs["reading"] = Reading(
         format=format,
-        notes=(*notes, *missing),
+        messages=(*notes, *missing),
         units={"depth": depth_unit} if depth_unit and "depth" in columns else {},
         rows=np.concatenate(rows) if rows else None,
         blanked={"value": blanked} if blanked else {},

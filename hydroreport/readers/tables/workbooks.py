@@ -12,11 +12,11 @@ import pandas as pd
 
 from hydroreport.errors import InputError, listing, unknown
 from hydroreport.readers.cells import BLANKS
-from hydroreport.readers.layout import SAMPLE_ROWS, find_layout, text_of
 from hydroreport.readers.limits import MAX_SHEET_CELLS, MAX_UNPACKED_WORKBOOK_BYTES, check_limit
 from hydroreport.readers.numeric import marks_in
 from hydroreport.readers.reading import reading_of, recorded
-from hydroreport.readers.tables import is_label, typed_table
+from hydroreport.readers.tables.conversion import is_label, typed_table
+from hydroreport.readers.tables.header_rows import SAMPLE_ROWS, find_layout, text_of
 from hydroreport.settings import ReadOptions, fold
 
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -54,7 +54,7 @@ def read_workbook(content: bytes, options: ReadOptions) -> pd.DataFrame:
         others = listing(other for other in names if other != name)
         notes = (f"Read the sheet {name!r}. Set sheet to read another: {others}.", *notes)
     inferred = {"sheet": name, **reading.inferred}
-    return recorded(table, format="workbook", inferred=inferred, notes=notes)
+    return recorded(table, format="workbook", inferred=inferred, messages=notes)
 
 
 @contextmanager

@@ -10,12 +10,12 @@ import pandas as pd
 
 from hydroreport.errors import InputError
 from hydroreport.readers.cells import clock_of, kind_of
-from hydroreport.readers.layout import SAMPLE_ROWS, Layout, find_layout
 from hydroreport.readers.numeric import marks_in
 from hydroreport.readers.reading import reading_of, recorded
-from hydroreport.readers.rows import read_rows
 from hydroreport.readers.sources import OPENING, File
-from hydroreport.readers.tables import typed_table
+from hydroreport.readers.tables.conversion import typed_table
+from hydroreport.readers.tables.header_rows import SAMPLE_ROWS, Layout, find_layout
+from hydroreport.readers.tables.rows import read_rows
 from hydroreport.settings import ReadOptions
 
 _NAMES = {"\t": "tab", " ": "space"}

@@ -11,14 +11,14 @@ import pandas as pd
 
 from hydroreport.errors import InputError, listing
 from hydroreport.readers.dates import fixed_zone
-from hydroreport.readers.frames import from_frame
+from hydroreport.readers.formats.frames import from_frame
+from hydroreport.readers.formats.long_table import Series, long_table
 from hydroreport.readers.headers import key, role
-from hydroreport.readers.layout import text_of
 from hydroreport.readers.limits import MAX_VALUES, check_limit
 from hydroreport.readers.numeric import parse_numbers
 from hydroreport.readers.reading import recorded
-from hydroreport.readers.series import Series, long_table
 from hydroreport.readers.sources import File, needed
+from hydroreport.readers.tables.header_rows import text_of
 from hydroreport.settings import ReadOptions
 from hydroreport.units import is_unit, printed
 

@@ -11,15 +11,15 @@ from numpy.typing import NDArray
 from hydroreport.errors import InputError, listing
 from hydroreport.formatting import counted
 from hydroreport.readers.cells import kind_of, tidy
+from hydroreport.readers.date_parts import CALENDAR, is_clock, join_times
 from hydroreport.readers.dates import iso_times, parse_times
-from hydroreport.readers.draft import Draft
 from hydroreport.readers.headers import key, role, split_unit
-from hydroreport.readers.joining import CALENDAR, is_clock, join_times
 from hydroreport.readers.labels import numbered
-from hydroreport.readers.layout import Layout, names_values, text_of
 from hydroreport.readers.numeric import TEXT, Parsed, UnclearCell, parse_numbers
 from hydroreport.readers.reading import limit_column
-from hydroreport.readers.strays import blank_rows, stray_rows
+from hydroreport.readers.tables.draft import Draft
+from hydroreport.readers.tables.header_rows import Layout, names_values, text_of
+from hydroreport.readers.tables.non_data_rows import blank_rows, stray_rows
 from hydroreport.settings import ReadOptions
 
 _CODE_NAME = re.compile(r"(?i:(^|[\W_])(id|code|c[oó]digo|name|nome))$|[a-z]ID$")

@@ -12,8 +12,8 @@ import pandas as pd
 from hydroreport.errors import InputError
 from hydroreport.formatting import counted
 from hydroreport.readers.dates import in_zones, parse_times
+from hydroreport.readers.formats.long_table import Series, long_table
 from hydroreport.readers.numeric import UnclearCell, parse_numbers
-from hydroreport.readers.series import Series, long_table
 from hydroreport.settings import ReadOptions
 
 # A line of names, and under it each column's width and type.

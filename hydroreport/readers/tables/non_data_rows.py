@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from hydroreport.errors import InputError
 from hydroreport.readers.cells import kind_of
 from hydroreport.readers.headers import key, role
-from hydroreport.readers.layout import Layout, text_of
+from hydroreport.readers.tables.header_rows import Layout, text_of
 
 Mask = NDArray[np.bool_]
 

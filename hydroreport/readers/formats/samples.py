@@ -6,11 +6,11 @@ import pandas as pd
 from hydroreport.errors import InputError
 from hydroreport.formatting import counted
 from hydroreport.readers.dates import in_zones, times
-from hydroreport.readers.frames import for_rows
+from hydroreport.readers.formats.frames import for_rows
+from hydroreport.readers.formats.long_table import Series, long_table
 from hydroreport.readers.headers import key
 from hydroreport.readers.numeric import Floats, Parsed, UnclearCell, numbers
 from hydroreport.readers.reading import limit_column, reading_of, recorded, source_row
-from hydroreport.readers.series import Series, long_table
 from hydroreport.units import conversion, convertible, printed
 
 # Each field's names: in USGS Samples (WQX 3), in the portal's older profile, in the template.
@@ -68,7 +68,7 @@ def from_samples(table: pd.DataFrame, fields: dict[str, str]) -> pd.DataFrame:
         own[fields.get("depth", "")] = depth
         table = table.assign(**{name: cells for name, cells in own.items() if cells is not None})
         units = {fields["depth"]: depth_unit} if depth_unit else {}
-        return recorded(table, notes=tuple(notes), units={**reading_of(table).units, **units})
+        return recorded(table, messages=tuple(notes), units={**reading_of(table).units, **units})
     time = times(table, fields["date"])
     try:
         zones = text.zone.astype(object)

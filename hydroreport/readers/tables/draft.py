@@ -45,7 +45,7 @@ class Draft:
             self.inferred["missing"] = ", ".join(codes)
         table.attrs["reading"] = Reading(
             inferred=self.inferred,
-            notes=tuple(self.notes),
+            messages=tuple(self.notes),
             units={name: unit for name, unit in self.units.items() if name in self.columns},
             rows=self.rows,
             blanked=self.blanked,

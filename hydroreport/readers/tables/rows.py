@@ -11,10 +11,10 @@ import pandas as pd
 from hydroreport.errors import InputError
 from hydroreport.readers.cells import BLANKS, ISO_STAMP, kind_of
 from hydroreport.readers.dates import iso_times
-from hydroreport.readers.layout import Layout
 from hydroreport.readers.limits import check_columns
 from hydroreport.readers.sources import File
-from hydroreport.readers.tables import is_label
+from hydroreport.readers.tables.conversion import is_label
+from hydroreport.readers.tables.header_rows import Layout
 
 _EMPTY = [" " * count for count in range(17)]
 _WORDS = "words"

@@ -1,0 +1,117 @@
+"""Messages as data: a code and its values, worded by the catalogue in `templates/messages`."""
+
+import tomllib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
+
+from hydroreport.formatting import significant
+
+if TYPE_CHECKING:
+    from jinja2 import Environment, Template
+
+# Takes a setting and a value for it (None for no value), and gives what the user would type.
+OptionNamer = Callable[[str, Any], str]
+
+
+class Message:
+    """A note, a reason in the ledger or a refusal. Code compares `code`; `str` gives the words.
+
+    A value may be another message. An entry of the catalogue with the forms `one` and `other`
+    chooses between them by the value `count`.
+    """
+
+    def __init__(self, code: str, /, **values: Any) -> None:
+        self.code = code
+        self.values = values
+
+    def __str__(self) -> str:
+        entry = _catalogue()[self.code]
+        if isinstance(entry, dict):
+            entry = entry["one" if self.values["count"] == 1 else "other"]
+        return _template(entry).render(self.values).strip()
+
+    def __repr__(self) -> str:
+        return f"Message({self.code!r}, **{self.values!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Message) and (self.code, self.values) == (other.code, other.values)
+
+    def __hash__(self) -> int:
+        return hash(self.code)
+
+
+def python_option(setting: str, value: Any) -> str:
+    """A setting as it is typed in Python."""
+    if value is None:
+        return f"`{setting}`"
+    return f"`{setting}={value!r}`".replace("Ellipsis", "...")
+
+
+_option_namer: ContextVar[OptionNamer] = ContextVar("option_namer", default=python_option)
+
+
+def option_namer() -> OptionNamer:
+    """The function that names options for the front end in use."""
+    return _option_namer.get()
+
+
+@contextmanager
+def naming_options(namer: OptionNamer) -> Iterator[None]:
+    """Name options with `namer` in every message that is worded inside the block."""
+    token = _option_namer.set(namer)
+    try:
+        yield
+    finally:
+        _option_namer.reset(token)
+
+
+def listed(items: Iterable[object], most: int = 12) -> str:
+    """Join items as `A, B and C`, or as `A, B and 5 more` if there are more than `most`."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words[most:] = [str(Message("more-items", count=len(words) - most))]
+    if len(words) < 2:
+        return "".join(words)
+    return str(Message("list-of-items", first=words[:-1], last=words[-1]))
+
+
+def quoted(names: object, most: int = 12) -> str:
+    """Put a name in quotation marks, or list several names so."""
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        return repr(str(names))
+    return listed((repr(str(name)) for name in names), most)
+
+
+def _option(setting: str, value: Any = None) -> str:
+    return option_namer()(setting, value)
+
+
+@cache
+def _catalogue() -> dict[str, Any]:
+    entries: dict[str, Any] = {}
+    for path in (files("hydroreport.templates") / "messages").iterdir():
+        entries |= tomllib.loads(path.read_text("utf-8"))
+    return entries
+
+
+@cache
+def _environment() -> "Environment":
+    # Jinja2 is imported late, so that `hr.score` does not wait for it.
+    from jinja2 import Environment, StrictUndefined
+
+    environment = Environment(undefined=StrictUndefined)
+    environment.filters.update(
+        listed=listed, quoted=quoted, significant=significant, thousands="{:,}".format
+    )
+    environment.globals.update(option=_option)
+    return environment
+
+
+@cache
+def _template(entry: str) -> "Template":
+    # A line break in the catalogue is a space. Spaces in users' names are left alone.
+    return _environment().from_string(" ".join(entry.split()))

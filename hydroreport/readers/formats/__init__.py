@@ -1,0 +1,1 @@
+"""Formats that describe their own series, and tables that are typed already."""

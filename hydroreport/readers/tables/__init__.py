@@ -1,0 +1,1 @@
+"""Plain tables in text files and workbooks, which keep their own columns."""
