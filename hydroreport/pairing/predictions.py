@@ -80,7 +80,7 @@ def predict(
     answers = _Answers(len(rows.time))
     for treatment, series in treatments.items():
         chosen = np.flatnonzero(np.isin(np.arange(len(wanted)), series)[rows.series])
-        if isinstance(treatment, str):
+        if not isinstance(treatment, tuple):
             answers.refuse(chosen, treatment)
             continue
         source, target = treatment

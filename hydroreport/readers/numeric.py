@@ -59,7 +59,7 @@ class UnclearCell(InputError):
     """A cell that can be read in two ways. Whoever knows its row and column adds them."""
 
     def __init__(self, position: int, problem: str) -> None:
-        super().__init__(position, problem)
+        super().__init__(problem)
         self.position, self.problem = position, problem
 
     def located(self, row: int, column: Hashable) -> str:
