@@ -11,7 +11,6 @@ from hydroreport.errors import InputError, listing
 from hydroreport.pairing.names import folded
 from hydroreport.pairing.pairs import Column, Floats, Ints
 from hydroreport.readers import find_column, numbers, reading_of, role, split_unit
-from hydroreport.readers.labels import numbered
 from hydroreport.settings import fold
 
 _SHARE_OF_LIMIT = {
@@ -120,7 +119,7 @@ def with_role(table: pd.DataFrame, wanted: str, taken: Iterable[str | None] = ()
 
 def label_of(cells: pd.Series) -> pd.Categorical:
     """A column of labels, in order of appearance. Padding makes no second station."""
-    codes, found = numbered(cells)
+    codes, found = pd.factorize(cells)
     found = pd.Index(np.asarray(found, dtype=object)).infer_objects()
     if found.dtype.kind == "f" and (np.abs(found) < 2**53).all() and (found % 1 == 0).all():
         found = found.astype(np.int64)  # whole numbers that an empty cell made floats

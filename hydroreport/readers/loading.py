@@ -1,5 +1,6 @@
 """One way in for every source: tell its format by its content, and call that format's reader."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -41,11 +42,11 @@ def load(source: Any, options: ReadOptions | None = None) -> pd.DataFrame:
     if _is_xarray(source):
         return recorded(from_xarray(source, options), name="xarray", options=options)
     file = fetch(source)
-    digest = file.digest()
     with _naming(file):
         table = witnessed(_read_file(file, options))
     path = str(file.path) if file.path else None
-    return recorded(table, name=file.name, path=path, digest=digest, options=options)
+    sha256 = hashlib.sha256(file.content).hexdigest()
+    return recorded(table, name=file.name, path=path, sha256=sha256, options=options)
 
 
 def sheets(source: Any) -> list[str]:
@@ -54,14 +55,14 @@ def sheets(source: Any) -> list[str]:
         return []
     file = fetch(source)
     with _naming(file):
-        return sheet_names(file.content) if file.held.startswith((ZIP, OLE)) else []
+        return sheet_names(file.content) if file.content.startswith((ZIP, OLE)) else []
 
 
 def grid(source: Any) -> list[list[str]]:
     """Every row of a small text file or sheet as text, with nothing interpreted."""
     file = fetch(source)
     with _naming(file):
-        if file.held.startswith((ZIP, OLE)):
+        if file.content.startswith((ZIP, OLE)):
             rows = workbook_grid(file.content)
         else:
             rows = delimited_grid(file.as_utf8(), MAX_GRID_ROWS + 1)
@@ -79,11 +80,11 @@ def _naming(file: File) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"Cannot read {file.name}. {error}") from error.__cause__
+        raise error.within("cannot-read-file", name=file.name) from error.__cause__
 
 
 def _read_file(file: File, options: ReadOptions) -> pd.DataFrame:
-    opening = file.held
+    opening = file.content
     if opening.startswith(NETCDF):
         return read_netcdf(file, options)
     if opening.startswith(DFS):
@@ -94,11 +95,11 @@ def _read_file(file: File, options: ReadOptions) -> pd.DataFrame:
         raise InputError("It is compressed. Unpack it first.")
     if opening.startswith((ZIP, OLE)):
         return _recognised(read_workbook(file.content, options))
-    file = file.as_utf8()
+    file = file.as_utf8(options.encoding)
     # Whoever sets the layout wants a plain table.
     if options.header_row is None and options.separator is None and is_efdc(file):
         return read_efdc(file, options)
-    if is_rdb(file.held):
+    if is_rdb(file.content):
         return read_rdb(file.content, options)
     return _recognised(read_delimited(file, options))
 

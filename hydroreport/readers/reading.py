@@ -1,8 +1,7 @@
 """What a reader knows beyond the cells: where they came from, and what it inferred."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -45,7 +44,8 @@ class Reading(dict[str, Any]):
 
     name: str = "table"
     path: str | None = None
-    digest: Callable[[], str | None] | None = None
+    # Of the file's bytes, if there is a file.
+    sha256: str | None = None
     format: str = "DataFrame"
     simulated: bool = False
     # Reading option -> the value taken for it.
@@ -78,11 +78,6 @@ class Reading(dict[str, Any]):
     def notes(self) -> tuple[str, ...]:
         """The messages as sentences."""
         return tuple(map(str, self.messages))
-
-    @cached_property
-    def sha256(self) -> str | None:
-        """Of the file's bytes. None if there is no file, or a large one has changed since."""
-        return self.digest() if self.digest else None
 
     def __bool__(self) -> bool:
         return True

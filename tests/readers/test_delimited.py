@@ -231,11 +231,9 @@ def test_a_large_file_is_judged_whole_and_hashed_as_it_was_read(tmp_path, last):
     path = tmp_path / "large.csv"
     content = ("site,obs,sim\n" + "1234567,1.25,2.25\n" * 300_000 + last).encode("cp1252")
     path.write_bytes(content)
-    table, again = read(path), read(path)
+    table = read(path)
     assert table.iloc[-1].tolist() == [last.split(",")[0], 1.5, 2.5]
     assert reading_of(table).sha256 == hashlib.sha256(content).hexdigest()
-    path.write_text("site,obs,sim\n")
-    assert reading_of(again).sha256 is None
 
 
 @pytest.mark.parametrize("first", ["007", "Bridge", "TRUE"])

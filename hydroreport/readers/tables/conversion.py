@@ -14,7 +14,6 @@ from hydroreport.readers.cells import kind_of, tidy
 from hydroreport.readers.date_parts import CALENDAR, is_clock, join_times
 from hydroreport.readers.dates import iso_times, parse_times
 from hydroreport.readers.headers import key, role, split_unit
-from hydroreport.readers.labels import numbered
 from hydroreport.readers.numeric import TEXT, Parsed, UnclearCell, parse_numbers
 from hydroreport.readers.reading import limit_column
 from hydroreport.readers.tables.draft import Draft
@@ -89,7 +88,7 @@ def _labels(cells: pd.Series) -> tuple[pd.Series, bool]:
     if cells.dtype == "category":
         codes, distinct = cells.array.codes, cells.array.categories
     else:
-        codes, distinct = numbered(cells)
+        codes, distinct = pd.factorize(cells)
     texts = [unicodedata.normalize("NFC", text_of(cell)) or None for cell in distinct.tolist()]
     merged, labels = pd.factorize(np.array(texts, object))
     codes = codes if len(labels) == len(texts) else np.append(merged, -1)[codes]

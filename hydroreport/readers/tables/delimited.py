@@ -12,7 +12,7 @@ from hydroreport.errors import InputError
 from hydroreport.readers.cells import clock_of, kind_of
 from hydroreport.readers.numeric import marks_in
 from hydroreport.readers.reading import reading_of, recorded
-from hydroreport.readers.sources import OPENING, File
+from hydroreport.readers.sources import File
 from hydroreport.readers.tables.conversion import typed_table
 from hydroreport.readers.tables.header_rows import SAMPLE_ROWS, Layout, find_layout
 from hydroreport.readers.tables.rows import read_rows
@@ -23,7 +23,7 @@ _SPELLINGS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon":
 
 
 def read_delimited(file: File, options: ReadOptions) -> pd.DataFrame:
-    lines = _first_lines(file.held, SAMPLE_ROWS + (options.header_row or 0))
+    lines = _first_lines(file.content, SAMPLE_ROWS + (options.header_row or 0))
     separator = _given_separator(options.separator, lines) or _find_separator(lines)
     if separator == " " and _is_aligned(lines):
         tabbed = re.sub(rb" {2,}", b"\t", re.sub(rb"(?m)^ +", b"", file.content))
@@ -56,7 +56,7 @@ def _first_lines(content: bytes, count: int) -> list[str]:
     """The opening comments and `count` lines more."""
     lines: list[str] = []
     stream = io.BytesIO(content)
-    while count and stream.tell() < OPENING and (line := stream.readline(2**20)):
+    while count and stream.tell() < 2**21 and (line := stream.readline(2**20)):
         lines += io.StringIO(line.decode(errors="ignore"), newline=None)
         count -= not line.startswith(b"#")
     if lines and re.match(r"\s*(<[?!h]|<table|%PDF|\{\s*\"|\[\s*\{)", "".join(lines[:3]), re.I):

@@ -59,7 +59,7 @@ def read_rows(
 def _read(
     file: File, separator: str, mark: str | None, start: int, types: dict[int, Any]
 ) -> pd.DataFrame:
-    opening = file.held[: 2**16]
+    opening = file.content[: 2**16]
     told = {at: taken for at, taken in types.items() if taken not in (None, _WORDS)}
     try:
         with warnings.catch_warnings():
@@ -104,7 +104,7 @@ def _maybe_codes(firsts: dict[int, np.ndarray], file: File, separator: str) -> l
         return []
     # Sorted codes repeat, and then the padded ones can be anywhere in the file.
     repeating = any(20 * np.count_nonzero(np.diff(v)) < len(v) for v in whole.values())
-    text = file.content if repeating or len(file.held) < 2**20 else file.held[: 2**16]
+    text = file.content if repeating or len(file.content) < 2**20 else file.content[: 2**16]
     starts = (re.escape(start).encode() for start in (separator, "\n"))
     code = rb'[ "]*(?:0\d+|\d{16,})(?![\d:/.-])'
     found = any(re.compile(start + code).search(text) for start in starts)
