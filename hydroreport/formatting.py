@@ -20,7 +20,7 @@ def significant(value: float, digits: int = 3, *, ideal: float | None = None) ->
     mantissa, _, power = f"{value:.{digits - 1}e}".partition("e")
     exponent = int(power)
     if not -5 < exponent < 9:
-        text = f"{mantissa}×10{str(exponent).translate(_SUPERSCRIPTS)}"
+        text = f"{mantissa}×{power_of_ten(exponent)}"
     else:
         decimals = max(digits - 1 - exponent, 0)
         if ideal and not math.isclose(value, ideal, rel_tol=1e-12):
@@ -30,6 +30,11 @@ def significant(value: float, digits: int = 3, *, ideal: float | None = None) ->
                 decimals += 1
         text = f"{value:,.{decimals}f}"
     return text.replace("-", "−")
+
+
+def power_of_ten(exponent: int) -> str:
+    """`10⁶`."""
+    return "10" + str(exponent).translate(_SUPERSCRIPTS)
 
 
 def with_unit(number: str, unit: str) -> str:

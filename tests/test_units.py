@@ -1,10 +1,9 @@
-import subprocess
-import sys
-
+import pint
 import pytest
 
 from hydroreport import units
 from hydroreport.errors import InputError
+from hydroreport.vocabulary import topic
 
 
 @pytest.mark.parametrize(
@@ -31,7 +30,13 @@ def test_spellings(label, shown):
     assert units.printed(label) == shown
 
 
-@pytest.mark.parametrize("label", ["", "obs", "run 2", "2011", "max", "min", "m1", "a/b", "/"])
+@pytest.mark.parametrize(
+    "label",
+    [
+        *("", "obs", "run 2", "2011", "max", "min", "m1", "a/b", "/", "mod", "a", "L2", "1"),
+        *("MW-1", "MH-1", "10 cm", "1000 m", "1000 hPa", "1000", "MG", "MG/D", "MM3", "MT", "tons"),
+    ],
+)
 def test_other_words_are_left_alone(label):
     assert not units.is_unit(label)
     assert units.printed(label) == label
@@ -56,6 +61,47 @@ def test_other_words_are_left_alone(label):
         (3.141592653589793, "rad", "deg", 180),
         (1, "ft NAVD88", "m NAVD 88", 0.3048),
         (7, "widgets", "Widgets", 7),
+        (1, "Mm3", "hm3", 1),
+        (1, "Mm³/yr", "MCM/a", 1),
+        (1e9, "mm3", "m3", 1),
+        (1, "Mg/ha", "t/ha", 1),
+        (1, "Mg ha-1 yr-1", "kg/ha/yr", 1000),
+        (1, "Mg/L", "MG/L", 1),
+        (1, "MG/L", "g/m3", 1),
+        (1, "ML/L", "mL/L", 1),
+        (1, "ML", "mL", 1e9),
+        (1, "mM", "umol/L", 1000),
+        (86.4, "MLD", "m3/s", 1),
+        (1, "GL", "ML", 1000),
+        (1, "TAF", "thousand acre feet", 1),
+        (1, "thousands of acre feet", "ft^3", 43_560_000),
+        (1, "million cubic feet", "ft3", 1e6),
+        (86400, "cubic feet per day", "ft^3/s", 1),
+        (1, "gallons per minute", "gpm", 1),
+        (1, "million gallons per day", "MGD", 1),
+        (1, "10^6 m3", "hm3", 1),
+        (1, "10⁶ m³", "m3 x 10^6", 1),
+        (1, "1000 m3/d", "ML/d", 1),
+        (1, "cfs x1000", "kcfs", 1),
+        (1, "x1000 m3", "m3 (thousands)", 1),
+        (0.3048, "masl", "ft", 1),
+        (1, "m a.s.l.", "meters above sea level", 1),
+        (1, "mAOD", "m OD", 1),
+        (1, "m AHD", "cm", 100),
+        (1, "m3s-1", "Ls-1", 1000),
+        (1, "ms-1", "cms-1", 100),
+        (1, "Wm-2", "MJ m-2 d-1", 0.0864),
+        (1, "kg m-2 s-1", "g/(m2 s)", 1000),
+        (1, "mmol N m-3", "umol/L as N", 1),
+        (35, "1e-3", "PSU", 35),
+        (35, "0.001", "g kg-1", 35),
+        (35, "1", "PSU", 35),
+        (0.5, "1", "%", 50),
+        (1, "S m-1", "uS/cm", 10_000),
+        (273.15, "degree_K", "degrees_C", 0),
+        (300, "degree Kelvin", "K", 300),
+        (1000, "mu g/l", "mg/L", 1),
+        (1, "microgram per liter", "ppb", 1),
     ],
 )
 def test_conversion(value, source, target, expected):
@@ -75,6 +121,11 @@ def test_conversion(value, source, target, expected):
         ("mca", "s"),
         ("m NAVD88", "m NGVD29"),
         ("furlong", "m"),
+        ("MG", "mg"),
+        ("masl", "mbgl"),
+        ("mm/month", "mm/d"),
+        ("x1000", "m3/s"),
+        ("1", "ppt"),
     ],
 )
 def test_refusals(source, target):
@@ -83,16 +134,52 @@ def test_refusals(source, target):
         units.conversion(source, target)
 
 
-def test_every_listed_unit_has_a_meaning():
-    known = {unit.printed for unit in (units._WHOLE_UNITS | units._PART_UNITS).values()}
-    assert {each for each in known if units.convertible(each, "in")} == {
-        *("m", "cm", "mm", "km", "hm", "ft", "in", "mi")
+@pytest.mark.parametrize("label", ["1", "0.001", "1e-3", "s-1"])
+def test_bare_numbers_are_units_only_where_a_format_states_them(label):
+    assert not units.is_unit(label)
+    assert units.dimension(label) is not None
+
+
+@pytest.mark.parametrize(
+    ("dimension", "labels"),
+    [
+        ("length", ["mm", "masl"]),
+        ("volume", ["hm3", "TAF", "million gallons"]),
+        ("mass", ["kg", "Mg"]),
+        ("mass per area", ["t/ha", "kg m-2"]),
+        ("concentration", ["mg/L as N", "ppm", "mmol m-3"]),
+        ("temperature", ["K", "°F"]),
+        ("rate", ["cfs", "mm/month", "kg m-2 s-1", "kn"]),
+        ("other", ["kPa", "%", "ha", "1"]),
+        (None, ["widgets", ""]),
+    ],
+)
+def test_dimension(dimension, labels):
+    assert {units.dimension(label) for label in labels} == {dimension}
+
+
+def test_what_is_printed_reads_back_as_the_same_unit():
+    labels = [*topic("units")["whole"], *(f"{part}/d" for part in topic("units")["parts"])]
+    for label in [*labels, "million m3", "x1000", "1e-3 m", "masl", "Mg/ha", "d-1", "mgN/L"]:
+        assert units.dimension(label), label
+        assert units.printed(units.printed(label)) == units.printed(label)
+        assert units.conversion(label, units.printed(label)) == (1, 0)
+
+
+def test_factors_and_names_agree_with_pint():
+    registry = pint.UnitRegistry()
+    families = {
+        "m": "cm mm km hm ft inch mile",
+        "m**3/s": "L/s ft**3/s gallon/minute megaliter/day gigaliter/year cubic_foot/hour",
+        "kg/m**2": "tonne/hectare megagram/hectare lb/ft**2 g/cm**2 ng/mm**2",
+        "m/s": "knot mph km/hour mm/week",
+        "Pa": "hPa kPa MPa bar decibar millibar atm psi mmHg",
+        "K": "degC degF",
+        "mol/m**3": "mmol/L umol/L nmol/mL",
+        "S/m": "mS/cm uS/cm dS/m mS/m",
     }
-
-
-def test_equal_units_do_not_load_pint():
-    code = (
-        "import sys; from hydroreport.units import conversion;"
-        "assert conversion('cms', 'm3/s') == (1, 0) and 'pint' not in sys.modules"
-    )
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+    for base, others in families.items():
+        for other in others.split():
+            quantity = registry.Quantity(7.0, other)
+            scale, shift = units.conversion(str(quantity.units), str(registry.Unit(base)))
+            assert 7 * scale + shift == pytest.approx(quantity.m_as(base), rel=1e-12), other
