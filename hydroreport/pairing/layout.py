@@ -107,7 +107,7 @@ def _draft(table: pd.DataFrame, run: str | None, settings: Settings) -> Layout:
     values = named or _value_columns(numeric, "observed" if run is None else "predicted")
     if not values and "depth" in roles:
         values = [roles.pop("depth")]
-    if not values and fold(roles.get("station")) in ("gauge", "gage"):
+    if not values and fold(roles.get("station")) in ("gauge", "gage", "river"):
         values = [roles.pop("station")]
     if not values:
         raise InputError(

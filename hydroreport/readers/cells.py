@@ -3,17 +3,21 @@
 import datetime as dt
 import re
 import unicodedata
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from functools import lru_cache
 from numbers import Real
 from typing import Any, Literal
 
+from hydroreport.errors import Choice, InputError
+from hydroreport.messages import Message
 from hydroreport.readers.headers import key
+from hydroreport.vocabulary import topic, word_set
 
 Kind = Literal["blank", "number", "time", "text"]
 
 BLANKS = ("", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "null", "NULL", "None", "<NA>", "-", "--")
-_BLANK_WORDS = {blank.casefold() for blank in BLANKS} | {"---", "—", ".", "n.a.", "nat", "?"}
+_BLANK_WORDS = word_set("cells", "blanks") | {""}
 
 
 def _number(decimal: str, thousands: str) -> str:
@@ -24,12 +28,8 @@ def _number(decimal: str, thousands: str) -> str:
 # By decimal mark. The patterns also run in Arrow's engine, so they look neither ahead nor behind.
 NUMBER = {".": _number(".", ","), ",": _number(",", ".")}
 _ANY_NUMBER = re.compile("|".join(NUMBER.values()))
-_INFINITY = re.compile(r"[+-]?(inf|infinity|∞)", re.IGNORECASE)
-_NO_LIMIT = re.compile(
-    r"(<=?|≤) ?[a-z.]*|b\.?d\.?l\.?|n\.?d\.?|b[lq][oq]?[dlq]|not detected|non-? ?detect(ed)?"
-    r"|n[aã]o detectado|no detectado|below (the )?(detection|quantitation|reporting)( limit)?",
-    re.IGNORECASE,
-)
+_INFINITY = re.compile(topic("cells")["overflow"])
+_NO_LIMIT = re.compile(topic("cells")["non_detect"])
 _SIGNS = str.maketrans("−–’", "--'")
 
 _MONTHS = """jan january janeiro ene enero|feb february fev fevereiro febrero|mar march marco marzo
@@ -74,6 +74,24 @@ ZONES = {
     "CET": (1, ""),
     "CEST": (2, "Europe/Paris"),
 }
+
+
+class UnclearCell(InputError):
+    """A cell that cannot be read, or can be in two ways. Whoever knows its row adds it."""
+
+    def __init__(
+        self, position: int, problem: Message | str, choices: Iterable[Choice] = ()
+    ) -> None:
+        super().__init__(problem, choices)
+        self.position = position
+
+    def moved_to(self, position: int) -> "UnclearCell":
+        """The same refusal for the cell at another position."""
+        return UnclearCell(position, self.message, self.choices)
+
+    def located(self, row: int, column: Hashable) -> InputError:
+        """The refusal to raise, which names the cell's row and column."""
+        return self.within("problem-in-cell", row=int(row), column=column)
 
 
 def tidy(cell: str) -> str:

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from hydroreport.errors import InputError
 from hydroreport.formatting import counted
+from hydroreport.messages import Message
 from hydroreport.readers.cells import MONTHS, clock_of, hours_from_utc, kind_of, tidy
 from hydroreport.readers.dates import at_clock, in_zones
 from hydroreport.readers.headers import key, role, split_unit
@@ -102,9 +102,9 @@ def _join(draft: Draft, name: str, codes: NDArray[np.intp], clocks: NDArray[np.o
     try:
         stamps = at_clock(days.to_numpy(), clocks, codes)
     except UnclearCell as unclear:
-        raise InputError(unclear.located(draft.rows[unclear.position], name)) from None
+        raise unclear.located(draft.rows[unclear.position], name) from None
     draft.columns[name] = pd.Series(stamps)
-    draft.blank(name, {"not a time of day": np.flatnonzero(stamps.isna() & days.notna())})
+    draft.blank(name, {Message("cell-not-clock"): np.flatnonzero(stamps.isna() & days.notna())})
     if untimed := int(((clocks == "")[codes] & days.notna()).sum()):
         draft.notes.append(f"Midnight stands for the missing time in {counted(untimed, 'row')}.")
     return True
@@ -136,7 +136,7 @@ def _join_calendar(draft: Draft) -> None:
         later = pd.to_timedelta(values.pop("doy") - 1, "D")
         dates = (pd.to_datetime(values, errors="coerce") + later).dt.as_unit("us")
         draft.columns = {"date": dates} | draft.columns
-        draft.blank("date", {"not a date": np.flatnonzero(dates.isna())})
+        draft.blank("date", {Message("cell-not-date"): np.flatnonzero(dates.isna())})
         draft.notes.append(f"Column 'date' was made from {', '.join(parts.values())}.")
 
 

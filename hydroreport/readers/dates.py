@@ -14,6 +14,7 @@ from hydroreport.readers.cells import (
     CENTURY_PIVOT,
     ISO_STAMP,
     ZONES,
+    UnclearCell,
     clock_of,
     hours_from_utc,
     kind_of,
@@ -22,7 +23,7 @@ from hydroreport.readers.cells import (
     tidy,
 )
 from hydroreport.readers.headers import find_column, key, split_unit
-from hydroreport.readers.numeric import UnclearCell, parse_numbers
+from hydroreport.readers.numeric import parse_numbers
 from hydroreport.readers.reading import reading_of, source_row
 from hydroreport.settings import ReadOptions
 
@@ -57,7 +58,7 @@ def times(table: pd.DataFrame, column: Hashable) -> pd.DatetimeIndex:
         return parse_times(table[column], reading_of(table).options).times
     except UnclearCell as unclear:
         row = source_row(table, unclear.position)
-        raise InputError(unclear.located(row, column)) from None
+        raise unclear.located(row, column) from None
 
 
 def parse_times(cells: pd.Series, options: ReadOptions) -> Stamps:
@@ -107,7 +108,7 @@ def iso_times(cells: pd.Series) -> pd.DatetimeIndex | None:
 
 def _from_numbers(cells: pd.Series, options: ReadOptions) -> Stamps:
     parsed = parse_numbers(cells, options, ".")
-    values = parsed.values
+    values = np.where(np.isinf(parsed.values), np.nan, parsed.values)
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     unreadable = np.concatenate([_NONE, *parsed.blanked.values()])
     whole = not (values % 1 > 0).any()
@@ -194,7 +195,7 @@ def _from_text(cells: pd.Series, order: str | None) -> Stamps:
     try:
         order = _order(readings, day_texts, order)
     except UnclearCell as unclear:
-        raise UnclearCell(int(np.argmax(day_codes == unclear.position)), unclear.problem) from None
+        raise unclear.moved_to(int(np.argmax(day_codes == unclear.position))) from None
     _check_not_swapped(found, codes, readings, order)
     days = np.array([each.get("") or each.get(order) for each in readings], "M8[D]")[day_codes]
     stamps = at_clock(days, clock_texts, clock_codes)

@@ -7,33 +7,19 @@ from functools import lru_cache
 
 import pandas as pd
 
-from hydroreport.errors import InputError, listing, unknown
+from hydroreport.errors import InputError, unknown
+from hydroreport.messages import Message
 from hydroreport.readers.reading import reading_of
 from hydroreport.settings import fold
 from hydroreport.units import is_unit
+from hydroreport.vocabulary import meanings, word_set
 
-# Names are compared by their letters and digits alone.
-_ROLES = {
-    "time": """time times date dates datetime timestamp dateandtime datetimeutc timeutc sampledate
-        sampletime sampledatetime samplingdate data datahora dataehora datadacoleta datacoleta
-        fecha fechahora fechayhora tempo tiempo activitystartdate activitystartdatetime
-        elapsed elapsedtime""",
-    "station": """station stations stationid stationname stationcode stationno stationnumber stn
-        site siteid siteno sitename sitecode sitenumber location locationid locationname
-        locationidentifier monitoringlocationid monitoringlocationidentifier gauge gaugeid gage
-        gageid gaugename gagename gaugeno gageno rch
-        estacao estacaocodigo codigoestacao codestacao posto ponto estacion sitio""",
-    "parameter": """parameter parameters param parametername variable variablename constituent
-        analyte characteristic characteristicname resultcharacteristic parametro variavel""",
-    "value": """value values result resultvalue resultmeasure resultmeasurevalue valor
-        resultado""",
-    "depth": """depth sampledepth samplingdepth profundidade profundidad activitydepthheightmeasure
-        activitydepthheightmeasuremeasurevalue""",
-    "unit": """unit units uom resultunit resultmeasureunit resultmeasuremeasureunitcode unidade
-        unidades unidad""",
-    "statistic": "statistic estatistica estadistica estadistico",
-}
-_ROLE_OF = {name: role for role, names in _ROLES.items() for name in names.split()}
+_STATION_WORDS = word_set("roles", "station_words")
+_ROLE_OF = {
+    word + suffix: "station"
+    for word in _STATION_WORDS
+    for suffix in ("", *word_set("roles", "station_suffixes"))
+} | meanings("roles", "roles")
 _BRACKETED = re.compile(r"(.*\S)\s*(?:\(([^()]*)\)|\[([^\[\]]*)\])")
 # Brackets also hold remarks, as in `Model (calibrated)` or `Swamee and Jain (1976)`.
 _UNIT_SIGNS = re.compile(
@@ -89,11 +75,28 @@ def role(header: Hashable) -> str | None:
 
     One of time, station, parameter, value, depth, unit and statistic, or None.
     """
-    bare = re.sub(r"\s*[(\[].*", "", split_unit(header)[0])
-    if found := _ROLE_OF.get(key(bare)):
-        # `Depth (observed)` is a measured value, not a coordinate.
-        return found if found == "time" or bare == split_unit(header)[0] else None
-    return "depth" if key(bare) in ("depthm", "depthft") else None
+    name, unit = split_unit(header)
+    bare = re.sub(r"\s*[(\[].*", "", name)
+    meaning = _ROLE_OF.get(key(bare))
+    # `Depth (observed)` and `Reservoir (m)` are measured values, not a coordinate and a label.
+    if (meaning != "time" and bare != name) or (meaning == "station" and unit):
+        return None
+    return "depth" if key(bare) in ("depthm", "depthft") else meaning
+
+
+def holds_measurements(header: Hashable, cells: pd.Series) -> bool:
+    """Whether a column with a station's word for a name, such as `gauge`, holds values instead.
+
+    It does if it has fractional numbers. The cells may still be text.
+    """
+    if key(header) not in _STATION_WORDS or key(header) in word_set("cells", "only_labels"):
+        return False
+    if cells.dtype.kind == "f":
+        return bool((cells % 1 > 0).any())
+    sample = cells.iloc[:: len(cells) // 200 + 1].dropna()
+    fractions = sum(bool(re.fullmatch(r"[ +−-]*\d*[.,]\d*[1-9][\d eE+-]*", str(c))) for c in sample)
+    words = sum(bool(re.search(r"[^\W\deE]", str(cell))) for cell in sample)
+    return fractions > words
 
 
 def find_column(table: pd.DataFrame, name: Hashable) -> Hashable:
@@ -113,14 +116,12 @@ def find_column(table: pd.DataFrame, name: Hashable) -> Hashable:
         if len(found) == 1:
             return found[0]
         if found:
-            raise InputError(
-                f"Several columns answer to {str(name)!r}: {listing(found)}. "
-                "Give the exact name, or rename one of them."
-            )
+            raise InputError(Message("several-columns-answer", name=str(name), columns=found))
     for gone, label in reading_of(table).joined.items():
         if _folded(gone) == _folded(name) and label in table.columns:
             return label
-    raise unknown("column", name, table.columns, f"The columns are {listing(table.columns, 30)}.")
+    columns = Message("columns-of-table", columns=list(table.columns))
+    raise unknown(Message("word-for-column"), name, table.columns, columns)
 
 
 def _folded(name: object) -> str:

@@ -1,7 +1,7 @@
 """A column as numbers, with the reason for each cell that is not one."""
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from numbers import Real
@@ -10,28 +10,24 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from hydroreport.errors import InputError
-from hydroreport.readers.cells import NUMBER, digits_of
-from hydroreport.readers.headers import find_column
-from hydroreport.readers.reading import limit_column, reading_of, source_row
+from hydroreport.errors import Choice, InputError
+from hydroreport.messages import Message
+from hydroreport.readers.cells import NUMBER, UnclearCell, digits_of
+from hydroreport.readers.headers import find_column, holds_measurements, role
+from hydroreport.readers.missing_codes import (
+    Floats,
+    Positions,
+    code_shaped,
+    judge_codes,
+    rows_holding,
+)
+from hydroreport.readers.reading import INFINITE, limit_column, reading_of, source_row
 from hydroreport.settings import ReadOptions
 
-Floats = NDArray[np.float64]
-Positions = NDArray[np.int64]
+__all__ = ["TEXT", "Floats", "Numbers", "Parsed", "UnclearCell", "numbers", "parse_numbers"]
 
-TEXT = "text in place of a number"
-INFINITE = "infinite value"
-_REASONS = {
-    "text": TEXT,
-    "infinite": INFINITE,
-    "error": "spreadsheet error",
-    ">": "above the range of measurement",
-}
-USUAL_CODES = (-999, -9999, -99999, -999999, -999.9, -9999.9, -999.99, -9999.99, -999.999)
-# These are often real, so they count as codes only where nothing else is negative.
-SMALL_CODES = (-99, -99.9, -99.99)
-# What NetCDF, HEC-DSS and MIKE leave in an exported cell that has no value.
-FILLS = (9.96921e36, 3.40282e38, -3.40282e38, -1e-30, -1e-35)
+TEXT = Message("text-for-number")
+_REASONS = {"text": TEXT, "error": Message("spreadsheet-error"), ">": Message("above-range")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +35,7 @@ class Numbers:
     """A column's values, NaN where unusable. They may be a view of the table: never write."""
 
     values: Floats
-    # The reason for each NaN that is neither plain missing nor a non-detect.
+    # The reason, as a Message, for each NaN that is neither plain missing nor a non-detect.
     why: pd.Categorical | None = None
     # As in `limit_column`.
     limits: Floats | None = None
@@ -47,23 +43,15 @@ class Numbers:
 
 @dataclass(eq=False)
 class Parsed:
-    """What a column's cells came to."""
+    """A column's cells as they go into a table. An infinity stays one, and is not blanked."""
 
     values: Floats
-    blanked: dict[str, Positions] = field(default_factory=dict)
+    # Reason -> the positions of the cells that were made NaN for it.
+    blanked: dict[Message, Positions] = field(default_factory=dict)
     limits: Floats | None = None
     percent: bool = False
-
-
-class UnclearCell(InputError):
-    """A cell that can be read in two ways. Whoever knows its row and column adds them."""
-
-    def __init__(self, position: int, problem: str) -> None:
-        super().__init__(problem)
-        self.position, self.problem = position, problem
-
-    def located(self, row: int, column: Hashable) -> str:
-        return f"Row {row}, column {str(column)!r}: {self.problem}"
+    # About a number that may be a missing-value code. `numbers` asks it when the column is used.
+    question: UnclearCell | None = None
 
 
 def numbers(table: pd.DataFrame, column: Hashable) -> Numbers:
@@ -71,30 +59,48 @@ def numbers(table: pd.DataFrame, column: Hashable) -> Numbers:
     column = find_column(table, column)
     cells, reading, name = table[column], reading_of(table), str(column)
     if name in reading.unsettled and cells.dtype.kind == "O" and not reading.options.decimal:
-        raise InputError(reading.unsettled[name])
+        raise InputError(reading.unsettled[name].message, reading.unsettled[name].choices)
+    labels = series_labels((label, other) for label, other in table.items() if label != column)
+    proven = codes_among(reason for reasons in reading.blanked.values() for reason in reasons)
     try:
-        parsed = parse_numbers(cells, reading.options)
+        parsed = _parse_cells(cells, reading.options, None)
         if cells.dtype.kind in "bcmM" or _only_text(parsed):
             first = int(parsed.blanked.get(TEXT, [0])[0])
-            raise UnclearCell(
-                first,
-                f"{str(cells.iloc[first])[:60]!r} is not a number, nor is any other cell of the "
-                "column. Choose another column, or set header_row if this is a heading.",
-            )
+            cell = "".join(map(str, cells.iloc[first : first + 1]))[:60]
+            raise UnclearCell(first, Message("column-without-numbers", cell=cell))
+        low, high = _bounds(parsed.values)
+        _blank_codes(parsed, low, high, reading.options.missing, labels, proven)
+        if parsed.question:
+            raise parsed.question
     except UnclearCell as unclear:
-        row = source_row(table, unclear.position)
-        raise InputError(unclear.located(row, column)) from None
+        raise unclear.located(source_row(table, unclear.position), column) from None
+    for reason, index in reading.blanked.get(name, {}).items():
+        rows = np.flatnonzero(table.index.isin(index))
+        # After the index is reset, its labels point at other rows.
+        if np.isnan(parsed.values[rows]).all():
+            _blank(parsed, reason, rows)
+    if np.isinf(low) or np.isinf(high):
+        _blank(parsed, INFINITE, np.flatnonzero(np.isinf(parsed.values)))
     values, limits = parsed.values, parsed.limits
-    for reason, labels in reading.blanked.get(name, {}).items():
-        at = np.flatnonzero(table.index.isin(labels))
-        # After the index is reset, the labels point at other rows.
-        if np.isnan(values[at]).all():
-            parsed.blanked.setdefault(reason, at)
     if limit_column(name) in table.columns:
-        stated = parse_numbers(table[limit_column(name)], reading.options, finite=False).values
+        stated = _parse_cells(table[limit_column(name)], reading.options, None).values
         stated = np.where(np.isnan(values), stated, np.nan)
         limits = stated if limits is None else np.where(np.isnan(limits), stated, limits)
     return Numbers(values, _why(parsed), limits)
+
+
+def series_labels(columns: Iterable[tuple[Hashable, pd.Series]]) -> list[pd.Series]:
+    """Of a table's names and columns, the columns that tell one series from another."""
+    return [
+        cells
+        for name, cells in columns
+        if role(name) in ("station", "parameter") and not holds_measurements(name, cells)
+    ]
+
+
+def codes_among(reasons: Iterable[Message]) -> list[float]:
+    """The missing-value codes that these reasons name."""
+    return [reason.values["number"] for reason in reasons if reason.code == "missing-code"]
 
 
 def _only_text(parsed: Parsed) -> bool:
@@ -102,30 +108,43 @@ def _only_text(parsed: Parsed) -> bool:
 
 
 def _why(parsed: Parsed) -> pd.Categorical | None:
-    reasons = {reason: at for reason, at in parsed.blanked.items() if len(at)}
-    if not reasons:
+    if not parsed.blanked:
         return None
     codes = np.full(len(parsed.values), -1, np.int16)
-    for code, at in enumerate(reasons.values()):
-        codes[at] = code
-    return pd.Categorical.from_codes(codes, list(reasons))
+    for code, rows in enumerate(parsed.blanked.values()):
+        codes[rows] = code
+    return pd.Categorical.from_codes(codes, list(parsed.blanked))
 
 
 def parse_numbers(
-    cells: pd.Series, options: ReadOptions, mark: str | None = None, *, finite: bool = True
+    cells: pd.Series,
+    options: ReadOptions,
+    mark: str | None = None,
+    *,
+    labels: Sequence[pd.Series] = (),
 ) -> Parsed:
-    """Convert cells of any type. `mark` is the decimal mark that the rest of the file uses."""
-    if cells.dtype.kind in "bcmM":
-        return Parsed(np.full(len(cells), np.nan)) if len(cells) else Parsed(np.empty(0))
-    if cells.dtype == np.float64:
-        parsed = Parsed(cells.to_numpy())
-    elif cells.dtype.kind in "fiu":
-        parsed = Parsed(cells.to_numpy(np.float64, na_value=np.nan))
-    else:
-        parsed = _from_text(cells, options, mark)
-    if finite and len(cells):
-        _blank_codes(parsed, options.missing)
+    """Convert cells of any type, and blank the missing-value codes among them.
+
+    `mark` is the decimal mark that the rest of the file uses. If the cells hold several series,
+    `labels` are the columns that tell them apart, from `series_labels`.
+    """
+    parsed = _parse_cells(cells, options, mark)
+    _blank_codes(parsed, *_bounds(parsed.values), options.missing, labels)
     return parsed
+
+
+def _parse_cells(cells: pd.Series, options: ReadOptions, mark: str | None) -> Parsed:
+    if cells.dtype.kind in "bcmM":
+        return Parsed(np.full(len(cells), np.nan))
+    if cells.dtype == np.float64:
+        return Parsed(cells.to_numpy())
+    if cells.dtype.kind in "fiu":
+        return Parsed(cells.to_numpy(np.float64, na_value=np.nan))
+    return _from_text(cells, options, mark)
+
+
+def _bounds(values: Floats) -> tuple[float, float]:
+    return np.fmin.reduce(values, initial=np.nan), np.fmax.reduce(values, initial=np.nan)
 
 
 def marks_in(cells: Iterable[object]) -> set[str]:
@@ -163,9 +182,11 @@ def _from_text(cells: pd.Series, options: ReadOptions, mark: str | None) -> Pars
         values[at_text] = _convert(text, options.decimal, mark)
     except UnclearCell as unclear:
         position = int(np.argmax(codes == at_text[unclear.position]))
-        raise UnclearCell(position, unclear.problem) from None
+        raise unclear.moved_to(position) from None
     limits = np.where(said == "<", np.where(values > 0, values, np.inf), np.nan)
     values[(said != "") & (said != "%")] = np.nan
+    for position in np.flatnonzero(said == "infinite"):
+        values[position] = -np.inf if found[position].strip().startswith(("-", "−")) else np.inf
     blanked = {
         reason: np.flatnonzero((said == word)[codes])
         for word, reason in _REASONS.items()
@@ -208,62 +229,62 @@ def _settle(text: pd.Series, either: NDArray[np.bool_], own: set[str], mark: str
             return "."
     first = int(np.argmax(either))
     cell = text.iloc[first]
-    raise UnclearCell(
-        first,
-        f"{cell!r} can mean {cell.replace(',', '.')} or {re.sub('[.,]', '', cell)}. "
-        "Set decimal to '.' or ',' (--decimal).",
-    )
+    readings = {".": cell.replace(",", ""), ",": cell.replace(".", "").replace(",", ".")}
+    choices = [
+        Choice(Message("decimal-reading", number=number), "decimal", decimal)
+        for decimal, number in readings.items()
+    ]
+    raise UnclearCell(first, Message("unclear-decimal-mark", cell=cell), choices)
 
 
-def _blank_codes(parsed: Parsed, missing: tuple[str, ...] | None) -> None:
-    values = parsed.values
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    found = {INFINITE: np.isinf(values)} if np.isinf(low) or np.isinf(high) else {}
-    if missing is None:
-        codes = _usual_codes(values) if low <= max(SMALL_CODES) else []
-        tiny = np.unique(values[(values < 0) & (values > -1e-29)])[:9] if low < 0 else ()
-        # Nearly equal, since single precision and pandas 2's parser both round.
-        codes += [x for x in (low, high, *tiny) if any(abs(x - f) < 1e-5 * abs(f) for f in FILLS)]
-    else:
-        codes = [float(n.replace(",", ".")) for n in _plain_numbers(missing)]
-    for code in codes:
-        found[f"missing-value code {code:.10g}".replace(" -", " −")] = _equal(values, code)
-    for reason, where in found.items():
-        if where.any():
-            parsed.values = np.where(where, np.nan, parsed.values)
-            parsed.blanked[reason] = np.union1d(
-                parsed.blanked.get(reason, np.empty(0, np.int64)), np.flatnonzero(where)
-            )
+def _blank_codes(
+    parsed: Parsed,
+    low: float,
+    high: float,
+    missing: tuple[str, ...] | None,
+    labels: Sequence[pd.Series],
+    proven_in_file: Collection[float] = (),
+) -> None:
+    """Blank the codes that `missing` states, then those that the data prove."""
+    if missing == ():
+        return
+    typed = missing or ()
+    for code in _typed_numbers(typed):
+        _blank(parsed, Message("missing-code", number=code), rows_holding(parsed.values, code))
+    real = _typed_numbers(text[4:] for text in typed if text.startswith("not "))
+    shaped = code_shaped(parsed.values, low, high)
+    shaped = {code: rows for code, rows in shaped.items() if code not in real}
+    if not shaped:
+        return
+    proven: dict[float, list[Positions]] = {}
+    for code, rows, verdict in judge_codes(parsed.values, shaped, labels, proven_in_file):
+        if verdict == "code":
+            proven.setdefault(code, []).append(rows)
+        elif verdict == "unclear" and parsed.question is None:
+            number = f"{code:.10g}"
+            choices = [
+                Choice(Message("number-is-code", number=number), "missing", [*typed, number]),
+                Choice(
+                    Message("number-is-value", number=number), "missing", [*typed, f"not {number}"]
+                ),
+            ]
+            problem = Message("unclear-missing-code", number=number)
+            parsed.question = UnclearCell(int(rows[0]), problem, choices)
+    for code, parts in proven.items():
+        _blank(parsed, Message("missing-code", number=code), np.concatenate(parts))
 
 
-def _plain_numbers(texts: Iterable[str]) -> list[str]:
-    found = (digits_of(text)[1] for text in texts)
-    return [text for text in found if re.fullmatch(r"[+-]?\d*[.,]?\d*(?i:e[+-]?\d+)?", text or "?")]
+def _blank(parsed: Parsed, reason: Message, rows: Positions) -> None:
+    if len(rows):
+        parsed.values = parsed.values.copy()  # it may be a view of the user's table
+        parsed.values[rows] = np.nan
+        parsed.blanked[reason] = np.sort(np.append(parsed.blanked.get(reason, rows[:0]), rows))
 
 
-def _equal(values: Floats, code: float) -> NDArray[np.bool_]:
-    # Single precision holds −999.9 only nearly.
-    with np.errstate(over="ignore"):
-        return (values == code) | (values == float(np.float32(code)))
-
-
-def _usual_codes(values: Floats) -> list[float]:
-    """The usual codes that occur in `values` and stand apart from the rest."""
-    others = values[values < 0]
-    counts = {code: int(_equal(others, code).sum()) for code in USUAL_CODES + SMALL_CODES}
-    counts = {code: count for code, count in counts.items() if count}
-    for code in counts:
-        others = others[~_equal(others, code)]
-    codes: list[float] = []
-    for code, count in counts.items():
-        if code in SMALL_CODES:
-            real = len(others) > 0
-        else:
-            # A tidal flow in whole numbers passes through −999 as through its neighbours.
-            near = others[(others > 1.5 * code) & (others < code / 1.5)]
-            alike = near[np.round(near, 0 if code == int(code) else 2) == near]
-            often = np.unique(alike, return_counts=True)[1].max(initial=0)
-            real = 20 * len(alike) > len(near) and count <= 2 * often
-        if not real:
-            codes.append(code)
-    return codes
+def _typed_numbers(texts: Iterable[str]) -> list[float]:
+    digits = (digits_of(text)[1].replace(",", ".") for text in texts)
+    return [
+        float(text)
+        for text in digits
+        if re.fullmatch(r"[+-]?\d*\.?\d*(?i:e[+-]?\d+)?", text or "?")
+    ]

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.settings import ReadOptions
 
@@ -63,9 +64,9 @@ class Reading(dict[str, Any]):
     # Column -> a sample of its numbers by index label. If they differ, `rows` no longer holds.
     witness: Mapping[str, pd.Series] = field(default_factory=dict, repr=False)
     # Column -> reason -> index labels of cells that were made missing for it.
-    blanked: Mapping[str, Mapping[str, NDArray[np.int64]]] = field(default_factory=dict)
+    blanked: Mapping[str, Mapping[Message, NDArray[np.int64]]] = field(default_factory=dict)
     # Column -> the refusal to raise if the column, left as text, is used as times or numbers.
-    unsettled: Mapping[str, str] = field(default_factory=dict)
+    unsettled: Mapping[str, InputError] = field(default_factory=dict)
     # A column of the file that was joined into another -> that other.
     joined: Mapping[str, str] = field(default_factory=dict)
     # The options that the user gave; they also hold for columns that are converted later.

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from hydroreport.errors import InputError
+from hydroreport.messages import Message
 from hydroreport.readers import find_column, read, reading_of, times
 
 
@@ -100,7 +101,7 @@ def test_plain_numbers_need_a_base_date():
 
 def test_a_word_among_dates_is_counted():
     table = column("2024-01-01", "lost", "2024-01-03")
-    assert reading_of(table).blanked["time"]["not a date"].tolist() == [1]
+    assert reading_of(table).blanked["time"][Message("cell-not-date")].tolist() == [1]
 
 
 def test_times_of_any_table():

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from hydroreport.errors import InputError
+from hydroreport.messages import Message
 from hydroreport.readers import Upload, grid, numbers, read, reading_of, sources
 
 PAIRS = {
@@ -128,7 +129,7 @@ def test_a_stray_word_is_counted(row):
     table = read("o,p\n" + "".join(f"{cell},1\n" for cell in cells))
     assert table.o.dtype == float
     assert np.flatnonzero(table.o.isna()).tolist() == [row]
-    assert reading_of(table).blanked["o"]["text in place of a number"].tolist() == [row]
+    assert reading_of(table).blanked["o"][Message("text-for-number")].tolist() == [row]
 
 
 def test_a_record_that_starts_frozen():

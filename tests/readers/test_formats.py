@@ -21,7 +21,7 @@ def test_rdb(samples):
     found = numbers(table, "value")
     assert_array_equal(found.values, [10, nan, nan])
     assert_array_equal(found.limits, [nan, nan, 0.1])
-    assert found.why[1] == "text in place of a number"
+    assert str(found.why[1]) == "text in place of a number"
     assert list(reading_of(table).rows) == [6, 7, 6]
 
 
@@ -45,7 +45,7 @@ def test_efdc_series(samples):
     assert table.time.tolist() == list(pd.date_range("1999-07-01", periods=3, freq="h"))
     assert_array_equal(table.value, [27.7, nan, 28])
     assert table.iloc[0, 2:].tolist() == ["USGS_Speedy", "Salinity", "PPT"]
-    assert numbers(table, "value").why[1] == "missing-value code −999"
+    assert str(numbers(table, "value").why[1]) == "missing-value code −999"
 
 
 def test_efdc_julian_days_count_from_zero():

@@ -36,7 +36,7 @@ def test_plain_missing_values_need_no_reason(cells):
 def test_reasons():
     found = of([1, -999, "-9999", inf, "Ice", "#DIV/0!", ">200", None])
     assert_array_equal(found.values, [1] + [nan] * 7)
-    assert list(found.why[1:7]) == [
+    assert list(map(str, found.why[1:7])) == [
         "missing-value code −999",
         "missing-value code −9999",
         "infinite value",
@@ -55,15 +55,15 @@ def test_non_detects_in_a_file_and_in_a_dataframe():
 
 def test_codes_that_are_real_values_stay():
     assert_array_equal(of([-1200, -999, -850, 400]).values, [-1200, -999, -850, 400])
-    assert_array_equal(of([-99, -3, 5]).values, [-99, -3, 5])
+    assert_array_equal(of([-99, -73, 55]).values, [-99, -73, 55])
     assert_array_equal(of([-99, 3, 5]).values, [nan, 3, 5])
     assert_array_equal(of([-1200.37, -999, -850.11]).values, [-1200.37, nan, -850.11])
     assert_array_equal(of(np.float32([-999.9, 1])).values, [nan, 1])
 
 
-def test_given_codes_replace_the_usual_ones():
-    assert_array_equal(of([-999, 9999, "M"], missing=[9999, "M"]).values, [-999, nan, nan])
-    table = read(read("o\n-999\n0\n", missing="0"))
+def test_given_codes_add_to_the_proven_ones():
+    assert_array_equal(of([-999, 9999, "M"], missing=[9999, "M"]).values, [nan, nan, nan])
+    table = read(read("o\n-999\n0\n", missing=["0", "not -999"]))
     assert_array_equal(numbers(table, "o").values, [-999, nan])
 
 
@@ -77,7 +77,7 @@ def test_numbers_survive_sorting_filtering_and_a_new_index():
             assert found.why is None or found.why.isna()[:3].all()
     kept = read(table[table.p != 3].sort_values("p"))
     assert list(reading_of(kept).rows) == [5, 4, 2]
-    assert numbers(kept, "o").why[2] == "missing-value code −999"
+    assert str(numbers(kept, "o").why[2]) == "missing-value code −999"
 
 
 def test_the_table_is_never_changed():

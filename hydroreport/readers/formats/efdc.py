@@ -126,7 +126,7 @@ def _series(
         values = pd.Series([value for _, value in cells], dtype=object)
         return Series(time, parse_numbers(values, options, "."), labels, rows=rows + 1)
     except UnclearCell as unclear:
-        raise InputError(unclear.located(rows[unclear.position] + 1, column)) from None
+        raise unclear.located(rows[unclear.position] + 1, column) from None
 
 
 def _base(stated: str, options: ReadOptions) -> pd.Timestamp:

@@ -83,7 +83,7 @@ def from_hidroweb(table: pd.DataFrame, kind: str) -> pd.DataFrame:
     plain = np.full(len(table), None)
     why = np.column_stack([plain if d.why is None else d.why.astype(object) for d in days])
     why = pd.Series(why[row, day])
-    blanked = {str(reason): np.flatnonzero(why == reason) for reason in why.dropna().unique()}
+    blanked = {reason: np.flatnonzero(why == reason) for reason in why.dropna().unique()}
     station = stations.iloc[row]
     labels = {"station": station, "parameter": name, "unit": unit, "statistic": statistic}
     rows = np.asarray(reading_of(table).rows)[row]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from hydroreport.errors import InputError
 from hydroreport.formatting import counted
+from hydroreport.messages import Message
 from hydroreport.readers.numeric import Parsed
 from hydroreport.readers.reading import Reading, limit_column
 
@@ -83,8 +84,8 @@ def _stacked_labels(series: Sequence[Series], name: str) -> pd.Categorical:
     return pd.Categorical.from_codes(np.concatenate(codes), list(known))
 
 
-def _stacked_reasons(series: Sequence[Series]) -> dict[str, NDArray[np.int64]]:
-    parts: dict[str, list[NDArray[np.int64]]] = {}
+def _stacked_reasons(series: Sequence[Series]) -> dict[Message, NDArray[np.int64]]:
+    parts: dict[Message, list[NDArray[np.int64]]] = {}
     start = 0
     for each in series:
         for reason, at in each.parsed.blanked.items():

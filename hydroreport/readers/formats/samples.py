@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from hydroreport.errors import InputError
 from hydroreport.formatting import counted
 from hydroreport.readers.dates import in_zones, times
 from hydroreport.readers.formats.frames import for_rows
@@ -77,7 +76,7 @@ def from_samples(table: pd.DataFrame, fields: dict[str, str]) -> pd.DataFrame:
             time = in_zones(time, zones.where(zones != "", named.mode()[0]))
     except UnclearCell as unclear:
         row = source_row(table, unclear.position)
-        raise InputError(unclear.located(row, fields["zone"])) from None
+        raise unclear.located(row, fields["zone"]) from None
     unit = text.unit.where(text.unit != "", text["limit unit"])
     labels = {
         "station": text.station,
@@ -85,7 +84,7 @@ def from_samples(table: pd.DataFrame, fields: dict[str, str]) -> pd.DataFrame:
         "unit": (unit + " " + text.species.where(text.species.str.match("as "), "")).str.strip(),
     }
     why = pd.Series(found.why, dtype=object)
-    blanked = {str(reason): np.flatnonzero(why == reason) for reason in why.dropna().unique()}
+    blanked = {reason: np.flatnonzero(why == reason) for reason in why.dropna().unique()}
     rows = np.asarray(reading_of(table).rows)
     series = Series(time, Parsed(values, blanked, limits), labels, depth, rows)
     notes = [note for note in notes if not note.startswith(("Column", "The time of day"))]

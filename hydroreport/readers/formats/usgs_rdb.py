@@ -121,7 +121,7 @@ def _times(rows: pd.DataFrame, options: ReadOptions) -> pd.DatetimeIndex:
         time = parse_times(rows["datetime"], options).times
         return in_zones(time, rows["tz_cd"]) if "tz_cd" in rows else time
     except UnclearCell as unclear:
-        raise InputError(unclear.located(rows.index[unclear.position], "datetime")) from None
+        raise unclear.located(rows.index[unclear.position], "datetime") from None
 
 
 def _series(
@@ -137,7 +137,7 @@ def _series(
     try:
         parsed = parse_numbers(cells[given], options, ".")
     except UnclearCell as unclear:
-        raise InputError(unclear.located(rows.index[given][unclear.position], column)) from None
+        raise unclear.located(rows.index[given][unclear.position], column) from None
     return Series(time[given], parsed, rows=rows.index.to_numpy(np.int64)[given])
 
 

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from hydroreport.errors import InputError, listing
 from hydroreport.formatting import counted
+from hydroreport.messages import Message
 from hydroreport.readers.cells import kind_of, tidy
 from hydroreport.readers.date_parts import CALENDAR, is_clock, join_times
 from hydroreport.readers.dates import iso_times, parse_times
-from hydroreport.readers.headers import key, role, split_unit
-from hydroreport.readers.numeric import TEXT, Parsed, UnclearCell, parse_numbers
+from hydroreport.readers.headers import holds_measurements, key, role, split_unit
+from hydroreport.readers.numeric import TEXT, Parsed, UnclearCell, parse_numbers, series_labels
 from hydroreport.readers.reading import limit_column
 from hydroreport.readers.tables.draft import Draft
 from hydroreport.readers.tables.header_rows import Layout, names_values, text_of
@@ -44,7 +45,7 @@ def typed_table(
     kinds = layout.kinds + ["blank"] * raw.shape[1]
     untouched: dict[int, pd.Series] = {}  # labels that need no tidying, and so no second copy
     for at, name in enumerate(names):
-        if raw[at].dtype.kind != "O":
+        if raw[at].dtype.kind != "O" or holds_measurements(name, raw[at]):
             continue
         if kinds[at] == "time" and not is_label(name) and (plain := iso_times(raw[at])) is not None:
             raw[at] = plain
@@ -55,6 +56,7 @@ def typed_table(
     raw, rows, notes = _data_rows(raw, layout)
     _check_widths(raw, layout, rows, spaced)
     draft = Draft(rows, options, notes)
+    draft.labels = series_labels((name, raw[at]) for at, name in enumerate(names))
     draft.inferred["header_row"] = str(0 if layout.header is None else layout.header + 1)
     for at, name in enumerate(names):
         unnamed = at >= len(layout.names) or not layout.names[at]
@@ -157,7 +159,7 @@ def _convert(
     if timely and _as_times(draft, name, cells, timely="time" in kinds):
         return
     try:
-        parsed = parse_numbers(cells, draft.options, mark)
+        parsed = parse_numbers(cells, draft.options, mark, labels=draft.labels)
     except UnclearCell as unclear:
         draft.leave(name, cells, unclear)
         return
@@ -220,7 +222,7 @@ def _as_times(draft: Draft, name: str, cells: pd.Series, *, timely: bool) -> boo
             draft.leave(name, cells, unclear)
         return timely
     draft.columns[name] = pd.Series(stamps.times)
-    draft.blank(name, {"not a date": stamps.unreadable})
+    draft.blank(name, {Message("cell-not-date"): stamps.unreadable})
     if stamps.order:
         draft.inferred["date_order"] = stamps.order
     if stamps.note:

@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from hydroreport.errors import InputError
 from hydroreport.formatting import counted
-from hydroreport.readers.numeric import UnclearCell
+from hydroreport.messages import Message
+from hydroreport.readers.numeric import UnclearCell, codes_among
 from hydroreport.readers.reading import Reading
 from hydroreport.settings import ReadOptions
 
@@ -20,11 +22,14 @@ class Draft:
     columns: dict[str, pd.Series] = field(default_factory=dict)
     units: dict[str, str] = field(default_factory=dict)
     inferred: dict[str, str] = field(default_factory=dict)
-    blanked: dict[str, dict[str, NDArray[np.int64]]] = field(default_factory=dict)
-    unsettled: dict[str, str] = field(default_factory=dict)
+    blanked: dict[str, dict[Message, NDArray[np.int64]]] = field(default_factory=dict)
+    unsettled: dict[str, InputError] = field(default_factory=dict)
     joined: dict[str, str] = field(default_factory=dict)
+    time_steps: dict[str, str] = field(default_factory=dict)
+    # The columns that tell one series from another.
+    labels: list[pd.Series] = field(default_factory=list)
 
-    def blank(self, name: str, blanked: dict[str, NDArray[np.int64]]) -> None:
+    def blank(self, name: str, blanked: dict[Message, NDArray[np.int64]]) -> None:
         for reason, at in blanked.items():
             if len(at):
                 self.blanked.setdefault(name, {})[reason] = at
@@ -40,7 +45,7 @@ class Draft:
     def finished(self) -> pd.DataFrame:
         table = pd.DataFrame(self.columns, copy=False)
         reasons = (reason for found in self.blanked.values() for reason in found)
-        codes = dict.fromkeys(r.split()[-1] for r in reasons if r.startswith("missing-value code"))
+        codes = dict.fromkeys(f"{code:.10g}".replace("-", "−") for code in codes_among(reasons))
         if codes:
             self.inferred["missing"] = ", ".join(codes)
         table.attrs["reading"] = Reading(
@@ -51,6 +56,7 @@ class Draft:
             blanked=self.blanked,
             unsettled=self.unsettled,
             joined=self.joined,
+            time_steps=self.time_steps,
             options=self.options,
         )
         return table

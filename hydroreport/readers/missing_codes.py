@@ -1,0 +1,124 @@
+"""Telling a code for a missing value, such as -999, from a real value of the same shape."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from hydroreport.vocabulary import topic
+
+Floats = NDArray[np.float64]
+Positions = NDArray[np.int64]
+Verdict = Literal["code", "value", "unclear"]
+
+_CODES = topic("cells")["codes"]
+_SHAPES = _CODES["one_sign"] + [sign * code for code in _CODES["either_sign"] for sign in (1, -1)]
+# A huge fill has one figure, only nines, or is the largest number that a computer holds.
+_HUGE_SHAPE = re.compile(r"(\d\.0+|9\.9+0*|1\.79769)e.*")
+# The evidence at which a number is taken as a code, and at which the user is asked.
+_PROVEN, _DOUBTFUL = 15, 3
+# Rows compared at once: few enough to stay in the processor's cache.
+_BLOCK = 2**16
+
+
+def rows_holding(values: Floats, code: float) -> Positions:
+    """The rows that hold `code`, or the nearest number that single precision has."""
+    with np.errstate(over="ignore"):
+        single = float(np.float32(code))
+    return np.flatnonzero((values == code) | ((values == single) & np.isfinite(single)))
+
+
+def code_shaped(values: Floats, low: float, high: float) -> dict[float, Positions]:
+    """The rows of each number that has a code's shape. `low` and `high` bound the values."""
+    possible = np.array([code for code in _SHAPES if low - 1 <= code <= high + 1])
+    present: set[float] = set()
+    extremes: set[float] = set()
+    for start in range(0, len(values), _BLOCK):
+        block = values[start : start + _BLOCK]
+        with np.errstate(over="ignore"):
+            single = block.astype(np.float32)
+        present.update(float(code) for code in possible if (single == np.float32(code)).any())
+        if low < 1e-29 or high > 1e14:
+            size = np.abs(single)
+            extremes.update(block[(size > 1e14) | ((size < 1e-29) & (size > 0))].tolist())
+    shaped = {code: rows_holding(values, code) for code in present}
+    for number in extremes:
+        # Six figures, since single precision and some parsers round.
+        code = float(f"{number:.5e}")
+        huge = abs(number) > 1e14 and _HUGE_SHAPE.fullmatch(f"{abs(number):.5e}")
+        if huge or code in _CODES["fills"]:
+            shaped[code] = np.union1d(shaped.get(code, []), rows_holding(values, number))
+    return {code: rows.astype(np.int64) for code, rows in shaped.items() if len(rows)}
+
+
+def judge_codes(
+    values: Floats,
+    shaped: dict[float, Positions],
+    labels: Sequence[pd.Series],
+    proven_in_file: Collection[float],
+) -> list[tuple[float, Positions, Verdict]]:
+    """Judge each code-shaped number against the other values of its own series.
+
+    Rows with the same `labels` are one series.
+    """
+    plain = np.isfinite(values)
+    code_of_row = np.full(len(values), np.nan)
+    for code, rows in shaped.items():
+        plain[rows], code_of_row[rows] = False, code
+    all_series = [np.arange(len(values))]
+    if labels:
+        groups = pd.DataFrame({n: pd.factorize(label)[0] for n, label in enumerate(labels)})
+        series_of_row = groups.groupby(list(groups)).ngroup().to_numpy()
+        rows = np.flatnonzero(np.isin(series_of_row, series_of_row[~np.isnan(code_of_row)]))
+        all_series = [
+            rows[part] for part in groups.iloc[rows].groupby(series_of_row[rows]).indices.values()
+        ]
+    verdicts: list[tuple[float, Positions, Verdict]] = []
+    alone: dict[float, list[Positions]] = {}
+    for rows in all_series:
+        others, codes = values[rows[plain[rows]]], code_of_row[rows]
+        for code in sorted(np.unique(codes[~np.isnan(codes)]).tolist(), key=abs):
+            holding = rows[codes == code]
+            if labels and not plain[rows].any():
+                alone.setdefault(code, []).append(holding)
+                continue
+            verdict = _verdict(code, len(holding), others)
+            if not len(others) and code in proven_in_file:
+                verdict = "code"
+            verdicts.append((code, holding, verdict))
+            if verdict == "value":
+                others = np.append(others, code)
+    proven = {code for code, _, verdict in verdicts if verdict == "code"} | set(proven_in_file)
+    for code, parts in alone.items():
+        # A series with nothing else to go by is compared with the whole column.
+        verdict = _verdict(code, sum(map(len, parts)), values[plain])
+        if verdict == "code" and 0 < code < 9999:
+            verdict = "unclear"  # the other series may be of far smaller things
+        verdicts.append((code, np.concatenate(parts), "code" if code in proven else verdict))
+    return verdicts
+
+
+def _verdict(code: float, count: int, others: Floats) -> Verdict:
+    """Whether a number that occurs `count` times among `others` is a code."""
+    if code in _CODES["fills"] or (code < 0 and not (others < 0).any()):
+        return "code"
+    if not len(others):
+        return "unclear" if count > 1 or code >= 9999 else "value"
+    near = others[(others / code > 1 / 1.5) & (others / code < 1.5)]
+    as_round = near[np.round(near, 0 if code % 1 == 0 else 2) == near]
+    most_repeats = np.unique(as_round, return_counts=True)[1].max(initial=0)
+    if code <= -999 and f"{code:f}".startswith("-999"):
+        # By convention a code, unless the series passes through it as a tidal flow can.
+        passes_through = 20 * len(as_round) > len(near) and count <= 2 * most_repeats
+        return "value" if passes_through else "code"
+    # The gap to the nearest value, in units of the largest.
+    distance = float(np.abs(others - code).min()) / (float(np.abs(others).max()) or 1.0)
+    # Nature seldom repeats a far value, and 99 is a likelier value than 999 or -99.
+    evidence = distance * min(count, 10) * (1 if 0 < code < 100 else 3)
+    if evidence >= _PROVEN and distance >= 1:
+        return "code"
+    too_frequent = abs(code) > 100 and count >= 5 * max(most_repeats, 1)
+    return "unclear" if evidence >= _DOUBTFUL or too_frequent else "value"
