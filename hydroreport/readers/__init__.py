@@ -1,7 +1,7 @@
 """Readers: any file, paste or array that users have, as a table with a record of its reading."""
 
-from hydroreport.readers.dates import counts_time, is_year, times
-from hydroreport.readers.headers import find_column, role, split_unit
+from hydroreport.readers.dates import counts_time, times
+from hydroreport.readers.headers import find_column, is_year, role, split_unit
 from hydroreport.readers.loading import grid, load, read, sheets
 from hydroreport.readers.numeric import Numbers, numbers
 from hydroreport.readers.reading import Reading, Upload, limit_column, reading_of

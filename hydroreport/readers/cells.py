@@ -4,7 +4,6 @@ import datetime as dt
 import re
 import unicodedata
 from collections.abc import Hashable, Iterable
-from contextlib import suppress
 from functools import lru_cache
 from numbers import Real
 from typing import Any, Literal
@@ -32,17 +31,16 @@ _INFINITY = re.compile(topic("cells")["overflow"])
 _NO_LIMIT = re.compile(topic("cells")["non_detect"])
 _SIGNS = str.maketrans("−–’", "--'")
 
-_MONTHS = """jan january janeiro ene enero|feb february fev fevereiro febrero|mar march marco marzo
-    |apr april abr abril|may mai maio mayo|jun june junho junio|jul july julho julio
-    |aug august ago agosto|sep sept september set setembro septiembre
-    |oct october out outubro octubre|nov november novembro noviembre
-    |dec december dez dezembro dic diciembre"""
-MONTHS = {name: n for n, names in enumerate(_MONTHS.split("|"), 1) for name in names.split()}
-_FILLER = re.compile(r"st|nd|rd|th|of|de|(mon|tue|wed|thu|fri|sat|sun)\w*")
-_NUMERIC_DATE = re.compile(r"(\d{1,4})([-/. ])(\d{1,2})\2(\d{1,4})|(\d{4})()(\d\d)(\d\d)")
+MONTHS = {
+    name: number
+    for number, names in enumerate(topic("calendar")["months"], 1)
+    for name in names.split()
+}
+_FILLER = re.compile(topic("calendar")["fillers"])
+_NUMERIC_DATE = re.compile(r"(\d{1,4})([-/. ])(\d{1,2})\2(\d{1,4})|(\d{4})(\d\d)(\d\d)")
 _CLOCK = re.compile(
     r"(\d\d?)(?:[:h](\d\d)?(?::(\d\d(?:[.,]\d+)?))?|(?= ?[ap]))"
-    r" ?(?:([ap])\.? ?m\.?)? ?(z|[a-z]{3,4}|(?:utc|gmt)? ?[+-]\d\d?(?::?\d\d)?)?",
+    r" ?(?:([ap])\.? ?m\.?)? ?(z|ut|[a-z]{3,4}|(?:utc|gmt)? ?[+-]\d\d?(?::?\d\d)?)?",
     re.IGNORECASE,
 )
 _STAMP = re.compile(r"(.{5,}?)(?:[ T_]|, | - | at ) *(\d\d?(?:[:h]\d\d| ?[AaPp]\.?[Mm]|h$).*)")
@@ -51,43 +49,18 @@ ISO_STAMP = re.compile(
     r"(\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?)"
     r"(?:(?<=[:.\d]{5})(Z|[+-](?:0\d|1[0-3]):?[0-5]\d))?"
 )
-# Two-digit years from this one up are in the 1900s.
-CENTURY_PIVOT = 40
-# Hours from UTC, and the zone whose clocks show the abbreviation. USGS uses these.
-ZONES = {
-    "Z": (0, "UTC"),
-    "UTC": (0, "UTC"),
-    "GMT": (0, "UTC"),
-    "BRT": (-3, ""),
-    "AST": (-4, ""),
-    "EST": (-5, ""),
-    "EDT": (-4, "America/New_York"),
-    "CST": (-6, ""),
-    "CDT": (-5, "America/Chicago"),
-    "MST": (-7, ""),
-    "MDT": (-6, "America/Denver"),
-    "PST": (-8, ""),
-    "PDT": (-7, "America/Los_Angeles"),
-    "AKST": (-9, ""),
-    "AKDT": (-8, "America/Anchorage"),
-    "HST": (-10, ""),
-    "CET": (1, ""),
-    "CEST": (2, "Europe/Paris"),
-}
 
 
 class UnclearCell(InputError):
     """A cell that cannot be read, or can be in two ways. Whoever knows its row adds it."""
 
-    def __init__(
-        self, position: int, problem: Message | str, choices: Iterable[Choice] = ()
-    ) -> None:
+    def __init__(self, position: int, problem: Message, choices: Iterable[Choice] = ()) -> None:
         super().__init__(problem, choices)
-        self.position = position
+        self.position, self.problem = position, problem
 
     def moved_to(self, position: int) -> "UnclearCell":
         """The same refusal for the cell at another position."""
-        return UnclearCell(position, self.message, self.choices)
+        return UnclearCell(position, self.problem, self.choices)
 
     def located(self, row: int, column: Hashable) -> InputError:
         """The refusal to raise, which names the cell's row and column."""
@@ -137,7 +110,7 @@ def readings_of_date(cell: str) -> dict[str, dt.date]:
     text = tidy(cell)
     orders: dict[str, tuple[str, str, str]] = {}
     if found := _NUMERIC_DATE.fullmatch(text):
-        a, _, b, c = (part for part in found.groups() if part is not None)
+        a, b, c = found.group(1, 3, 4) if found[1] else found.group(5, 6, 7)
         orders = {"": (a, b, c)} if len(a) == 4 else {"dmy": (c, b, a), "mdy": (c, a, b)}
         if len(a) == len(c) == 2:
             orders["ymd"] = (a, b, c)
@@ -156,11 +129,20 @@ def readings_of_date(cell: str) -> dict[str, dt.date]:
                 orders = {"": (figures[-1], str(MONTHS[words[0]]), day)}
     days = {}
     for order, (year, month, day) in orders.items():
-        century = 0 if len(year) == 4 else 1900 if int(year) >= CENTURY_PIVOT else 2000
-        if len(year) in (2, 4):
-            with suppress(ValueError, OverflowError):
-                days[order] = dt.date(century + int(year), int(month), int(day))
+        try:
+            if len(year) in (2, 4):
+                number = int(year) if len(year) == 4 else full_year(int(year))
+                days[order] = dt.date(number, int(month), int(day))
+        except (ValueError, OverflowError):
+            continue
     return days
+
+
+def full_year(year: int) -> int:
+    """A year with its century. Those of two digits run from 1940 to 2039."""
+    if year < 100:
+        return year + (1900 if year >= 40 else 2000)
+    return year
 
 
 def clock_of(cell: str) -> tuple[float, str] | None:
@@ -179,14 +161,8 @@ def clock_of(cell: str) -> tuple[float, str] | None:
     return (seconds, found[5] or "") if fits else None
 
 
-def hours_from_utc(zone: str) -> float | None:
-    if found := re.fullmatch(r"(?:UTC|GMT)? ?([+-])(\d\d?)(?::?(\d\d))?", tidy(zone).upper()):
-        hours = int(found[2]) + int(found[3] or 0) / 60
-        return None if hours > 14 else hours if found[1] == "+" else -hours
-    return ZONES.get(zone.upper(), (None,))[0]
-
-
 def kind_of(cell: Any) -> Kind:
+    """Whether a cell is blank, a number, a time or other text."""
     if not isinstance(cell, str):
         if isinstance(cell, dt.date | dt.time | dt.timedelta):
             return "time"

@@ -7,35 +7,140 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from hydroreport.formatting import counted
 from hydroreport.messages import Message
-from hydroreport.readers.cells import MONTHS, clock_of, hours_from_utc, kind_of, tidy
-from hydroreport.readers.dates import at_clock, in_zones
+from hydroreport.readers.cells import MONTHS, UnclearCell, clock_of, full_year, kind_of, tidy
+from hydroreport.readers.dates import at_clock, in_zones, parse_times
 from hydroreport.readers.headers import key, role, split_unit
-from hydroreport.readers.numeric import UnclearCell
 from hydroreport.readers.tables.draft import Draft
+from hydroreport.vocabulary import topic, word_set
+from hydroreport.vocabulary.zones import hours_from_utc
 
-CALENDAR = (
-    ("year", "yr", "yyyy", "ano"),
-    ("month", "mon", "mo", "mm", "mes"),
-    ("day", "dy", "dd", "dia"),
-    ("hour", "hr", "hh", "hora"),
-    ("minute", "min", "minuto"),
-)
-# Beside a year and no month, a day is the day of the year, as in SWAT's output.
-_DAY_OF_YEAR = ("day", "dia", "jday", "julianday", "dayofyear", "doy")
-_CLOCK_NAMES = ("time", "hour", "hora", "horario", "hr", "hhmm", "timeofday")
+_PART_NAMES = {part: names.split() for part, names in topic("calendar")["parts"].items()}
+CALENDAR = tuple(_PART_NAMES.values())
+_LARGEST = {"year": 2999, "month": 12, "day": 31, "hour": 24, "minute": 59, "day_of_year": 367}
 
 
 def join_times(draft: Draft) -> None:
+    """Put each time that is spread over several columns into one, and apply its zone."""
+    if not _date_columns(draft) and "date" not in draft.columns:
+        _add_dates(draft)
     _join_clocks(draft)
-    _join_calendar(draft)
     _take_zones(draft)
 
 
 def is_clock(cells: pd.Series) -> bool:
+    """Whether a column holds times of day."""
     first = cells.dropna().head(20) if cells.dtype.kind == "O" else ()
     return 2 * sum(clock_of(str(cell)) is not None for cell in first) > len(first)
+
+
+def _date_columns(draft: Draft) -> list[str]:
+    """The columns of dates, with those that are still text because their order is open."""
+    return [
+        name
+        for name, cells in draft.columns.items()
+        if cells.dtype.kind == "M"
+        or (name in draft.unsettled and "time" in map(kind_of, cells.dropna().head()))
+    ]
+
+
+def _add_dates(draft: Draft) -> None:
+    """Add the column `date` to a table that has only the parts of dates, or Julian days."""
+    parts = _named_parts(draft) or _unnamed_parts(draft)
+    names = list(parts.values())
+    julian = [name for name in draft.columns if key(name) in word_set("calendar", "julian_day")]
+    if parts:
+        dates = _dates_from(draft, parts)
+        if "day" not in parts and "day_of_year" not in parts:
+            draft.time_steps["date"] = "monthly" if "month" in parts else "yearly"
+    elif julian and draft.options.base_date:
+        names = julian[:1]
+        try:
+            dates = pd.Series(
+                parse_times(draft.columns[names[0]].rename("days"), draft.options).times
+            )
+        except UnclearCell as unclear:
+            raise unclear.located(draft.rows[unclear.position], names[0]) from None
+    else:
+        return
+    draft.columns = {"date": dates} | draft.columns
+    draft.joined |= dict.fromkeys(names + julian, "date")
+    draft.blank("date", {Message("cell-not-date"): np.flatnonzero(dates.isna())})
+    draft.notes.append(Message("date-from-parts", column="date", parts=names))
+
+
+def _figures(cells: pd.Series, part: str) -> pd.Series:
+    """A part of dates as numbers. It may have been kept as text for a zero, as in `08`."""
+    if cells.dtype.kind in "iuf":
+        return cells.astype(np.float64)
+    codes, distinct = pd.factorize(cells)
+    texts = [MONTHS.get(key(cell), cell) if part == "month" else cell for cell in distinct]
+    figures = pd.to_numeric(pd.Series([*texts, None], dtype=object), errors="coerce")
+    return pd.Series(figures.to_numpy(np.float64)[codes])
+
+
+def _fits(cells: pd.Series, part: str) -> bool:
+    figures = _figures(cells, part).dropna()
+    is_whole = part in ("hour", "day_of_year") or (figures % 1 == 0).all()
+    return bool(is_whole and figures.between(0, _LARGEST[part]).mean() > 0.5)
+
+
+def _named_parts(draft: Draft) -> dict[str, str]:
+    """The column of the year and of each finer part, as far as names and values show them."""
+    parts: dict[str, str] = {}
+    keys = {name: key(name) for name in draft.columns}
+
+    def take(part: str, spellings: list[str]) -> bool:
+        for spelling in spellings:
+            for name in keys:
+                is_free = keys[name] == spelling and name not in parts.values()
+                # `mm` is rain, unless it stands among the likes of YY and DD.
+                is_rain = spelling == "mm" and not {"yy", "yyyy", "dd"} & set(keys.values())
+                if is_free and not is_rain and _fits(draft.columns[name], part):
+                    parts[part] = name
+                    return True
+        return False
+
+    if not take("year", _PART_NAMES["year"]):
+        return {}
+    has_day = take("month", _PART_NAMES["month"]) and take("day", _PART_NAMES["day"])
+    if "month" not in parts:
+        has_day = take("day_of_year", topic("calendar")["day_of_year"].split())
+    if has_day and take("hour", _PART_NAMES["hour"]):
+        take("minute", _PART_NAMES["minute"])
+    finer = {*_PART_NAMES["month"], *_PART_NAMES["day"], *word_set("calendar", "within_year")}
+    unused = [name for name in keys if name not in parts.values() and keys[name] != "mm"]
+    if not has_day and any(keys[name] in finer or role(name) == "time" for name in unused):
+        return {}
+    years = _figures(draft.columns[parts["year"]], "year")
+    # Years 1, 2, 3 are those of a simulation, not 2001 to 2003.
+    has_two_digits = keys[parts["year"]] == "yy" or (has_day and years.min() >= 40)
+    return parts if years.min() >= 1000 or (has_two_digits and years.max() < 100) else {}
+
+
+def _unnamed_parts(draft: Draft) -> dict[str, str]:
+    """In a table with no header, three columns whose values prove to be year, month and day."""
+    names = [name for name in draft.columns if re.fullmatch(r"column \d+", name)]
+    for start in range(len(names) - 3):
+        parts = dict(zip(("year", "month", "day"), names[start:], strict=False))
+        if _figures(draft.columns[parts["year"]], "year").between(1700, 2300).all():
+            dates = _dates_from(draft, parts)
+            is_daily = (dates.diff() == pd.Timedelta(days=1)).mean() >= 0.5
+            if dates.notna().all() and (is_daily or dates.dt.day.max() > 12):
+                return parts
+    return {}
+
+
+def _dates_from(draft: Draft, parts: dict[str, str]) -> pd.Series:
+    given = {part: _figures(draft.columns[name], part) for part, name in parts.items()}
+    for part, figures in given.items():
+        is_whole = (figures % 1 == 0) | (part in ("hour", "day_of_year"))
+        given[part] = figures.where(figures.between(0, _LARGEST[part]) & is_whole)
+    figures = pd.DataFrame({"month": 1, "day": 1, "day_of_year": 1, "hour": 0, "minute": 0} | given)
+    figures["year"] = figures.year.map({year: full_year(year) for year in figures.year.unique()})
+    days = pd.to_datetime(figures[["year", "month", "day"]], errors="coerce")
+    seconds = (figures.day_of_year - 1) * 86_400 + figures.hour * 3600 + figures.minute * 60
+    return (days + pd.to_timedelta(seconds.round(), "s")).dt.as_unit("us")
 
 
 def _clock_text(cell: object) -> str:
@@ -47,21 +152,21 @@ def _clock_text(cell: object) -> str:
 
 def _clocks(name: str, cells: pd.Series) -> tuple[NDArray[np.intp], NDArray[np.object_]] | None:
     """The codes and distinct texts of a column of times of day; None for any other column."""
-    named = key(split_unit(name)[0]) in _CLOCK_NAMES or key(name).endswith("starttime")
-    if re.search("travel|duration|duracao|elapsed|sunrise|sunset", key(name)):
+    if re.search(topic("calendar")["other_clocks"], key(name)):
         return None
-    if not (is_clock(cells) or (named and cells.notna().any())) or cells.dtype.kind in "bM":
+    if is_clock(cells):
+        codes, distinct = pd.factorize(cells)
+        return codes, np.array([*map(_clock_text, distinct), ""], object)
+    if not _names_clock(name) or cells.isna().all() or cells.dtype.kind in "bM":
         return None
     codes, distinct = pd.factorize(cells)
-    if is_clock(cells):
-        return codes, np.array([*map(_clock_text, distinct), ""], object)
     values = pd.to_numeric(np.asarray(distinct), errors="coerce").astype(np.float64)
-    whole = (values % 1 == 0).all()
-    if not (values >= 0).all():
+    if not ((values >= 0) & (values <= 2400)).all():
         return None
+    whole = (values % 1 == 0).all()
     if whole and values.max() <= 24 and key(name) != "time":
         seconds = values * 3600
-    elif whole and 100 <= values.max() <= 2400 and (values % 100 < 60).all():
+    elif whole and values.max() >= 100 and (values % 100 < 60).all():
         seconds = values // 100 * 3600 + values % 100 * 60
     elif not whole and values.max() <= 1:
         seconds = np.round(values * 86_400)
@@ -71,25 +176,41 @@ def _clocks(name: str, cells: pd.Series) -> tuple[NDArray[np.intp], NDArray[np.o
     return codes, np.array([*texts, ""], object)
 
 
+def _names_clock(name: str) -> bool:
+    bare = key(split_unit(name)[0])
+    return bare in word_set("calendar", "clock_columns") or bare.endswith("starttime")
+
+
 def _join_clocks(draft: Draft) -> None:
-    """Join each column of dates with the column of times of day beside it."""
-    names = list(draft.columns)
-    dated = [n for n in names if draft.columns[n].dtype.kind == "M" or n in draft.unsettled]
+    """Join each column of dates with its column of times of day."""
+    names, dated = list(draft.columns), _date_columns(draft)
     twins = {
         name: [other for other in names if key(other).startswith(key(name).replace("date", "time"))]
         for name in dated
     }
     for name in sorted(dated, key=lambda name: not set(twins[name]) - {name}):
-        at = names.index(name)
-        others = twins[name] + names[at + 1 : at + 2] + (names if len(dated) == 1 else [])
-        for other in others:
-            free = other in draft.columns and other not in dated
-            if free and (clocks := _clocks(other, draft.columns[other])):
+        others = (
+            twins[name] + names[names.index(name) + 1 :][:1] + (names if len(dated) == 1 else [])
+        )
+        others = [other for other in others if other not in dated and other not in draft.joined]
+        for other in sorted(others, key=lambda other: not is_clock(draft.columns[other])):
+            if clocks := _clocks(other, draft.columns[other]):
                 if _join(draft, name, *clocks):
                     del draft.columns[other]
                     draft.joined[other] = name
-                    draft.notes.append(f"The time of day in {other!r} was joined to {name!r}.")
+                    draft.notes.append(Message("clock-joined", clock=other, column=name))
                 break
+        # Neither GRDC's clock of `--:--` nor Raven's count of days is a second time.
+        for other in filter(_names_clock, set(others) - set(draft.joined)):
+            cells, dates = draft.columns[other], draft.columns[name]
+            if cells.isna().all() or _counts_days_of(cells, dates):
+                draft.joined[other] = name
+
+
+def _counts_days_of(cells: pd.Series, dates: pd.Series) -> bool:
+    if cells.dtype.kind not in "if" or dates.dtype.kind != "M":
+        return False
+    return np.allclose(cells.diff()[1:], dates.diff()[1:] / pd.Timedelta(days=1), atol=1e-3)
 
 
 def _join(draft: Draft, name: str, codes: NDArray[np.intp], clocks: NDArray[np.object_]) -> bool:
@@ -106,55 +227,28 @@ def _join(draft: Draft, name: str, codes: NDArray[np.intp], clocks: NDArray[np.o
     draft.columns[name] = pd.Series(stamps)
     draft.blank(name, {Message("cell-not-clock"): np.flatnonzero(stamps.isna() & days.notna())})
     if untimed := int(((clocks == "")[codes] & days.notna()).sum()):
-        draft.notes.append(f"Midnight stands for the missing time in {counted(untimed, 'row')}.")
+        draft.notes.append(Message("midnight-for-no-time", count=untimed))
     return True
 
 
-def _join_calendar(draft: Draft) -> None:
-    """Add a column of dates to a table that has only their parts."""
-    if any(c.dtype.kind == "M" or role(name) == "time" for name, c in draft.columns.items()):
-        return
-    if not any(key(name) in CALENDAR[0] for name in draft.columns):
-        return
-    figures = {name: c for name, c in draft.columns.items() if c.dtype.kind in "if"}
-    for name, cells in draft.columns.items():
-        if key(name) in CALENDAR[1] and name not in figures:
-            figures[name] = cells.map({c: MONTHS.get(key(c), np.nan) for c in cells.unique()})
-    numeric = {key(name): name for name, cells in figures.items() if cells.notna().any()}
-    parts = {}
-    for spellings in CALENDAR:
-        if (found := next((numeric[s] for s in spellings if s in numeric), None)) is None:
-            break
-        parts[spellings[0]] = found
-    if list(parts) == ["year"] and (days := [numeric[s] for s in _DAY_OF_YEAR if s in numeric]):
-        parts["doy"] = days[0]
-    if len(parts) < 2:
-        return
-    given = {part: figures[name] for part, name in parts.items()}
-    values = pd.DataFrame({"month": 1, "day": 1, "doy": 1} | given)
-    if values.year.between(1000, 3000).all() and (values.abs().max() < 3000).all():
-        later = pd.to_timedelta(values.pop("doy") - 1, "D")
-        dates = (pd.to_datetime(values, errors="coerce") + later).dt.as_unit("us")
-        draft.columns = {"date": dates} | draft.columns
-        draft.blank("date", {Message("cell-not-date"): np.flatnonzero(dates.isna())})
-        draft.notes.append(f"Column 'date' was made from {', '.join(parts.values())}.")
-
-
 def _take_zones(draft: Draft) -> None:
-    """Apply a zone that a header names, as `time (UTC)` does, or that has a column."""
-    zoned = [name for name in draft.columns if key(name) in ("tz", "tzcd", "timezone")]
-    for name, cells in draft.columns.items() if zoned else ():
-        if cells.dtype.kind == "M" and cells.dt.tz is None:
-            # A column that cannot be understood stays what it is: a label.
-            with suppress(UnclearCell):
-                zones = draft.columns[zoned[0]]
-                draft.columns[name] = pd.Series(in_zones(pd.DatetimeIndex(cells), zones))
-    for gone, name in [*((name, name) for name in draft.columns), *draft.joined.items()]:
+    """Apply a zone that has a column, or that a header names, as `time (UTC)` does."""
+    zoned = [name for name in draft.columns if key(name) in word_set("calendar", "zone_columns")]
+    for header, name in [*((name, name) for name in draft.columns), *draft.joined.items()]:
         cells = draft.columns[name]
-        if cells.dtype.kind == "M" and cells.dt.tz is None:
-            named = re.search(
-                r"(?<![A-Z])(UTC|GMT) ?([+−-][\d:]+)?", f"{gone} {draft.units.get(gone)}".upper()
-            )
-            if named and hours_from_utc(named[0].strip()) is not None:
-                zones = pd.Series(named[0].strip(), cells.index)
+        if cells.dtype.kind != "M" or cells.dt.tz is not None:
+            continue
+        sources = [draft.columns[column] for column in zoned[:1]]
+        if zone := _zone_in(f"{header} ({draft.units.get(header)})"):
+            sources.append(pd.Series(zone, cells.index))
+        for zones in sources:
+            # A column of zones that cannot be understood stays what it is: a label.
+            with suppress(UnclearCell):
                 draft.columns[name] = pd.Series(in_zones(pd.DatetimeIndex(cells), zones))
+                break
+
+
+def _zone_in(header: str) -> str | None:
+    offsets = re.findall(r"(?<![A-Z])(?:UTC|GMT) ?(?:[+−-][\d:]+)?", header.upper())
+    bracketed = re.findall(r"[(\[]([A-Z]{3,4})[)\]]", header)
+    return next((zone for zone in offsets + bracketed if hours_from_utc(zone) is not None), None)

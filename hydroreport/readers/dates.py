@@ -9,46 +9,40 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from hydroreport.errors import InputError
-from hydroreport.readers.cells import (
-    CENTURY_PIVOT,
-    ISO_STAMP,
-    ZONES,
-    UnclearCell,
-    clock_of,
-    hours_from_utc,
-    kind_of,
-    readings_of_date,
-    split_stamp,
-    tidy,
-)
-from hydroreport.readers.headers import find_column, key, split_unit
+from hydroreport.errors import Choice, InputError
+from hydroreport.messages import Message
+from hydroreport.readers import cells as spelling
+from hydroreport.readers.cells import ISO_STAMP, UnclearCell, kind_of
+from hydroreport.readers.headers import find_column, is_year, key, split_unit
 from hydroreport.readers.numeric import parse_numbers
 from hydroreport.readers.reading import reading_of, source_row
 from hydroreport.settings import ReadOptions
+from hydroreport.vocabulary import meanings
+from hydroreport.vocabulary.zones import hours_from_utc, region_of
+
+# For each distinct date, the day that it means in each order that fits it.
+Readings = list[dict[str, dt.date]]
 
 _DAY_ZERO = pd.Timestamp("1899-12-30")
 # Spreadsheet day numbers from 1941 to 2064. Elapsed days and seconds start far lower.
 _SERIALS = (15_000, 60_000)
-_ELAPSED = {
-    "days": "d day days dias",
-    "hours": "h hr hrs hour hours horas",
-    "minutes": "min minute minutes minutos",
-    "seconds": "s sec second seconds segundos",
-}
+_ELAPSED = meanings("calendar", "elapsed")
+_STEPS = {"%Y": "yearly", "%Y%m": "monthly", "Y": "yearly", "M": "monthly"}
 _PER_DAY = {"": 1, "days": 1, "hours": 24, "minutes": 1440, "seconds": 86_400}
 _NONE = np.empty(0, np.int64)
 
 
 @dataclass(frozen=True, eq=False)
 class Stamps:
-    """What a column's cells came to."""
+    """A column's cells as times, and what was inferred about them."""
 
     times: pd.DatetimeIndex
     order: str = ""
-    note: str = ""
+    note: Message | None = None
     # The positions of cells that hold something other than a time.
     unreadable: NDArray[np.int64] = field(default_factory=lambda: _NONE)
+    # "monthly" or "yearly", if the cells name months or years and no days.
+    step: str = ""
 
 
 def times(table: pd.DataFrame, column: Hashable) -> pd.DatetimeIndex:
@@ -57,13 +51,14 @@ def times(table: pd.DataFrame, column: Hashable) -> pd.DatetimeIndex:
     try:
         return parse_times(table[column], reading_of(table).options).times
     except UnclearCell as unclear:
-        row = source_row(table, unclear.position)
-        raise unclear.located(row, column) from None
+        raise unclear.located(source_row(table, unclear.position), column) from None
 
 
 def parse_times(cells: pd.Series, options: ReadOptions) -> Stamps:
+    """Convert cells of any type: dates, their text, or numbers that count time."""
     if isinstance(cells.dtype, pd.PeriodDtype):
-        cells = cells.dt.to_timestamp()
+        step = _STEPS.get(cells.array.freqstr.split("-")[0], "")
+        return Stamps(pd.DatetimeIndex(cells.dt.to_timestamp()), step=step)
     if cells.dtype.kind == "M":
         return Stamps(pd.DatetimeIndex(cells))
     if cells.dtype.kind == "m":
@@ -96,14 +91,14 @@ def iso_times(cells: pd.Series) -> pd.DatetimeIndex | None:
         # NumPy takes more than this one shape, so hold each cell to its length and last colon.
         colon = max(first.rfind(":", 0, end), 7)
         misfit = letters[:, end - 1] < ord("0")
-        for at in (colon, *range(end, size + 1)):
-            misfit |= letters[:, at] != letters[0, at]
+        for place in (colon, *range(end, size + 1)):
+            misfit |= letters[:, place] != letters[0, place]
         if letters[misfit, 0].any():
             return None
-        found = pd.DatetimeIndex((text.astype(f"S{end}") if zone else text).astype("M8[us]"))
+        stamps = pd.DatetimeIndex((text.astype(f"S{end}") if zone else text).astype("M8[us]"))
     except ValueError:
         return None
-    return found.tz_localize(fixed_zone(zone)) if zone else found
+    return stamps.tz_localize(fixed_zone(zone)) if zone else stamps
 
 
 def _from_numbers(cells: pd.Series, options: ReadOptions) -> Stamps:
@@ -112,58 +107,50 @@ def _from_numbers(cells: pd.Series, options: ReadOptions) -> Stamps:
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     unreadable = np.concatenate([_NONE, *parsed.blanked.values()])
     whole = not (values % 1 > 0).any()
-    step = _elapsed_unit(cells.name)
-    shapes = ("%Y%m", "%Y%m%d", "%Y%m%d%H", "%Y%m%d%H%M", "%Y%m%d%H%M%S")
-    for shape in ("%Y",) * is_year(cells.name) + shapes * (step != "seconds"):
+    unit = _elapsed_unit(cells.name)
+    shapes = ["%Y"] if is_year(cells.name) else []
+    if unit != "seconds":
+        shapes += ["%Y%m", "%Y%m%d", "%Y%m%d%H", "%Y%m%d%H%M", "%Y%m%d%H%M%S"]
+    for shape in shapes:
         if whole and 1700 * 10 ** (len(shape) - 2) <= low <= high < 2300 * 10 ** (len(shape) - 2):
             text = pd.Series(values).astype("Int64").astype("string")
-            found = pd.DatetimeIndex(pd.to_datetime(text, format=shape, errors="coerce"))
-            if (found.isna() == np.isnan(values)).all():
-                return Stamps(found.as_unit("us"), unreadable=unreadable)
-    other_unit = not step and split_unit(cells.name)[1]
+            stamps = pd.DatetimeIndex(pd.to_datetime(text, format=shape, errors="coerce"))
+            if (stamps.isna() == np.isnan(values)).all():
+                return Stamps(stamps.as_unit("us"), "", None, unreadable, _STEPS.get(shape, ""))
+    other_unit, column = not unit and split_unit(cells.name)[1], str(cells.name)
     # A base date is shared by all of a study's files, some of which come from a spreadsheet.
-    if options.base_date and not other_unit and (step or not 36_000 < low < _SERIALS[1]):
-        base = base_date(options.base_date, options.date_order)
-        note, values = f"{step or 'days'} since {options.base_date}", values / _PER_DAY[step]
-    elif not (step or other_unit) and _SERIALS[0] <= low <= high <= _SERIALS[1]:
-        base, note = _DAY_ZERO, "spreadsheet day numbers (days since 1899-12-30)"
+    if options.base_date and not other_unit and (unit or not 36_000 < low < _SERIALS[1]):
+        base, values = base_date(options.base_date, options.date_order), values / _PER_DAY[unit]
+        note = Message("times-since-base", column=column, unit=unit, base=options.base_date)
+    elif not (unit or other_unit) and _SERIALS[0] <= low <= high <= _SERIALS[1]:
+        base, note = _DAY_ZERO, Message("spreadsheet-day-numbers", column=column)
     else:
         first = int(np.argmax(cells.notna()))
-        raise UnclearCell(
-            first,
-            f"{values[first]:.15g} is a number, not a date. If it counts {step or 'days'}, set "
-            "base_date (--base-date) to the date at which it is 0."
-            + " For hours, minutes or seconds, also name the column like 'time (h)'."
-            * (not step),
-        )
-    stamps = days_since(base, values, exact=_PER_DAY[step] > 1)
-    return Stamps(stamps, note=f"was read as {note}", unreadable=unreadable)
-
-
-def is_year(name: Hashable) -> bool:
-    return key(name) in ("year", "ano", "yr")
+        code = "day-number-for-date" if _PER_DAY[unit] == 1 else "number-for-date"
+        raise UnclearCell(first, Message(code, number=f"{values[first]:.15g}", unit=unit))
+    return Stamps(days_since(base, values, exact=_PER_DAY[unit] > 1), "", note, unreadable)
 
 
 def counts_time(name: Hashable) -> bool:
-    """Whether a column can stand in for one of times: `year`, `hours`, `t (s)`."""
+    """Whether a column can stand in for one of times: `year`, `hours`, `t (s)`, `JDAY`."""
     bare = re.sub(r"^(t|time|elapsed)[ _]*", "", str(name).casefold())
-    said = key(bare) in " ".join(_ELAPSED.values()).split()
     # A lone h or d is a head or a depth.
-    return is_year(name) or (said and len(key(name)) > 1)
+    return is_year(name) or (key(bare) in _ELAPSED and len(key(name)) > 1)
 
 
 def _elapsed_unit(name: Hashable) -> str:
     """What a column of elapsed time counts, going by a name such as `time (h)` or `hours`."""
-    last = re.findall(r"[^\W_]+", str(name).casefold())[-1:]
-    return next((unit for unit, said in _ELAPSED.items() if set(last) & set(said.split())), "")
+    words = re.findall(r"[^\W_]+", str(name).casefold())
+    return _ELAPSED.get(words[-1], "") if words else ""
 
 
 def days_since(
     base: pd.Timestamp, days: NDArray[np.float64], *, exact: bool = False
 ) -> pd.DatetimeIndex:
+    """The times that lie `days` after `base`, rounded to what was meant unless `exact`."""
     far = np.flatnonzero(np.abs(days) > 80_000)
     if len(far):
-        raise UnclearCell(int(far[0]), f"day {days[far[0]]:g} is centuries from the base date.")
+        raise UnclearCell(int(far[0]), Message("day-far-from-base", day=f"{days[far[0]]:g}"))
     seconds = days * 86_400 if exact else _seconds(days)
     return base.as_unit("us") + pd.to_timedelta(seconds, "s").round("ms").as_unit("us")
 
@@ -178,38 +165,42 @@ def _seconds(days: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def base_date(typed: str, order: str | None) -> pd.Timestamp:
+    """The date of time 0, from its text."""
     try:
         return _from_text(pd.Series([typed]), order).times.dropna()[0]
     except (UnclearCell, IndexError):
-        raise InputError(f"Write base_date like 1999-01-31, not {typed!r}.") from None
+        raise InputError(Message("unreadable-base-date", typed=typed)) from None
 
 
 def _from_text(cells: pd.Series, order: str | None) -> Stamps:
     codes, distinct = pd.factorize(cells)
-    found = np.asarray(distinct, object)
+    distinct = np.asarray(distinct, object)
     # A long series has few distinct days and few distinct times of day: read each once.
-    halves = _halves([*map(str, found), ""])
+    halves = _halves([*map(str, distinct), ""])
     (day_codes, day_texts), (clock_codes, clock_texts) = map(pd.factorize, halves)
     day_codes, clock_codes = day_codes[codes], clock_codes[codes]
-    readings = [readings_of_date(text) for text in day_texts]
+    readings = [spelling.readings_of_date(text) for text in day_texts]
     try:
         order = _order(readings, day_texts, order)
     except UnclearCell as unclear:
         raise unclear.moved_to(int(np.argmax(day_codes == unclear.position))) from None
-    _check_not_swapped(found, codes, readings, order)
-    days = np.array([each.get("") or each.get(order) for each in readings], "M8[D]")[day_codes]
-    stamps = at_clock(days, clock_texts, clock_codes)
+    _check_not_swapped(distinct, codes, readings, order)
+    dates = [reading.get("") or reading.get(order) for reading in readings]
+    # NumPy takes day numbers far faster than dates.
+    ordinals = np.array([date.toordinal() if date else np.nan for date in dates])
+    days = np.datetime64("0000-12-31") + ordinals.astype("m8[D]")
+    stamps = at_clock(days[day_codes], clock_texts, clock_codes)
     lost = np.flatnonzero(stamps.isna() & (codes >= 0))
-    blank = [code for code in np.unique(codes[lost]) if kind_of(found[code]) == "blank"]
+    blank = [code for code in np.unique(codes[lost]) if kind_of(distinct[code]) == "blank"]
     unreadable = lost[~np.isin(codes[lost], blank)]
     if len(unreadable) and stamps.isna().all():
         cell = str(cells.iloc[unreadable[0]])[:60]
-        raise UnclearCell(int(unreadable[0]), f"{cell!r} is not a date. Write it like 2024-01-31.")
-    short = any(
-        each and not re.search(r"\d{4}", t) for each, t in zip(readings, day_texts, strict=True)
-    )
-    note = f"has two-digit years, taken as 19{CENTURY_PIVOT} to 20{CENTURY_PIVOT - 1}"
-    return Stamps(stamps, order, note if short else "", unreadable)
+        raise UnclearCell(int(unreadable[0]), Message("column-without-dates", cell=cell))
+    written = [text for text, date in zip(day_texts, dates, strict=True) if date]
+    is_short = not all(map(re.compile(r"\d{4}").search, written))
+    note = Message("two-digit-years", column=str(cells.name)) if is_short else None
+    is_monthly = all(len(re.findall(r"\d+|[^\W\d_]{3,}", text)) == 2 for text in written)
+    return Stamps(stamps, order, note, unreadable, "monthly" if written and is_monthly else "")
 
 
 def _halves(texts: list[str]) -> tuple[NDArray[np.object_], NDArray[np.object_]]:
@@ -218,73 +209,61 @@ def _halves(texts: list[str]) -> tuple[NDArray[np.object_], NDArray[np.object_]]
     (head_of, heads), (tail_of, tails) = (
         pd.factorize(np.array([part[side] for part in parts], object)) for side in (0, 2)
     )
-    trials = np.array([split_stamp(tidy(f"{head} 00:00")) for head in heads], object)
+    trials = np.array(
+        [spelling.split_stamp(spelling.tidy(f"{head} 00:00")) for head in heads], object
+    )
     plain = np.array([bool(re.fullmatch(r"[0-9]{1,2}(:[0-9]{2}){1,2}", tail)) for tail in tails])
     days, clocks = trials[head_of, 0], tails[tail_of]
-    for at in np.flatnonzero(~(plain[tail_of] & (trials[:, 1] == "00:00")[head_of])):
-        days[at], clocks[at] = split_stamp(tidy(texts[at]))
+    for row in np.flatnonzero(~(plain[tail_of] & (trials[:, 1] == "00:00")[head_of])):
+        days[row], clocks[row] = spelling.split_stamp(spelling.tidy(texts[row]))
     return days, clocks
 
 
-def _order(
-    readings: list[dict[str, dt.date]], texts: NDArray[np.object_], given: str | None
-) -> str:
-    open_ = [at for at, each in enumerate(readings) if each and "" not in each]
-    if not open_:
+def _order(readings: Readings, texts: NDArray[np.object_], given: str | None) -> str:
+    """The order of day, month and year that is given, or else the one that fits every date."""
+    unfixed = [row for row, reading in enumerate(readings) if reading and "" not in reading]
+    if not unfixed:
         return ""
-    misfits = {
-        order: [at for at in open_ if order not in readings[at]] for order in ("dmy", "mdy", "ymd")
+    misfit = {
+        order: next((row for row in unfixed if order not in readings[row]), None)
+        for order in ("dmy", "mdy", "ymd")
     }
-    if given and misfits[given]:
-        at = misfits[given][0]
-        raise UnclearCell(at, f"{texts[at]!r} does not fit date_order {given!r}. Correct either.")
-    fitting = [given] if given else [order for order in misfits if not misfits[order]]
+    if given and (row := misfit[given]) is not None:
+        raise UnclearCell(row, Message("date-against-order", cell=texts[row], order=given))
+    fitting = [given] if given else [order for order in misfit if misfit[order] is None]
     # Only dates with dashes ever start with a two-digit year.
-    if len(fitting) > 1 and "ymd" in fitting and "-" not in texts[open_[0]]:
+    if len(fitting) > 1 and "ymd" in fitting and "-" not in texts[unfixed[0]]:
         fitting.remove("ymd")
     if not fitting:
-        one, other = misfits["dmy"][0], misfits["mdy"][0]
-        raise UnclearCell(
-            max(one, other),
-            f"{texts[one]!r} and {texts[other]!r} order day and month differently, so no "
-            "date_order fits the column. Write all its dates in one order.",
-        )
-    for at in open_:
-        days = sorted({readings[at][order] for order in fitting})
-        if len(days) > 1:
-            meanings = " or ".join(f"{day.day} {day:%B %Y}" for day in days)
-            raise UnclearCell(
-                at,
-                f"{texts[at]!r} can be {meanings}, and no other date settles it. "
-                f"Set date_order (--date-order) to {' or '.join(fitting)}.",
-            )
+        rows = [misfit["dmy"] or 0, misfit["mdy"] or 0]
+        raise UnclearCell(max(rows), Message("mixed-date-orders", cells=list(texts[rows])))
+    for row in unfixed if len(fitting) > 1 else ():
+        if len({readings[row][order] for order in fitting}) > 1:
+            choices = [
+                Choice(Message("date-reading", day=readings[row][order]), "date_order", order)
+                for order in fitting
+            ]
+            raise UnclearCell(row, Message("unclear-date-order", cell=texts[row]), choices)
     return fitting[0]
 
 
 def _check_not_swapped(
-    found: NDArray[np.object_],
-    codes: NDArray[np.intp],
-    readings: list[dict[str, dt.date]],
-    order: str,
+    distinct: NDArray[np.object_], codes: NDArray[np.intp], readings: Readings, order: str
 ) -> None:
     """A spreadsheet of another locale swaps the dates it can, and leaves the others as text."""
-    typed = [cell for cell in found if isinstance(cell, dt.date)] if order else []
-    left = [each[order] for each in readings if order in each]
-    swappable = typed and all(day.day <= 12 for day in typed) and all(d.day > 12 for d in left)
-    if swappable and any(day.day != day.month for day in typed):
-        first = next(at for at, cell in enumerate(found) if isinstance(cell, dt.date))
-        raise UnclearCell(
-            int(np.argmax(codes == first)),
-            "days up to the 12th are dates and later ones are text, so the spreadsheet has "
-            "probably swapped day and month. Read the original text file instead.",
-        )
+    typed = [cell for cell in distinct if isinstance(cell, dt.date)] if order else []
+    if any(day.day != day.month for day in typed) and all(day.day <= 12 for day in typed):
+        left_as_text = [reading[order] for reading in readings if order in reading]
+        if all(day.day > 12 for day in left_as_text):
+            first = list(distinct).index(typed[0])
+            raise UnclearCell(int(np.argmax(codes == first)), Message("swapped-dates"))
 
 
 def at_clock(
     days: NDArray[np.datetime64], clocks: NDArray[np.object_], codes: NDArray[np.intp]
 ) -> pd.DatetimeIndex:
     """Each day at the time of day `clocks[code]`: midnight if empty, NaT if unreadable."""
-    read = [(clock_of(text) if text else (0.0, "")) or (np.nan, "") for text in clocks]
+    read = [(spelling.clock_of(text) if text else (0.0, "")) or (np.nan, "") for text in clocks]
     seconds = np.array([seconds for seconds, _ in read])
     # HEC's programs stamp a daily value with the end of its day.
     if len(codes) > 1 and 86_400 in seconds and (seconds[codes][~np.isnat(days)] == 86_400).all():
@@ -296,6 +275,7 @@ def at_clock(
 
 
 def fixed_zone(offset: str) -> dt.timezone:
+    """The zone of an offset or an abbreviation, with no summer time."""
     return dt.timezone(dt.timedelta(hours=hours_from_utc(offset) or 0))
 
 
@@ -309,15 +289,15 @@ def in_zones(clock: pd.DatetimeIndex, zones: pd.Series) -> pd.DatetimeIndex:
         return clock
     hours = [hours_from_utc(str(name)) for name in names]
     if None in hours:
-        at = hours.index(None)
-        problem = f"the time zone {names[at]!r} is unknown. Write it as an offset, like -03:00."
-        raise UnclearCell(int(np.argmax(codes == at)), problem)
+        unknown = hours.index(None)
+        problem = Message("unknown-zone-in-cell", zone=str(names[unknown]))
+        raise UnclearCell(int(np.argmax(codes == unknown)), problem)
     bare = np.flatnonzero((codes < 0) & clock.notna())
     timed = bare[clock[bare] != clock[bare].normalize()]
     if len(timed):
-        raise UnclearCell(int(timed[0]), "this time names no zone, though others do. Add it.")
+        raise UnclearCell(int(timed[0]), Message("time-without-zone"))
     standard = fixed_zone(str(names[np.argmin(np.array(hours, float))]))
-    local = {ZONES.get(str(name).upper(), (0, ""))[1] for name in names} - {"", "UTC"}
+    local = {region_of(str(name)) for name in names} - {None}
     zone = local.pop() if len(local) == 1 else standard
     utc = clock - pd.to_timedelta(np.array([*hours, 0.0]), "h").as_unit("us")[codes]
     instants = pd.Series(utc.tz_localize("UTC").tz_convert(zone))

@@ -12,7 +12,7 @@ from hydroreport.messages import Message
 from hydroreport.readers.reading import reading_of
 from hydroreport.settings import fold
 from hydroreport.units import is_unit
-from hydroreport.vocabulary import meanings, word_set
+from hydroreport.vocabulary import meanings, topic, word_set
 
 _STATION_WORDS = word_set("roles", "station_words")
 _ROLE_OF = {
@@ -20,22 +20,10 @@ _ROLE_OF = {
     for word in _STATION_WORDS
     for suffix in ("", *word_set("roles", "station_suffixes"))
 } | meanings("roles", "roles")
-_BRACKETED = re.compile(r"(.*\S)\s*(?:\(([^()]*)\)|\[([^\[\]]*)\])")
-# Brackets also hold remarks, as in `Model (calibrated)` or `Swamee and Jain (1976)`.
-_UNIT_SIGNS = re.compile(
-    r"[%‰°º³²µμ]|^[a-zA-Z0-9]{1,5} ?/ ?\w{1,6}\b|^(UTC|GMT)\b|^-$|^\W?10[\^\d]+ ?(cfs|cms|m3|ft3)"
-)
-# Without brackets, only spellings that are hardly ever anything else: `Q_in` is no inch, `Q_m`
-# no metre and `Erie PA` no pascal.
-_TRAILING = re.compile(
-    r"""(.+?) (?:\ in\ |[ _.]+|(?<=_OUT))
-        (k?cfs|cms|cumecs|(?:m|ft)3[_p]?s|lps|mgd|gpm|psu|ntu|kpa|psi|mca|deg[ _]?[cf]|°[cf]
-        |[mu]g_?l|[a-zµ³²\d]+(?:/[a-z³²\d]+)+)
-    | (.*?\D) (?:\ in\ |[ _.]) (ft|feet|(?-i:[cm]m))  # but `Moisture 10 cm` is a place
-    | (.*(?:level|stage|depth|height|elev|head|wl|wse|cota|n[ií]vel)\D*?) [ _.] (?-i:(m))
-    | (.*temp.*?) [ _.] ([cf]) | (.*(?:rain|precip).*?) [ _.] (in) | (.*sal.*?) [ _.] (ppt)""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_BRACKETED = re.compile(r"\s*(?:\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\])")
+_AFTER_COMMA = re.compile(r"\s*,([^,]*)")
+_UNITS = {name: re.compile(pattern) for name, pattern in topic("cells")["units_in_names"].items()}
+_LONGEST_NAME = 300
 
 
 def key(name: object) -> str:
@@ -44,29 +32,38 @@ def key(name: object) -> str:
 
 
 def looks_like_unit(text: str) -> bool:
-    return bool(_UNIT_SIGNS.search(text)) or is_unit(text)
+    """Whether text is a known unit, or has the signs of one, such as `°` or `/`."""
+    return bool(_UNITS["signs"].search(text)) or is_unit(text)
 
 
 @lru_cache(maxsize=4096)
 def split_unit(header: Hashable) -> tuple[str, str]:
-    """The name and the unit in a header. The unit is empty if there is none.
+    """The rest of a header, and the unit that stands anywhere in it (empty if there is none).
 
-    >>> split_unit("Q (m³/s)"), split_unit("Q obs, m3/s"), split_unit("Shaikh (2015)")
-    (('Q', 'm³/s'), ('Q obs', 'm3/s'), ('Shaikh (2015)', ''))
+    >>> split_unit("Flow (cfs) observed"), split_unit("Q_cms_sim"), split_unit("Shaikh (2015)")
+    (('Flow observed', 'cfs'), ('Q_sim', 'cms'), ('Shaikh (2015)', ''))
     """
     text = str(header).strip()
-    if found := _BRACKETED.fullmatch(text):
-        name, unit = found[1], (found[2] or found[3] or "").strip()
-    else:
-        name, _, unit = (part.strip() for part in text.rpartition(","))
-    # `Model (C)` is the third model, not a temperature.
-    lettered = len(unit) == 1 and unit.isupper() and key(name) in ("model", "run", "scenario")
-    if name and unit and not lettered and looks_like_unit(unit):
-        return name, "" if unit == "-" else unit
-    if len(text) < 80 and not is_unit(text) and (found := _TRAILING.fullmatch(text)):
-        name, unit = filter(None, found.groups())
-        if is_unit(unit):
-            return name, unit
+    if len(text) > _LONGEST_NAME:
+        return text, ""
+    for match in reversed([*_AFTER_COMMA.finditer(text), *_BRACKETED.finditer(text)]):
+        before, after = text[: match.start()], text[match.end() :]
+        unit = "".join(match.groups("")).strip()
+        # `Model (C)` is the third model, not a temperature.
+        lettered = len(unit) == 1 and unit.isupper() and key(before) in ("model", "run", "scenario")
+        if (before or after) and unit and not lettered and looks_like_unit(unit):
+            name = f"{before} {after}" if after[:1].isalnum() else before + after
+            return name.strip(), "" if unit == "-" else unit
+    if len(text) >= 80 or is_unit(text):
+        return text, ""
+    ends = [match.start() for match in re.finditer(r"[ _.]+|$", text)]
+    for end in reversed(ends):
+        match, after = _UNITS["bare"].fullmatch(text[:end]), text[end:]
+        if match and not _UNITS["continued"].match(after):
+            name, unit = filter(None, match.groups())
+            is_word = unit.casefold() == "in" and after.startswith(" ")  # as in `Rain in basin`
+            if is_unit(unit) and not is_word:
+                return name + after, unit
     return text, ""
 
 
@@ -79,9 +76,19 @@ def role(header: Hashable) -> str | None:
     bare = re.sub(r"\s*[(\[].*", "", name)
     meaning = _ROLE_OF.get(key(bare))
     # `Depth (observed)` and `Reservoir (m)` are measured values, not a coordinate and a label.
-    if (meaning != "time" and bare != name) or (meaning == "station" and unit):
+    is_measured = meaning == "station" and unit and _can_head_values(bare)
+    if is_measured or (meaning != "time" and bare != name):
         return None
     return "depth" if key(bare) in ("depthm", "depthft") else meaning
+
+
+def _can_head_values(name: Hashable) -> bool:
+    return key(name) in _STATION_WORDS and key(name) not in word_set("cells", "only_labels")
+
+
+def is_year(name: Hashable) -> bool:
+    """Whether a column of this name holds years."""
+    return key(name) in topic("calendar")["parts"]["year"].split()
 
 
 def holds_measurements(header: Hashable, cells: pd.Series) -> bool:
@@ -89,7 +96,7 @@ def holds_measurements(header: Hashable, cells: pd.Series) -> bool:
 
     It does if it has fractional numbers. The cells may still be text.
     """
-    if key(header) not in _STATION_WORDS or key(header) in word_set("cells", "only_labels"):
+    if not _can_head_values(header):
         return False
     if cells.dtype.kind == "f":
         return bool((cells % 1 > 0).any())

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from hydroreport.errors import Choice, InputError
 from hydroreport.messages import Message
 from hydroreport.readers.cells import NUMBER, UnclearCell, digits_of
-from hydroreport.readers.headers import find_column, holds_measurements, role
+from hydroreport.readers.headers import find_column, holds_measurements, is_year, role
 from hydroreport.readers.missing_codes import (
     Floats,
     Positions,
@@ -129,7 +129,8 @@ def parse_numbers(
     `labels` are the columns that tell them apart, from `series_labels`.
     """
     parsed = _parse_cells(cells, options, mark)
-    _blank_codes(parsed, *_bounds(parsed.values), options.missing, labels)
+    if not is_year(cells.name):  # there, 99 is 1999
+        _blank_codes(parsed, *_bounds(parsed.values), options.missing, labels)
     return parsed
 
 

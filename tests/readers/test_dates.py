@@ -6,6 +6,7 @@ import pytest
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.readers import find_column, read, reading_of, times
+from hydroreport.vocabulary import topic
 
 
 def column(*cells, name="time", **options):
@@ -74,6 +75,104 @@ def test_dates_in_parts():
     table = read("Year,Month,Day,Hour,Q\n2020,2,29,24,1\n")
     assert table.date.tolist() == [pd.Timestamp("2020-03-01")]
     assert table.Year.dtype.kind == "i"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "parts", "step"),
+    [
+        ("YY MM DD hh mm Q\n2019 08 01 02 10 1.5\n", ["2019-08-01 02:10"], "YY MM DD hh mm", None),
+        (
+            "YY MM DD hh Q\n99 12 31 22 1.5\n99 12 31 23 1.5\n00 01 01 00 1.5\n",
+            ["1999-12-31 22:00", "1999-12-31 23:00", "2000-01-01"],
+            "YY MM DD hh",
+            None,
+        ),
+        ("YR MNTH DY Q\n1980 2 3 1.5\n", ["1980-02-03"], "YR MNTH DY", None),
+        ("jday mon day yr Q\n34 2 3 2025 1.5\n", ["2025-02-03"], "jday mon day yr", None),
+        ("year,doy,hour,Q\n2020,60,6,1.5\n", ["2020-02-29 06:00"], "year doy hour", None),
+        (
+            "year,month,day,time,Q\n2020,2,3,07:30,1\n",
+            ["2020-02-03 07:30"],
+            "year month day time",
+            None,
+        ),
+        ("month,year,Q\nFeb,1990,1.5\n", ["1990-02-01"], "month year", "monthly"),
+        ("year,obs,sim\n1990,1,2\n1991,2,3\n", ["1990-01-01", "1991-01-01"], "year", "yearly"),
+        ("year,mm\n1990,11\n", ["1990-01-01"], "year", "yearly"),
+        ("date,Q\n2020-01,1\nFeb 2020,2\n", ["2020-01-01", "2020-02-01"], "", "monthly"),
+        ("date,Q\n202001,1\n", ["2020-01-01"], "", "monthly"),
+        ("date,Q\n1 Jan 2020,1\n1 Feb 2020,2\n", ["2020-01-01", "2020-02-01"], "", None),
+        ("date;hh:mm;Q\n2020-01-02;--:--;1.5\n", ["2020-01-02"], "hh:mm", None),
+        (
+            "time,date,hour,Q\n0,2002-10-01,00:00:00.00,1\n0.5,2002-10-01,12:00:00.00,2\n",
+            ["2002-10-01", "2002-10-01 12:00"],
+            "time hour",
+            None,
+        ),
+    ],
+)
+def test_parts_are_joined_and_steps_recorded(text, expected, parts, step):
+    table = read(text)
+    assert table["date"].tolist() == [pd.Timestamp(stamp) for stamp in expected]
+    assert reading_of(table).joined == dict.fromkeys(parts.split(), "date")
+    assert reading_of(table).time_steps.get("date") == step
+
+
+def test_values_prove_the_parts_of_a_table_without_a_header():
+    table = read("".join(f"01022500 2000 01 {day:02} 255.00 A\n" for day in (1, 2, 3)))
+    assert table["date"].tolist() == list(pd.date_range("2000-01-01", periods=3))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "year,month,Q\n1,1,2.5\n2,1,3.5\n",
+        "year,week,Q\n2020,1,2.5\n2020,2,3.5\n",
+        "year,month,Q\n2020,wet,2.5\n2020,dry,3.5\n",
+        "2000,3,4,1.5\n1900,5,2,2.5\n",
+    ],
+)
+def test_no_dates_are_made_from_parts_that_do_not_give_them(text):
+    assert "date" not in read(text)
+
+
+def test_julian_days_count_from_the_base_date():
+    text = "JDAY,T\n1.0,4\n32.5,5\n"
+    with pytest.raises(InputError, match="base_date='2019-12-31'"):
+        times(read(text), "JDAY")
+    dates = read(text, base_date="2019-12-31")["date"]
+    assert dates.tolist() == [pd.Timestamp("2020-01-01"), pd.Timestamp("2020-02-01 12:00")]
+
+
+def test_each_choice_of_order_gives_its_reading():
+    with pytest.raises(InputError) as refusal:
+        times(column("01/02/2024"), "time")
+    days = {
+        str(choice.meaning): column("01/02/2024", **{choice.setting: choice.value}).time[0]
+        for choice in refusal.value.choices
+    }
+    assert days == {
+        "It is 1 February 2024": pd.Timestamp("2024-02-01"),
+        "It is 2 January 2024": pd.Timestamp("2024-01-02"),
+    }
+
+
+def test_day_numbers_that_were_summed_are_rounded():
+    assert column("45658.999999999").time[0] == pd.Timestamp("2025-01-02")
+
+
+def test_zones_agree_with_the_time_zone_database():
+    for name, zone in topic("zones").items():
+        if "region" in zone:
+            summer = [pd.Timestamp(2015, month, 15, tz=zone["region"]) for month in (1, 7)]
+            assert max(day.utcoffset() for day in summer).total_seconds() == zone["hours"] * 3600
+        stamp = column(f"2015-01-15 12:00 {name}").time[0]
+        assert stamp == pd.Timestamp("2015-01-15 12:00Z") - pd.Timedelta(hours=zone["hours"])
+
+
+def test_an_abbreviation_with_several_meanings_is_refused():
+    with pytest.raises(InputError, match="'IST' is unknown"):
+        times(column("2024-01-01 09:00 IST"), "time")
 
 
 def test_offsets_that_change_give_the_right_instants():

@@ -6,7 +6,9 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from hydroreport.errors import InputError
+from hydroreport.messages import Message
 from hydroreport.readers import numbers, read, reading_of
+from hydroreport.readers.reading import INFINITE
 
 nan, inf = np.nan, np.inf
 
@@ -59,6 +61,102 @@ def test_codes_that_are_real_values_stay():
     assert_array_equal(of([-99, 3, 5]).values, [nan, 3, 5])
     assert_array_equal(of([-1200.37, -999, -850.11]).values, [-1200.37, nan, -850.11])
     assert_array_equal(of(np.float32([-999.9, 1])).values, [nan, 1])
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        99,
+        999,
+        9999,
+        -99,
+        -888,
+        -8888,
+        -999.9,
+        -32768,
+        32767,
+        65535,
+        1e20,
+        1e30,
+        -1e30,
+        3e30,
+        -1e-35,
+    ],
+)
+@pytest.mark.parametrize("precision", [np.float64, np.float32])
+def test_codes_far_from_their_series_are_missing(code, precision):
+    found = of(precision([1.25, code, code, -0.5]))
+    assert_array_equal(found.values, [1.25, nan, nan, -0.5])
+    assert found.why[1] == Message("missing-code", number=code)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [300, 999, 1400, 520],
+        [85, 99, 99, 99, 97, 92],
+        [1.2, 99.0, 40, 7.5],
+        [1017.2, 999.9, 1003.4],
+        [1e300, 2e300, 3e300],
+        [1, 2, 3.7e25],
+        [99],
+    ],
+)
+def test_real_values_of_a_codes_shape_stay(cells):
+    assert_array_equal(of(cells).values, cells)
+
+
+def test_a_doubtful_code_is_asked_about_and_both_answers_work():
+    text = "o,p\n2,1\n12,1\n99,1\n-9999,1\n"
+    assert_array_equal(numbers(read(text), "p").values, [1] * 4)
+    with pytest.raises(InputError, match="Row 4, column 'o': 99") as refusal:
+        numbers(read(text), "o")
+    for choice, meant in zip(refusal.value.choices, (nan, 99), strict=True):
+        table = read(text, **{choice.setting: choice.value})
+        assert_array_equal(numbers(table, "o").values, [2, 12, meant, nan])
+
+
+def test_codes_are_judged_series_by_series():
+    series = {"flow": [5, -99, 7], "level": [-120, -99, -80], "waves": [1, 99, 99], "DO": [98, 99]}
+    rows = [(name, value) for name, values in series.items() for value in values]
+    frame = pd.DataFrame([*rows, ("dry", 99)], columns=["parameter", "o"])
+    expected = [5, nan, 7, -120, -99, -80, 1, nan, nan, 98, 99, nan]
+    assert_array_equal(numbers(frame, "o").values, expected)
+    assert_array_equal(read(frame.to_csv(index=False))["o"], expected)
+    assert_array_equal(numbers(frame[3:11], "o").values, expected[3:11])
+
+
+def test_a_code_proven_in_one_column_holds_for_a_column_with_nothing_else():
+    table = read("waves,gusts\n1.1,99.0\n99.00,99.0\n")
+    assert_array_equal(numbers(table, "gusts").values, [nan, nan])
+
+
+def test_one_row_a_well_is_compared_with_the_other_wells():
+    assert_array_equal(numbers(read("well,o\nA,97\nB,99\nC,-999\n"), "o").values, [97, 99, nan])
+
+
+@pytest.mark.parametrize("cell", ["inf", "-Infinity", "********", "1.#INF00", "-1.#IND"])
+def test_an_overflow_stays_in_the_table_with_its_reason(cell):
+    table = read(f"o,p\n3,{cell}\n2,1.5\n1,2.5\n").sort_values("o").reset_index(drop=True)
+    assert np.isinf(table["p"][2])
+    assert_array_equal(numbers(table, "p").values, [2.5, 1.5, nan])
+    assert numbers(table, "p").why[2] == INFINITE
+
+
+def test_points_that_may_group_thousands_are_asked_about():
+    text = "date;o;p\n13/01/2023;9.104;9.909\n14/01/2023;10.250;9.871\n"
+    with pytest.raises(InputError) as refusal:
+        numbers(read(text), "o")
+    tables = [read(text, **{choice.setting: choice.value}) for choice in refusal.value.choices]
+    assert [table["o"][0] for table in tables] == [9.104, 9104]
+    for proof in ("0.512", "12.5", "1234.567"):
+        assert numbers(read(text.replace("9.871", proof)), "o").values[0] == 9.104
+    assert numbers(read(text.replace(";", ",")), "o").values[0] == 9.104
+    assert of(["9.104", "10.250"]).values[0] == 9.104
+
+
+def test_no_codes_keeps_every_number():
+    assert_array_equal(of([1, -9999], missing=[]).values, [1, -9999])
 
 
 def test_given_codes_add_to_the_proven_ones():

@@ -24,7 +24,7 @@ from hydroreport.settings import ReadOptions
 
 _CODE_NAME = re.compile(r"(?i:(^|[\W_])(id|code|c[oó]digo|name|nome))$|[a-z]ID$")
 # Whole numbers under these names count things, and should print as 2019, not 2019.0.
-_COUNTERS = {name for names in CALENDAR[:4] for name in names} | {"layer", "run", "wateryear"}
+_COUNTERS = {name for names in CALENDAR for name in names} | {"layer", "run", "wateryear"}
 
 
 def is_label(name: str) -> bool:
@@ -226,5 +226,7 @@ def _as_times(draft: Draft, name: str, cells: pd.Series, *, timely: bool) -> boo
     if stamps.order:
         draft.inferred["date_order"] = stamps.order
     if stamps.note:
-        draft.notes.append(f"Column {name!r} {stamps.note}.")
+        draft.notes.append(stamps.note)
+    if stamps.step:
+        draft.time_steps[name] = stamps.step
     return True

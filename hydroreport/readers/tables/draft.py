@@ -1,6 +1,7 @@
 """A table and its record while its columns are being converted."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from hydroreport.settings import ReadOptions
 class Draft:
     rows: NDArray[np.int64] | range
     options: ReadOptions
-    notes: list[str]
+    notes: list[Any]
     columns: dict[str, pd.Series] = field(default_factory=dict)
     units: dict[str, str] = field(default_factory=dict)
     inferred: dict[str, str] = field(default_factory=dict)
