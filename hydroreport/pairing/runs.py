@@ -144,12 +144,7 @@ def _read_run(layout: Layout, settings: Settings) -> Side:
     try:
         return read_side(layout, settings)
     except InputError as error:
-        fix = "".join(
-            f" For a run, that goes in `run_reading` (--run-reading '{layout.run}.{option}=...')."
-            for option in ("date_order", "decimal")
-            if f"Set {option}" in str(error)
-        )
-        raise InputError(f"Run {layout.run!r}: {error}{fix}") from None
+        raise error.in_run(str(layout.run), ("date_order", "decimal", "missing")) from None
 
 
 def _check_names(observed: Side, runs: Sequence[Side], settings: Settings) -> None:

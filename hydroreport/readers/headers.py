@@ -62,6 +62,7 @@ def split_unit(header: Hashable) -> tuple[str, str]:
         if match and not _UNITS["continued"].match(after):
             name, unit = filter(None, match.groups())
             is_word = unit.casefold() == "in" and after.startswith(" ")  # as in `Rain in basin`
+            unit = unit if is_unit(unit) else re.sub("_(per_)?", "/", unit)
             if is_unit(unit) and not is_word:
                 return name + after, unit
     return text, ""

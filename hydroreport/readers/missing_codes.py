@@ -106,7 +106,7 @@ def _verdict(code: float, count: int, others: Floats) -> Verdict:
     if code in _CODES["fills"] or (code < 0 and not (others < 0).any()):
         return "code"
     if not len(others):
-        return "unclear" if count > 1 or code >= 9999 else "value"
+        return "unclear" if count > 1 or 9999 <= code < 1e39 else "value"
     near = others[(others / code > 1 / 1.5) & (others / code < 1.5)]
     as_round = near[np.round(near, 0 if code % 1 == 0 else 2) == near]
     most_repeats = np.unique(as_round, return_counts=True)[1].max(initial=0)
@@ -121,4 +121,4 @@ def _verdict(code: float, count: int, others: Floats) -> Verdict:
     if evidence >= _PROVEN and distance >= 1:
         return "code"
     too_frequent = abs(code) > 100 and count >= 5 * max(most_repeats, 1)
-    return "unclear" if evidence >= _DOUBTFUL or too_frequent else "value"
+    return "unclear" if evidence > _DOUBTFUL or too_frequent else "value"

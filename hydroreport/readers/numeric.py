@@ -26,6 +26,8 @@ from hydroreport.settings import ReadOptions
 
 __all__ = ["TEXT", "Floats", "Numbers", "Parsed", "UnclearCell", "numbers", "parse_numbers"]
 
+# In place of a file's decimal mark, for text in memory. There a lone point is decimal.
+_NO_FILE = ""
 TEXT = Message("text-for-number")
 _REASONS = {"text": TEXT, "error": Message("spreadsheet-error"), ">": Message("above-range")}
 
@@ -63,7 +65,7 @@ def numbers(table: pd.DataFrame, column: Hashable) -> Numbers:
     labels = series_labels((label, other) for label, other in table.items() if label != column)
     proven = codes_among(reason for reasons in reading.blanked.values() for reason in reasons)
     try:
-        parsed = _parse_cells(cells, reading.options, None)
+        parsed = _parse_cells(cells, reading.options, _NO_FILE)
         if cells.dtype.kind in "bcmM" or _only_text(parsed):
             first = int(parsed.blanked.get(TEXT, [0])[0])
             cell = "".join(map(str, cells.iloc[first : first + 1]))[:60]
@@ -83,7 +85,7 @@ def numbers(table: pd.DataFrame, column: Hashable) -> Numbers:
         _blank(parsed, INFINITE, np.flatnonzero(np.isinf(parsed.values)))
     values, limits = parsed.values, parsed.limits
     if limit_column(name) in table.columns:
-        stated = _parse_cells(table[limit_column(name)], reading.options, None).values
+        stated = _parse_cells(table[limit_column(name)], reading.options, _NO_FILE).values
         stated = np.where(np.isnan(values), stated, np.nan)
         limits = stated if limits is None else np.where(np.isnan(limits), stated, limits)
     return Numbers(values, _why(parsed), limits)
@@ -125,7 +127,7 @@ def parse_numbers(
 ) -> Parsed:
     """Convert cells of any type, and blank the missing-value codes among them.
 
-    `mark` is the decimal mark that the rest of the file uses. If the cells hold several series,
+    `mark` is the decimal mark that the file has shown, if any. If the cells hold several series,
     `labels` are the columns that tell them apart, from `series_labels`.
     """
     parsed = _parse_cells(cells, options, mark)
@@ -226,7 +228,7 @@ def _settle(text: pd.Series, either: NDArray[np.bool_], own: set[str], mark: str
     if not own and len(used) == 1:
         if mark and (mark in used or hundreds or used == {","}):
             return mark
-        if mark is None and used == {"."} and not hundreds:
+        if mark == _NO_FILE and used == {"."} and not hundreds:
             return "."
     first = int(np.argmax(either))
     cell = text.iloc[first]

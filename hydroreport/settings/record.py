@@ -35,7 +35,7 @@ class ReadOptions(Record):
         v.choice("dmy", "mdy", "ymd"), "read", "The order of day, month and year in dates.",
         metavar="dmy|mdy|ymd")
     missing: tuple[str, ...] | None = option(
-        v.several(), "read", "A code for a missing value, in place of the usual -999 and -9999.",
+        v.several(), "read", "A code for a missing value; 'not -999' keeps a real -999.",
         form="list", metavar="CODE")
     base_date: str | None = option(
         v.text, "read", "The date of Julian day 0 in an EFDC Explorer series.", metavar="DATE")

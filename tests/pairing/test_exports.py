@@ -171,7 +171,7 @@ def test_an_integer_station_has_lost_its_zeros(pair, series):
 
 
 def test_a_runs_unclear_dates_name_the_runs_option(pair, series):
-    with pytest.raises(InputError, match=r"Run 'A'.*--run-reading 'A.date_order="):
+    with pytest.raises(InputError, match=r"Run 'A'.*run_reading.*date_order"):
         pair(series([1], 1), "date,Q\n01/03/2020,1\n")
 
 

@@ -55,7 +55,7 @@ def test_one_late_date_settles_the_whole_column():
 def test_orders_that_conflict_are_refused():
     with pytest.raises(InputError, match="order day and month differently"):
         times(column("13/01/2024", "01/13/2024"), "time")
-    with pytest.raises(InputError, match="does not fit date_order"):
+    with pytest.raises(InputError, match="does not fit `date_order"):
         times(column("13/01/2024", date_order="mdy"), "time")
 
 

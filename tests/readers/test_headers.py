@@ -21,7 +21,7 @@ from hydroreport.readers import find_column, read, role, split_unit
         ("Q m3/s model A", ("Q model A", "m3/s")),
         ("Level_m_obs", ("Level_obs", "m")),
         ("NH4_mg_L_obs", ("NH4_obs", "mg_L")),
-        ("Q_mm_day_obs", ("Q_obs", "mm_day")),
+        ("Q_mm_day_obs", ("Q_obs", "mm/day")),
         ("Q(m3s-1)", ("Q", "m3s-1")),
         ("obs_m3s", ("obs", "m3s")),
         ("obs (masl)", ("obs", "masl")),

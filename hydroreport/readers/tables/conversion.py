@@ -193,7 +193,7 @@ def _one_spelling(draft: Draft, name: str, cells: pd.Categorical) -> Any:
 
 def _holds_labels(cells: pd.Series, parsed: Parsed) -> bool:
     words = cells.iloc[parsed.blanked.get(TEXT, [])].unique()
-    values = pd.unique(parsed.values[~np.isnan(parsed.values)])
+    values = pd.unique(parsed.values[np.isfinite(parsed.values)])
     limited = parsed.limits is not None and np.isfinite(parsed.limits).any()
     # `ND` alone can be a condition or a state; `numbers` still reads it as a non-detect.
     if len(words) > len(values) + limited or (

@@ -172,6 +172,6 @@ def _find_mark(body: list[list[str]], layout: Layout, separator: str) -> str | N
     if marks:
         return marks.pop() if len(marks) == 1 else None
     hundreds = re.search(r"^\d{3}$", text, re.MULTILINE)
-    if separator == ";" and not hundreds and ("," in text) != ("." in text):
-        return "," if "," in text else "."
+    if separator == ";" and not hundreds and "." not in text:
+        return ","
     return None
