@@ -1,8 +1,5 @@
 """The commands. Each imports what it needs as it runs, to keep start-up short."""
 
-import io
-import os
-import sys
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,38 +7,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hydroreport import __version__
+from hydroreport.cli.exits import FAILED_REQUIREMENT, Commands, say
 from hydroreport.cli.options import SettingsCommand, given_settings
-from hydroreport.errors import InputError
 
 if TYPE_CHECKING:
     from hydroreport.evaluation import Evaluation
 
-FAILED_REQUIREMENT, BAD_INPUT = 1, 2
 _MOST_NAMED = 8
-
-
-def _say(text: str, *, nl: bool = True, err: bool = False) -> None:
-    """Print. A reader that stops early, as `head` does, must not change the exit status."""
-    try:
-        click.echo(text, nl=nl, err=err)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), (sys.stderr if err else sys.stdout).fileno())
-
-
-class Commands(click.Group):
-    def main(self, *args: Any, **keywords: Any) -> Any:
-        # Redirected output on Windows is in a code page that has no δ and no minus sign.
-        for stream in sys.stdout, sys.stderr:
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-        return super().main(*args, **keywords)
-
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except InputError as error:
-            _say(f"Error: {error}", err=True)
-            ctx.exit(BAD_INPUT)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -50,7 +22,7 @@ def main() -> None:
     """Tells water engineers how good their models really are.
 
     Try `hydroreport report --example friction`. The exit status is 1 when a requirement is not
-    met, and 2 for bad input.
+    met, 2 for bad input or output that cannot be written, 3 for a crash, and 130 after Ctrl-C.
     """
 
 
@@ -82,11 +54,11 @@ def report(source: str | None, outputs: tuple[str, ...], save: str | None, **typ
 
     result = _evaluated(source, typed)
     written = result.write(*outputs or ["report.html"], project=save)
-    _say(summary_text(result.assessment, table=False))
+    say(summary_text(result.assessment, table=False))
     for folder, group in groupby(written, lambda path: path.parent):
         paths = list(group)
         names = [f"{len(paths)} files in {folder}"] if len(paths) > _MOST_NAMED else paths
-        _say("\n".join(f"Wrote {name}" for name in names))
+        say("\n".join(f"Wrote {name}" for name in names))
     _gate(result)
 
 
@@ -101,13 +73,13 @@ def table(source: str | None, style: str, **typed: Any) -> None:
     if style == "json":
         from hydroreport.cli.output import result_json
 
-        _say(result_json(result))
+        say(result_json(result))
     elif style == "csv":
-        _say(table_csv(result.table), nl=False)
+        say(table_csv(result.table), nl=False)
         # Beside the table and not in it, which must stay a plain CSV.
-        _say(summary_text(result.assessment, table=False), err=True)
+        say(summary_text(result.assessment, table=False), err=True)
     else:
-        _say(summary_text(result.assessment))
+        say(summary_text(result.assessment))
     _gate(result)
 
 
@@ -121,7 +93,7 @@ def check(file: str, style: str) -> None:
     from hydroreport.report import flags_text
 
     flags = checked(file)
-    _say(flags_json(flags) if style == "json" else flags_text(flags))
+    say(flags_json(flags) if style == "json" else flags_text(flags))
 
 
 @main.command()
@@ -130,7 +102,7 @@ def indicators(key: str | None) -> None:
     """List the indicators and presets, or explain one."""
     from hydroreport.cli.glossary import entry, overview
 
-    _say(entry(key) if key else overview())
+    say(entry(key) if key else overview())
 
 
 @main.command(cls=SettingsCommand)
@@ -153,6 +125,6 @@ def lessons(folder: Path, port: int | None, no_browser: bool, copy_only: bool) -
     """Copy the course's notebooks to FOLDER and open them. Edited copies are kept."""
     from hydroreport.lessons.course import copy_course, open_course
 
-    _say(copy_course(folder))
+    say(copy_course(folder))
     if not copy_only:
         open_course(folder, port=port, browser=not no_browser)

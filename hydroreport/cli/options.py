@@ -1,11 +1,13 @@
 """Command-line options, made from the settings record so that the two cannot drift apart."""
 
-from collections.abc import Callable, Iterable, Mapping
+import shlex
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import click
 
 from hydroreport.errors import InputError
+from hydroreport.messages import Message, python_option
 from hydroreport.settings import EVERY, Settings
 from hydroreport.settings.options import Option
 
@@ -18,6 +20,9 @@ _HEADINGS = {
     "score": "Composites and intervals",
     "read": "Reading files",
 }
+# For these settings an empty list differs from the default, and is typed as `none`.
+_NONE = "none"
+_HELP_FOR_NONE = {"by": "'none' pools the stations.", "missing": "'none' for no code."}
 
 
 class SettingOption(click.Option):
@@ -25,7 +30,8 @@ class SettingOption(click.Option):
 
     def __init__(self, name: str, option: Option) -> None:
         flag, many = option.in_shell(name), option.form != "one"
-        super().__init__([flag, name], multiple=many, metavar=option.metavar, help=option.help)
+        help = f"{option.help} {_HELP_FOR_NONE.get(name, '')}".strip()
+        super().__init__([flag, name], multiple=many, metavar=option.metavar, help=help)
         self.stage = option.stage
 
 
@@ -46,39 +52,102 @@ class SettingsCommand(click.Command):
 
 def given_settings(typed: Mapping[str, Any]) -> dict[str, Any]:
     """The settings that were typed, in the form that `hr.evaluate` takes."""
-    options = Settings.options()
-    return {
-        name: _FORMS.get(name, _by_name)(value, name, options[name])
-        if options[name].form in ("named", "shared")
-        else value
-        for name, value in typed.items()
-        if value not in (None, ())
-    }
+    options, settings = Settings.options(), {}
+    for name, value in typed.items():
+        if value in (None, ()):
+            continue
+        if name == "run_reading":
+            value = _by_run_and_option(value, options[name])
+        elif options[name].form in ("named", "shared"):
+            value = _by_name(value, name, options[name])
+        elif name in _HELP_FOR_NONE:
+            value = _without_none(value, name)
+        settings[name] = value
+    return settings
 
 
-def _by_name(items: Iterable[str], name: str, option: Option) -> dict[str, Any]:
-    flag = option.in_shell(name)
-    values: dict[str, Any] = {}
+def shell_option(setting: str, value: Any) -> str:
+    """A setting as it can be pasted into a command. `...` stands for the user's own value.
+
+    >>> shell_option("model_unit", {"Run 1": "cfs"}), shell_option("by", [])
+    ("--model-unit 'Run 1=cfs'", '--by none')
+    """
+    if setting == "source":
+        return "SOURCE"
+    option = Settings.options().get(setting)
+    if option is None:
+        return python_option(setting, value)
+    flag = option.in_shell(setting)
+    if value is None:
+        return flag
+    items = _named_items(value, option) if isinstance(value, Mapping) else _items(value)
+    return " ".join(f"{flag} {shlex.quote(item)}" for item in items)
+
+
+def _items(value: Any) -> list[str]:
+    """What is typed for a value: one text for each time that the option is repeated."""
+    if isinstance(value, list | tuple):
+        return [text for item in value for text in _items(item)] or [_NONE]
+    if isinstance(value, bool):
+        return [str(value).lower()]
+    return ["..." if value is ... else str(value)]
+
+
+def _named_items(values: Mapping[Any, Any], option: Option) -> Iterator[str]:
+    for key, value in values.items():
+        [name] = _items(key)
+        if isinstance(value, Mapping):
+            yield from (f"{name}.{item}" for item in _named_items(value, option))
+        elif name == EVERY and option.form == "shared":
+            yield from _items(value)
+        else:
+            yield from (f"{name}={item}" for item in _items(value))
+
+
+def _without_none(values: Iterable[str], setting: str) -> list[str]:
+    values = list(values)
+    if _NONE not in values:
+        return values
+    if len(set(values)) > 1:
+        raise InputError(Message("shell-none-and-more", setting=setting))
+    return []
+
+
+def _name_and_value(item: str, setting: str, option: Option) -> tuple[str, str]:
+    # A name may begin with "=", as a spreadsheet formula does.
+    position = item.find("=", 1)
+    if position >= 0:
+        return item[:position].strip(), item[position + 1 :]
+    if option.form == "named":
+        message = Message("shell-needs-name", setting=setting, form=option.metavar, typed=item)
+        raise InputError(message)
+    return EVERY, item
+
+
+def _by_name(items: Iterable[str], setting: str, option: Option) -> dict[str, str]:
+    values = {}
     for item in items:
-        # A name may begin with "=", as a spreadsheet formula does.
-        at = item.find("=", 1)
-        if at < 0 and option.form == "named":
-            raise InputError(f"{flag} takes {option.metavar}, not {item!r}.")
-        key, value = (EVERY, item) if at < 0 else (item[:at].strip(), item[at + 1 :])
-        if key in values:
-            raise InputError(f"{flag} is given twice{'' if at < 0 else f' for {key!r}'}.")
-        values[key] = value
+        name, value = _name_and_value(item, setting, option)
+        if name in values:
+            code = "shell-given-twice" if name == EVERY else "shell-given-twice-for"
+            raise InputError(Message(code, setting=setting, name=name))
+        values[name] = value
     return values
 
 
-def _by_run_and_option(items: Iterable[str], name: str, option: Option) -> dict[str, Any]:
-    runs: dict[str, Any] = {}
-    for key, value in _by_name(items, name, option).items():
-        run, _, setting = key.rpartition(".")
-        runs.setdefault(run or EVERY, {})[setting.replace("-", "_")] = value
+def _by_run_and_option(items: Iterable[str], option: Option) -> dict[str, dict[str, Any]]:
+    typed: dict[tuple[str, str], list[str]] = {}
+    for item in items:
+        name, value = _name_and_value(item, "run_reading", option)
+        run, _, setting = name.rpartition(".")
+        typed.setdefault((run or EVERY, setting.replace("-", "_")), []).append(value)
+    runs: dict[str, dict[str, Any]] = {}
+    for (run, setting), values in typed.items():
+        if setting in _HELP_FOR_NONE:
+            runs.setdefault(run, {})[setting] = _without_none(values, setting)
+        elif len(values) == 1:
+            runs.setdefault(run, {})[setting] = values[0]
+        else:
+            name = f"{run}.{setting}"
+            raise InputError(Message("shell-given-twice-for", setting="run_reading", name=name))
     return runs
-
-
-_FORMS: dict[str, Callable[[Iterable[str], str, Option], dict[str, Any]]] = {
-    "run_reading": _by_run_and_option
-}
