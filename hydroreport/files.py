@@ -2,10 +2,13 @@
 
 import os
 import secrets
-from collections.abc import Hashable, Iterable, Mapping
+import stat
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from hydroreport.errors import InputError
+from hydroreport.messages import Message
 
 
 def decoded(content: bytes, encoding: str | None = None) -> str:
@@ -31,19 +34,66 @@ def state_of(path: str | Path) -> Hashable:
     return str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
-def write_files(contents: Mapping[Path, bytes], inputs: Iterable[str | Path] = ()) -> None:
-    """Write each file atomically, making its folder. Nothing is written over one of `inputs`."""
-    kept = [Path(path) for path in inputs if os.path.exists(path)]  # noqa: PTH110 (never raises)
+def real_path(path: str | Path) -> Path:
+    """Where a path leads, through links and through `..` after a folder that does not exist."""
+    return Path(os.path.realpath(path))  # Path.resolve raises on a loop of links
+
+
+def check_targets(paths: Iterable[Path], inputs: Iterable[str | Path] = ()) -> None:
+    """Refuse to write a path twice, or over an input, a folder or a read-only file.
+
+    An input may be a folder, which stands for every file in it.
+    """
+    targets: set[str] = set()
+    existing: dict[tuple[int, int], Path] = {}
+    for path in paths:
+        try:
+            target = real_path(path)
+            status = target.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", error)
+            raise InputError(Message("cannot-write-file", path=path, cause=cause)) from error
+        else:
+            _check_writable(path, status)
+            existing[status.st_dev, status.st_ino] = path
+        if os.path.normcase(target) in targets:
+            raise InputError(Message("outputs-share-path", path=path))
+        targets.add(os.path.normcase(target))
+    if existing:
+        for identity in _identities(inputs):
+            if identity in existing:
+                raise InputError(Message("output-is-input", path=existing[identity]))
+
+
+def _check_writable(path: Path, status: os.stat_result) -> None:
+    if stat.S_ISDIR(status.st_mode):
+        raise InputError(Message("output-is-folder", path=path))
+    if not stat.S_ISREG(status.st_mode):
+        raise InputError(Message("output-is-special", path=path))
+    # The system lets root write anything, and lets anyone rename a new file over a read-only one.
+    if not status.st_mode & 0o222 or not os.access(real_path(path), os.W_OK):
+        raise InputError(Message("output-is-read-only", path=path))
+
+
+def _identities(inputs: Iterable[str | Path]) -> Iterator[tuple[int, int]]:
+    """The device and number of each file, which are the same under all its names."""
+    for source in set(map(real_path, inputs)):
+        inside = [Path(folder, name) for folder, _, names in os.walk(source) for name in names]
+        for path in (source, *inside):
+            with suppress(OSError):
+                status = path.stat()
+                yield status.st_dev, status.st_ino
+
+
+def write_files(contents: Mapping[Path, bytes]) -> None:
+    """Write each file atomically, making its folder. Call `check_targets` first for a user's."""
     staged: dict[Path, Path] = {}
     try:
-        for path in contents:
-            if path.is_dir():
-                raise InputError(f"{path} is a folder. Give the name of a file to write.")
-            if path.exists() and any(path.samefile(source) for source in kept):
-                raise InputError(f"{path} is one of the inputs. Write to another file.")
         # Stage everything first, so that a full disk leaves the old report and its figures whole.
         for path, content in contents.items():
-            target = path.resolve()
+            target = real_path(path)
             target.parent.mkdir(parents=True, exist_ok=True)
             draft = target.with_name(f".{secrets.token_hex(8)}.part")
             staged[draft] = target
@@ -54,7 +104,7 @@ def write_files(contents: Mapping[Path, bytes], inputs: Iterable[str | Path] = (
         for draft, path in staged.items():
             draft.replace(path)
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+        raise InputError(Message("cannot-write-file", path=path, cause=error.strerror)) from error
     finally:
         for draft in staged:
             if os.path.exists(draft):  # noqa: PTH110

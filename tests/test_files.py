@@ -1,18 +1,17 @@
 import pytest
 
 from hydroreport.errors import InputError
-from hydroreport.files import write_files
+from hydroreport.files import check_targets, write_files
 
 
 def test_never_writes_over_an_input_under_any_name(tmp_path):
     data = tmp_path / "data.csv"
     data.write_text("kept")
     (tmp_path / "link.csv").symlink_to(data)
-    for name in ("data.csv", "link.csv"):
+    (tmp_path / "hard.csv").hardlink_to(data)
+    for name in ("data.csv", "link.csv", "hard.csv", "new/../data.csv"):
         with pytest.raises(InputError, match="one of the inputs"):
-            write_files({tmp_path / "other.txt": b"new", tmp_path / name: b"new"}, [data])
-    assert data.read_text() == "kept"
-    assert not (tmp_path / "other.txt").exists()
+            check_targets([tmp_path / "other.txt", tmp_path / name], [data])
 
 
 def test_a_failure_leaves_the_old_files_and_no_litter(tmp_path):

@@ -11,7 +11,8 @@ from hydroreport.advice import Assessment, Flag
 from hydroreport.evaluation.cluster import cluster_study, collected, partitioned
 from hydroreport.evaluation.inputs import Inputs, Memo, inputs_for
 from hydroreport.evaluation.saving import project_files, python_call, save_project
-from hydroreport.files import expanded, write_files
+from hydroreport.evaluation.writing import Output, input_paths, report_output, write_outputs
+from hydroreport.files import expanded
 from hydroreport.scoring import Study, choose, select, tables
 from hydroreport.uncertainty import Bootstrap, difference_table, interval_table
 
@@ -175,14 +176,16 @@ class Evaluation:
 
     def write(self, *paths: str | Path, project: str | Path | None = None) -> list[Path]:
         """`report` in several formats, and `save` as `project`: all or none. Gives the files."""
-        saved = {} if project is None else project_files(self.inputs, self.memo, expanded(project))
-        document, files = self.document, {}
-        for path in map(expanded, paths):
-            made = document.files(path.name)
-            for name in sorted(made, key=lambda name: name != path.name):
-                files[path.parent / name] = made[name]
-        write_files(files | saved, self.inputs.paths)
-        return [*files, *saved]
+        outputs = []
+        if paths:
+            document = self.document
+            outputs = [
+                report_output(path, document.files(path.name)) for path in map(expanded, paths)
+            ]
+        if project is not None:
+            path = expanded(project)
+            outputs.append(Output(path, project_files(self.inputs, self.memo, path)))
+        return write_outputs(outputs, input_paths(self.inputs))
 
     def save(self, path: str | Path) -> Path:
         """Write the project file. Data held only in memory go in a folder beside it."""

@@ -11,8 +11,9 @@ import pandas as pd
 
 from hydroreport.errors import InputError
 from hydroreport.evaluation.inputs import Held, Inputs, Memo, is_dask
+from hydroreport.evaluation.writing import Output, input_paths, write_outputs
 from hydroreport.examples import example
-from hydroreport.files import write_files
+from hydroreport.messages import Message
 from hydroreport.pairing.zones import Stamps, has_daylight_saving
 from hydroreport.readers.reading import Upload, reading_of
 from hydroreport.settings import Settings
@@ -22,12 +23,9 @@ from hydroreport.settings.project import project_text
 def project_files(inputs: Inputs, memo: Memo, path: Path) -> dict[Path, bytes]:
     """The project file at `path`, and beside it the data that were held only in memory."""
     if path.suffix.lower() != ".toml":
-        raise InputError(f"A project file's name ends in .toml, and {path.name!r} does not.")
+        raise InputError(Message("project-needs-toml", name=path.name))
     if inputs.source and is_dask(inputs.source.data):
-        raise InputError(
-            "A project file cannot hold a Dask DataFrame. Write it with to_parquet, and evaluate "
-            "that folder."
-        )
+        raise InputError(Message("project-cannot-hold-dask"))
     settings = inputs.settings
     files: dict[Path, bytes] = {}
 
@@ -92,8 +90,10 @@ def _on_local_clock(frame: pd.DataFrame) -> tuple[pd.DataFrame, str | None]:
 
 
 def save_project(inputs: Inputs, memo: Memo, path: Path) -> None:
-    data = [each for each in inputs.paths if each != inputs.project]
-    write_files(project_files(inputs, memo, path), data)
+    """Save, perhaps over the project that was opened, which may lie among its templates."""
+    exempt = inputs.project, inputs.settings.templates
+    data = [source for source in input_paths(inputs) if source not in exempt]
+    write_outputs([Output(path, project_files(inputs, memo, path))], data)
 
 
 def python_call(inputs: Inputs) -> str:

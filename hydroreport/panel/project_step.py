@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hydroreport.errors import InputError
 from hydroreport.evaluation.saving import python_call
+from hydroreport.files import expanded
 from hydroreport.panel import projects
 from hydroreport.panel.controls import box, button, heading, path_box, text, uploader
 from hydroreport.panel.delivery import Delivery, stem_of
@@ -20,7 +21,7 @@ from hydroreport.settings.project import project_text
 class ProjectStep:
     def __init__(self, desk: Desk, delivery: Delivery) -> None:
         def save(path: str) -> None:
-            desk.do(lambda: self._save(Path(path).expanduser().absolute()))
+            desk.do(lambda: self._save(expanded(path).absolute()))
 
         self.session = desk.session
         self.written: dict[Path, bytes] = {}
@@ -69,7 +70,7 @@ class ProjectStep:
         now, path = self._current(), path if path.suffix else path.with_name(f"{path.name}.toml")
         if not replace and projects.would_replace(now, path, self.written):
             again = partial(self._save, path, replace=True)
-            words = f"{path} exists and holds something else. Replace it, or give another name."
+            words = f"{path} exists and holds another set-up. Replace it, or give another name."
             self.session.message = Message(words, "question", "Replace it", again)
         else:
             self.written[path] = projects.save(now, path)

@@ -10,6 +10,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from hydroreport.errors import InputError, listing
 from hydroreport.evaluation.inputs import Inputs, Memo, inputs_for
 from hydroreport.evaluation.saving import project_files, save_project
+from hydroreport.evaluation.writing import check_is_project
+from hydroreport.files import check_targets, real_path
 from hydroreport.panel.state import Outcome, State
 from hydroreport.readers import Upload
 from hydroreport.readers.sources import fetch
@@ -103,13 +105,17 @@ def _from_files(project: Upload, files: Mapping[str, bytes], *, flat: bool) -> t
 
 
 def would_replace(now: Outcome, path: Path, written: Mapping[Path, bytes]) -> bool:
-    """Whether `path` holds something that is neither this project nor our own earlier save."""
-    if path.suffix.lower() != ".toml" or not path.is_file():
+    """Whether `path` holds another project. Anything else there is refused without a question."""
+    if path.suffix.lower() != ".toml":
+        return False
+    check_targets([path])
+    check_is_project(path)
+    if not real_path(path).is_file():
         return False
     content = project_files(now.state.inputs, now.memo, path)[path]
-    return fetch(path).content not in (content, written.get(path))
+    return fetch(real_path(path)).content not in (content, written.get(path))
 
 
 def save(now: Outcome, path: Path) -> bytes:
     save_project(now.state.inputs, now.memo, path)
-    return path.read_bytes()
+    return real_path(path).read_bytes()

@@ -65,11 +65,11 @@ def test_a_zip_that_is_too_large_damaged_or_no_project_is_refused(user, monkeypa
 
 def test_saving_asks_before_it_replaces_anything_but_its_own_file(user, flows, tmp_path):
     path, me = tmp_path / "study.toml", user(flows)
-    path.write_text("# someone's")
+    path.write_text("example = 'friction'")
     me.click("Project")
     me.set("Save as", str(path))
     me.click("Save")
-    assert path.read_text() == "# someone's"
+    assert path.read_text() == "example = 'friction'"
     me.click("Replace it")
     me.click("Explore")
     me.set("NSE", True)
@@ -80,3 +80,13 @@ def test_saving_asks_before_it_replaces_anything_but_its_own_file(user, flows, t
     other.click("Open")
     assert other.panel.result.settings == me.panel.result.settings
     assert "indicators=['recommended', 'nse']" in me.text
+
+
+def test_saving_never_offers_to_replace_what_is_not_a_project(user, flows, tmp_path):
+    path, me = tmp_path / "pyproject.toml", user(flows, plots="none")
+    path.write_text("[project]")
+    me.click("Project")
+    me.set("Save as", f"{tmp_path}/new/../pyproject.toml")
+    me.click("Save")
+    assert "not a hydroreport project" in me.text
+    assert path.read_text() == "[project]"
