@@ -1,10 +1,13 @@
 """The largest inputs that are read. Anything larger is refused before the work starts."""
 
 from hydroreport.errors import InputError
+from hydroreport.messages import Message
 
 MAX_FILE_BYTES = 2_000_000_000
 MAX_UNPACKED_WORKBOOK_BYTES = 1_000_000_000
 MAX_SHEET_CELLS = 50_000_000
+# For a sheet that is nearly empty, as when one stray cell lies far from the table.
+MAX_SPARSE_SHEET_CELLS = 10_000_000
 MAX_COLUMNS = 10_000
 # For tables that are taken as printed, such as published indicators.
 MAX_GRID_ROWS = 20_000
@@ -12,10 +15,11 @@ MAX_GRID_ROWS = 20_000
 MAX_VALUES = 500_000_000
 
 
-def check_limit(amount: int, limit: int, what: str, fix: str) -> None:
+def check_limit(amount: int, limit: int, what: Message | str, fix: Message | str) -> None:
     if amount > limit:
-        raise InputError(f"It has {amount:,} {what}, and the limit is {limit:,}. {fix}")
+        raise InputError(Message("past-limit", amount=amount, what=what, limit=limit, fix=fix))
 
 
 def check_columns(count: int) -> None:
-    check_limit(count, MAX_COLUMNS, "columns", "Use a long table, with a station column.")
+    if count > MAX_COLUMNS:
+        raise InputError(Message("too-many-columns", count=count, limit=MAX_COLUMNS))

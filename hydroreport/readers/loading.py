@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from hydroreport.errors import InputError, unknown
+from hydroreport.messages import Message
 from hydroreport.readers.formats.arrays import DFS, NETCDF, from_xarray, read_dfs0, read_netcdf
 from hydroreport.readers.formats.efdc import is_efdc, read_efdc
 from hydroreport.readers.formats.frames import from_frame, read_parquet, witnessed
@@ -63,11 +64,11 @@ def grid(source: Any) -> list[list[str]]:
     file = fetch(source)
     with _naming(file):
         if file.content.startswith((ZIP, OLE)):
-            rows = workbook_grid(file.content)
+            rows = workbook_grid(file.content, MAX_GRID_ROWS + 1)
         else:
             rows = delimited_grid(file.as_utf8(), MAX_GRID_ROWS + 1)
         if len(rows) > MAX_GRID_ROWS:
-            raise InputError(f"It has more rows than the limit of {MAX_GRID_ROWS:,}.")
+            raise InputError(Message("too-many-printed-rows", limit=MAX_GRID_ROWS))
     return rows
 
 
@@ -91,8 +92,6 @@ def _read_file(file: File, options: ReadOptions) -> pd.DataFrame:
         return read_dfs0(file, options)
     if opening.startswith(b"PAR1") and b"\0" in opening[:256]:
         return read_parquet(file.content, options)
-    if opening.startswith(b"\x1f\x8b"):
-        raise InputError("It is compressed. Unpack it first.")
     if opening.startswith((ZIP, OLE)):
         return _recognised(read_workbook(file.content, options))
     file = file.as_utf8(options.encoding)

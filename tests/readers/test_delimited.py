@@ -256,3 +256,65 @@ def test_a_large_file_with_a_unit_in_its_header(tmp_path, encoding):
     path = tmp_path / "large.csv"
     path.write_text("obs (m³/s),sim (m³/s)\n" + "1.25,2.25\n" * 300_000, encoding)
     assert read(path).sum().to_dict() == {"obs (m³/s)": 375_000, "sim (m³/s)": 675_000}
+
+
+@pytest.mark.parametrize("text", PAIRS.values(), ids=PAIRS)
+def test_every_line_is_counted(text):
+    table = read(text)
+    skipped = sum(rows.count for rows in reading_of(table).skipped)
+    assert 1 + skipped + len(table) == len(text.replace("\r\r", "\r").splitlines())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "date        obs   sim\n            cfs   m3/s\n2020-01-01  1.5   2.5\n",
+        "date obs sim\ncfs m3/s\n2020-01-01 1.5 2.5\n",
+        "date        n  obs  sim\n               cfs  m3/s\n2020-01-01  1  1.5  2.5\n",
+        "date             obs   sim\n                 (cfs) (m3/s)\n2020-01-01 06:00 1.5   2.5\n",
+        "site        obs   sim\n            cfs   m3/s\nMill Creek  1.5   2.5\n"
+        "Big Run     1.5   2.5\nOld Ford    1.5   2.5\nNew Ford    1.5   2.5\n",
+        "# Unit of measure: cfs\ndate,obs,sim (m3/s)\n2020-01-01,1.5,2.5\n",
+        "Units,cfs\nArea unit,km2\ndate,obs,sim (m3/s)\n2020-01-01,1.5,2.5\n",
+    ],
+)
+def test_units_reach_their_own_columns(text):
+    assert reading_of(read(text)).units == {"obs": "cfs", list(read(text))[-1]: "m3/s"}
+
+
+def test_a_preamble_as_grdc_writes_it():
+    table = read(
+        "# Title:  GRDC STATION DATA FILE\n# Field delimiter: ;\n# Catchment area (km²): 1200.0\n"
+        "# Unit of measure:      m³/s\n# Table Header:\n#     YYYY-MM-DD - Date\n# DATA\n"
+        "YYYY-MM-DD;hh:mm; Value\n1990-01-01;--:--;     12.300\n1990-01-02;--:--;     13.100\n"
+    )
+    assert table["Value"].tolist() == [12.3, 13.1]
+    assert table["YYYY-MM-DD"].dt.day.tolist() == [1, 2]
+    assert reading_of(table).units == {"Value": "m³/s"}
+
+
+@pytest.mark.parametrize(
+    "text", ["n\to p\n1\t1.5  2\n2\t2.5  2\n", "n o p\n1\t1.5\t2\n2\t2.5\t2\n"]
+)
+def test_tabs_mixed_with_spaces(text):
+    assert read(text).to_dict("list") == {"n": [1, 2], "o": [1.5, 2.5], "p": [2, 2]}
+
+
+@pytest.mark.parametrize(
+    ("content", "kind"),
+    [
+        (b"\x89PNG\r\n\x1a\n\0\0", "an image"),
+        (b"\xff\xd8\xff\xe0\0", "an image"),
+        (b"%PDF-1.7\n\0", "PDF"),
+        (b"SQLite format 3\0", "SQLite"),
+        (b"\x01\0\0\0" * 6 + b"HEAD            \x0a\0\0\0", "MODFLOW"),
+        (b"\x01\0\0\0\x02", "binary file.*export"),
+    ],
+)
+def test_other_kinds_of_file_are_named(content, kind):
+    with pytest.raises(InputError, match=kind):
+        read(content)
+
+
+def test_a_stated_encoding():
+    assert list(read("Łódź,o\n1,2\n".encode("cp1250"), encoding="cp1250")) == ["Łódź", "o"]

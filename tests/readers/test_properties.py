@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hydroreport.errors import InputError
-from hydroreport.readers import Upload, numbers, read, times
+from hydroreport.readers import Upload, numbers, read, reading_of, times
 
 ROW = st.fixed_dictionaries(
     {
@@ -50,6 +50,7 @@ def test_random_tables_in_random_dialects_read_back_equal(
     table = read(Upload("a.csv", text.getvalue().encode(encoding)))
     expected = pd.DataFrame(rows, columns=names).astype({"Date": "M8[us]", "Model A": float})
     pd.testing.assert_frame_equal(table, expected, check_dtype=False, rtol=1e-12)
+    assert sum(rows.count for rows in reading_of(table).skipped) == len(above) + len(below)
 
 
 def garbled(content, chance):

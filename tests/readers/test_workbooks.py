@@ -106,3 +106,51 @@ def test_the_end_of_a_day(shown):
     rows = [["Date", "Time", "o"]] + [[dt.date(2020, 1, 2), h / 24, 1] for h in (0, 12, 18, 24)]
     found = read(workbook(as_times, Data=rows)).Date - pd.Timestamp("2020-01-02")
     assert (found / pd.Timedelta("1h")).tolist() == [0, 12, 18, 24]
+
+
+def as_percentages(*columns):
+    def change(sheet):
+        for column in columns:
+            for cell in sheet[column][1:]:
+                cell.number_format = "0.0%"
+
+    return change
+
+
+@pytest.mark.parametrize("unit", ["", " (%)"])
+@pytest.mark.parametrize(("columns", "predicted"), [("AB", [0.85, 0.07]), ("A", [85, 7])])
+def test_percentages_are_read_as_shown(unit, columns, predicted):
+    rows = [[f"obs{unit}", f"sim{unit}"], [0.85, predicted[0]], [0.07, predicted[1]]]
+    table = read(workbook(as_percentages(*columns), Data=rows))
+    assert table.to_numpy().tolist() == [[85, 85], [7, 7]]
+    assert reading_of(table).units[f"obs{unit}"] == "%"
+
+
+def test_percentages_beside_plain_numbers():
+    table = read(workbook(as_percentages("A"), Data=[["obs", "sim"], [0.85, 0.8], [0.5, 0.6]]))
+    assert table.to_numpy().tolist() == [[0.85, 0.8], [0.5, 0.6]]
+    with pytest.raises(InputError, match="Format both alike"):
+        read(workbook(as_percentages("A"), Data=[["obs", "sim"], [0.85, 8], [0.5, 6]]))
+
+
+@pytest.mark.parametrize("footer", [[], [["Source: the lab"]]])
+def test_hours_that_a_formula_added_up_are_rounded(footer):
+    hours = pd.date_range("2020-01-01 22:00", periods=4, freq="h")
+    rows = [[hour - pd.Timedelta(milliseconds=n), 1.5] for n, hour in enumerate(hours)]
+    assert read(workbook(Data=[["time", "o"], *rows, *footer])).time.tolist() == hours.tolist()
+
+
+def test_day_numbers_in_a_1904_workbook():
+    def from_1904(sheet):
+        sheet.parent.epoch = openpyxl.utils.datetime.CALENDAR_MAC_1904
+
+    day = (dt.date(2020, 1, 1) - dt.date(1904, 1, 1)).days
+    table = read(workbook(from_1904, Data=[["date", "o"], [day, 1.5], [day + 1, 2.5]]))
+    assert table.date.tolist() == [pd.Timestamp("2020-01-01"), pd.Timestamp("2020-01-02")]
+
+
+def test_a_stray_cell_far_below_is_counted():
+    rows = [["Title"], ["site", "o"], ["A", 1.5], ["B", 2.5]]
+    table = read(workbook(lambda sheet: sheet.cell(1_000_001, 1, "x"), Data=rows))
+    assert table.o.tolist() == [1.5, 2.5]
+    assert 1 + sum(rows.count for rows in reading_of(table).skipped) + 2 == 1_000_001

@@ -6,20 +6,19 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from hydroreport.errors import InputError, listing
-from hydroreport.formatting import counted
+from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.readers.cells import kind_of, tidy
 from hydroreport.readers.date_parts import CALENDAR, is_clock, join_times
 from hydroreport.readers.dates import iso_times, parse_times
 from hydroreport.readers.headers import holds_measurements, key, role, split_unit
 from hydroreport.readers.numeric import TEXT, Parsed, UnclearCell, parse_numbers, series_labels
-from hydroreport.readers.reading import limit_column
+from hydroreport.readers.reading import SkippedRows, limit_column, recorded
+from hydroreport.readers.tables.body import Body
 from hydroreport.readers.tables.draft import Draft
-from hydroreport.readers.tables.header_rows import Layout, names_values, text_of
-from hydroreport.readers.tables.non_data_rows import blank_rows, stray_rows
+from hydroreport.readers.tables.header_rows import TableHead, names_values, text_of
+from hydroreport.readers.tables.non_data_rows import non_data_rows
 from hydroreport.settings import ReadOptions
 
 _CODE_NAME = re.compile(r"(?i:(^|[\W_])(id|code|c[oó]digo|name|nome))$|[a-z]ID$")
@@ -33,122 +32,108 @@ def is_label(name: str) -> bool:
 
 
 def typed_table(
-    raw: pd.DataFrame,
-    layout: Layout,
-    options: ReadOptions,
-    mark: str | None = None,
-    *,
-    spaced: bool = False,
+    raw: pd.DataFrame, head: TableHead, row_count: int, options: ReadOptions, mark: str | None
 ) -> pd.DataFrame:
-    """Convert the rows below the header. The columns of `raw` are numbered from 0."""
-    names = _names(layout, raw.shape[1])
-    kinds = layout.kinds + ["blank"] * raw.shape[1]
-    untouched: dict[int, pd.Series] = {}  # labels that need no tidying, and so no second copy
-    for at, name in enumerate(names):
-        if raw[at].dtype.kind != "O" or holds_measurements(name, raw[at]):
+    """Convert the rows below the header of a file or sheet that has `row_count` rows in all.
+
+    `raw` has no blank rows. Its index is the file's row numbers, and its columns count from 0.
+    """
+    names = _distinct_names(head.names + [""] * (raw.shape[1] - len(head.names)))
+    for column, (name, kind) in enumerate(zip(names, head.kinds, strict=False)):
+        cells = raw[column]
+        if cells.dtype.kind != "O" or holds_measurements(name, cells):
             continue
-        if kinds[at] == "time" and not is_label(name) and (plain := iso_times(raw[at])) is not None:
-            raw[at] = plain
-        elif is_label(name) or (kinds[at] == "text" and role(name) is None and _wordy(raw[at])):
-            written = raw[at]
-            raw[at], same = _labels(written)
-            untouched |= {at: written} if same else {}
-    raw, rows, notes = _data_rows(raw, layout)
-    _check_widths(raw, layout, rows, spaced)
+        if kind == "time" and not is_label(name) and (stamps := iso_times(cells)) is not None:
+            raw[column] = stamps
+        elif is_label(name) or (kind == "text" and role(name) is None and _only_words(cells)):
+            raw[column] = _labels(cells)
+    raw, skipped, notes = _data_rows(raw, head, row_count, mark)
+    too_long = raw.iloc[:, len(head.names) :].notna().any(axis=1)
+    if too_long.any():
+        raise InputError(Message("row-too-long", row=too_long.idxmax(), count=len(head.names)))
+    first, last = raw.index[0], raw.index[-1]
+    rows = range(first, last + 1) if last - first < len(raw) else raw.index.to_numpy()
+    raw = raw.reset_index(drop=True)
     draft = Draft(rows, options, notes)
-    draft.labels = series_labels((name, raw[at]) for at, name in enumerate(names))
-    draft.inferred["header_row"] = str(0 if layout.header is None else layout.header + 1)
-    for at, name in enumerate(names):
-        unnamed = at >= len(layout.names) or not layout.names[at]
-        if unnamed and raw[at].isna().all():
+    draft.labels = series_labels((name, raw[column]) for column, name in enumerate(names))
+    draft.inferred["header_row"] = str(0 if head.header_row is None else head.header_row + 1)
+    for column, (name, written, unit) in enumerate(
+        zip(names, head.names, head.units, strict=False)
+    ):
+        if not written and raw[column].isna().all():
             continue
-        if unit := split_unit(name)[1] or (layout.units[at] if at < len(layout.units) else ""):
+        if unit := split_unit(name)[1] or unit:
             draft.units[name] = unit
-        _convert(draft, name, raw[at].rename(name), mark, untouched.get(at))
+        _convert(draft, name, raw[column].rename(name), mark)
     join_times(draft)
-    return draft.finished()
+    for name, cells in draft.columns.items() if head.shared_unit else ():
+        holds_values = cells.dtype.kind == "f" or name in draft.unsettled
+        if holds_values and role(name) in (None, "value"):
+            draft.units.setdefault(name, head.shared_unit)
+    return recorded(draft.finished(), skipped=skipped)
 
 
-def _names(layout: Layout, width: int) -> list[str]:
+def _data_rows(
+    raw: pd.DataFrame, head: TableHead, row_count: int, mark: str | None
+) -> tuple[pd.DataFrame, tuple[SkippedRows, ...], list[Message]]:
+    """The rows of data, the count of all other rows by reason, and notes that say which."""
+    if raw.empty:
+        raise InputError(Message("no-rows-of-data"))
+    above = head.first_data_row if head.header_row is None else head.header_row
+    counts = {
+        "row-above-header": above,
+        "row-under-header": max(head.first_data_row - above - 1, 0),
+        "blank-row": row_count - head.first_data_row - len(raw),
+    }
+    notes = []
+    is_data = np.ones(len(raw), bool)
+    for reason, marked in non_data_rows(Body(raw, head, mark)).items():
+        if rows := raw.index[marked].tolist():
+            counts[reason] = len(rows)
+            notes.append(
+                Message("rows-skipped", count=len(rows), reason=Message(reason), rows=rows)
+            )
+            is_data &= ~marked
+    if not is_data.any():
+        raise InputError(Message("no-rows-of-data"))
+    skipped = [SkippedRows("not data", Message(code), n) for code, n in counts.items() if n]
+    return raw[is_data] if notes else raw, tuple(skipped), notes
+
+
+def _distinct_names(written: list[str]) -> list[str]:
+    """Name blank columns `column 3`, and the second of two alike `Q #2`."""
     names: dict[str, None] = {}
-    for at in range(width):
-        name = (layout.names[at] if at < len(layout.names) else "") or f"column {at + 1}"
-        name = unicodedata.normalize("NFC", name)
-        repeats = (f"{name} #{n}" if n > 1 else name for n in range(1, width + 2))
-        names[next(each for each in repeats if each not in names)] = None
+    for number, name in enumerate(written, 1):
+        name = unicodedata.normalize("NFC", name or f"column {number}")
+        distinct, repeat = name, 1
+        while distinct in names:
+            repeat += 1
+            distinct = f"{name} #{repeat}"
+        names[distinct] = None
     return list(names)
 
 
-def _wordy(cells: pd.Series) -> bool:
+def _only_words(cells: pd.Series) -> bool:
     """Whether a column that starts with words goes on so. A frozen river starts with `Ice`."""
     spread = cells.iloc[:: len(cells) // 40 + 1].dropna()
     return not any(kind_of(cell) in ("number", "time") for cell in spread.unique())
 
 
-def _labels(cells: pd.Series) -> tuple[pd.Series, bool]:
-    """Labels without padding and with one spelling of each accent, and whether they were so."""
-    if cells.dtype == "category":
-        codes, distinct = cells.array.codes, cells.array.categories
-    else:
-        codes, distinct = pd.factorize(cells)
+def _labels(cells: pd.Series) -> pd.Series:
+    """Labels as categories, without padding and with one spelling of each accent."""
+    codes, distinct = pd.factorize(cells)
     texts = [unicodedata.normalize("NFC", text_of(cell)) or None for cell in distinct.tolist()]
     merged, labels = pd.factorize(np.array(texts, object))
     codes = codes if len(labels) == len(texts) else np.append(merged, -1)[codes]
-    tidied = pd.Series(pd.Categorical.from_codes(codes, labels, validate=False), cells.index)
-    return tidied, texts == distinct.tolist() and cells.dtype == tidied.cat.categories.dtype
+    return pd.Series(pd.Categorical.from_codes(codes, labels, validate=False), cells.index)
 
 
-def _data_rows(
-    raw: pd.DataFrame, layout: Layout
-) -> tuple[pd.DataFrame, NDArray[np.int64] | range, list[str]]:
-    first = layout.start + 1
-    skipped = blank_rows(raw)
-    notes = []
-    for what, found in stray_rows(raw, layout).items():
-        if len(at := np.flatnonzero(found & ~skipped)):
-            listed = ", ".join(str(row + first) for row in at[:5]) + (", …" if len(at) > 5 else "")
-            notes.append(f"Skipped {counted(len(at), 'row')} holding {what} (row {listed}).")
-            skipped |= found
-    if skipped.all():
-        raise InputError("It has a header but no rows of data.")
-    if not skipped.any():
-        return raw, range(first, first + len(raw)), notes
-    return raw[~skipped].reset_index(drop=True), np.flatnonzero(~skipped) + first, notes
-
-
-def _check_widths(
-    raw: pd.DataFrame, layout: Layout, rows: NDArray[np.int64] | range, spaced: bool
-) -> None:
-    """Refuse rows whose cells may have slipped into the wrong columns."""
-    named = len(layout.names)
-    extra = raw.iloc[:, named:].notna().any(axis=1) if raw.shape[1] > named else None
-    if extra is not None and extra.any():
-        raise InputError(
-            f"Row {rows[int(extra.argmax())]} has more cells than the header's {named}. A decimal "
-            "comma or a name may hold the separator: quote such cells or save with semicolons. "
-            "If the table was misjudged, set separator or header_row."
-        )
-    short = raw[named - 1].isna() if spaced and named else None
-    if short is not None and short.any() and layout.kinds[named - 1] != "text":
-        first = int(short.argmax())
-        if (layout.kinds[:named].count("number") > 1) and raw.iloc[first].notna().sum() < named:
-            raise InputError(
-                f"Row {rows[first]} has fewer cells than the header's {named}, and spaces do not "
-                "show which is missing. Write NA in its place, or set separator."
-            )
-
-
-def _convert(
-    draft: Draft, name: str, cells: pd.Series, mark: str | None, written: pd.Series | None = None
-) -> None:
+def _convert(draft: Draft, name: str, cells: pd.Series, mark: str | None) -> None:
     if cells.dtype == "category":
         labels = cells.array.categories.array
         if role(name) in ("station", "parameter"):
             labels = _one_spelling(draft, name, cells.array)
-        respelled = not cells.array.categories.equals(pd.Index(labels))
-        if written is None or len(written) != len(cells) or respelled:
-            written = pd.Series(labels.take(cells.array.codes, allow_fill=True), copy=False)
-        draft.columns[name] = written
+        draft.columns[name] = pd.Series(labels.take(cells.array.codes, allow_fill=True), copy=False)
         return
     if cells.dtype.kind in "bM":
         draft.columns[name] = cells
@@ -164,7 +149,7 @@ def _convert(
         draft.leave(name, cells, unclear)
         return
     if cells.dtype.kind == "O" and _holds_labels(cells, parsed):
-        _convert(draft, name, _labels(cells)[0], mark)
+        _convert(draft, name, _labels(cells), mark)
         return
     values = parsed.values
     counts = key(name) in _COUNTERS and not (values % 1 != 0).any() and abs(values).max() < 1e9
@@ -184,10 +169,10 @@ def _one_spelling(draft: Draft, name: str, cells: pd.Categorical) -> Any:
     if len(set(alike)) == len(labels):
         return cells.categories.array
     counts = np.bincount(cells.codes[cells.codes >= 0], minlength=len(labels))
-    usual = {alike[at]: labels[at] for at in np.argsort(counts, kind="stable")}
-    merged = [usual[each] for each in alike]
-    odd = listing(label for label, new in zip(labels, merged, strict=True) if label != new)
-    draft.notes.append(f"Column {name!r}: took {odd} as the same name in its usual spelling.")
+    usual = {alike[code]: labels[code] for code in np.argsort(counts, kind="stable")}
+    merged = [usual[spelling] for spelling in alike]
+    changed = [label for label, new in zip(labels, merged, strict=True) if label != new]
+    draft.notes.append(Message("labels-respelled", column=name, labels=changed))
     return pd.Index(merged).array
 
 
@@ -210,7 +195,7 @@ def _holds_labels(cells: pd.Series, parsed: Parsed) -> bool:
 
 def _as_times(draft: Draft, name: str, cells: pd.Series, *, timely: bool) -> bool:
     if timely and is_clock(cells):
-        _convert(draft, name, _labels(cells)[0], None)
+        _convert(draft, name, _labels(cells), None)
         return True
     # `data` is a date in Portuguese, but may be values in English.
     if key(name) == "data" and cells.dtype.kind in "if" and (cells.diff() < 0).mean() > 0.2:

@@ -6,25 +6,32 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from hydroreport.errors import InputError
+from hydroreport.errors import Choice, InputError
+from hydroreport.messages import Message
 from hydroreport.readers.cells import Kind, kind_of
 from hydroreport.readers.headers import key, looks_like_unit, role, split_unit
 from hydroreport.readers.limits import check_columns
+from hydroreport.vocabulary import word_set
 
 Grid = Sequence[Sequence[Any]]
 
 SAMPLE_ROWS = 200
-_USUAL_NAME = re.compile(r"obs|sim|pred|meas|model|medid")
 _DATE_PATTERN = re.compile(r"[(\[]?([ymdahs]{2,4}\W*){2,}|\d+[sdn]|[-:= ]+", re.IGNORECASE)
+_USUAL_NAME = re.compile(r"obs|sim|pred|meas|model|medid")
+# The first columns of a very wide table say enough about its rows.
+_SAMPLE_COLUMNS = 40
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableHead:
+    """What the first rows show of a table. Rows count from 0 here."""
+
     names: list[str]  # empty where the header's cell is
-    units: list[str]  # from a units row
+    units: list[str]  # from a row of units
     kinds: list[Kind]  # what most of the first cells of each column are
-    header: int | None  # rows count from 0 here
-    start: int  # the first row of data
+    header_row: int | None
+    first_data_row: int
+    shared_unit: str = ""  # of all values, from a line above the header
 
 
 def text_of(cell: Any) -> str:
@@ -39,48 +46,170 @@ def names_values(name: str) -> bool:
     return role(name) == "value" or bool(_USUAL_NAME.match(key(name)))
 
 
-def find_layout(grid: Grid, header_row: int | None) -> Layout:
+def find_head(grid: Grid, header_row: int | None) -> TableHead:
+    """Find the names, the units and the first data. `header_row` is the user's, from 1."""
     width = max(map(len, grid), default=0)
     check_columns(width)
-    # The outer columns of a very wide table say enough about its rows.
-    kinds = [[kind_of(cell) for cell in row[:40]] for row in grid]
     if not any(text_of(cell) for row in grid for cell in row):
-        raise InputError("It is empty.")
+        raise InputError(Message("empty-file"))
+    rows = _FirstRows(grid)
     if header_row is None:
-        header = _find_header(grid, kinds)
+        header = rows.find_header()
     elif header_row > len(grid):
-        raise InputError(f"header_row is {header_row}, but the last row is {len(grid)}.")
+        raise InputError(Message("header-row-past-end", row=header_row, last=len(grid)))
     else:
         header = header_row - 1 if header_row else None
     if header is None:
-        start = 0 if header_row == 0 else _first_data_row(kinds, _profile(kinds)) or 0
-        return Layout([""] * width, [""] * width, _kinds(grid[start:], width), None, start)
-    names = [text_of(cell) for cell in grid[header]]
-    if names:
-        names[0] = re.sub(r"^[#%]+ *(?=\w)", "", names[0]) if _is_comment(names[0]) else names[0]
+        start = 0 if header_row == 0 else rows.first_with_value()
+        blank, kinds = [""] * width, _column_kinds(grid[start:], width)
+        return TableHead(blank, blank, kinds, None, start, _unit_above(grid[:start], []))
+    if header_row is None:
+        rows.check_nothing_lost(header)
+    names = _uncommented(grid[header])
     if header and len(set(names) - {""}) < sum(map(bool, names)):
         names = _under_groups(names, grid[header - 1])
     start, units = header + 1, [""] * len(names)
-    if start < len(grid) and _is_units_row(grid[start], kinds[start]):
-        given = [text_of(cell).strip("()[]") for cell in grid[start]] + units
-        units = ["" if _DATE_PATTERN.fullmatch(unit) else unit for unit in given[: len(names)]]
+    if start < len(grid) and _is_units_row(grid[start]):
+        units = [bare_unit(cell) for cell in _uncommented(grid[start]) + units][: len(names)]
         start += 1
     # Loggers add further rows of words above the first time, and MIKE one of codes for units.
-    dated = next((at for at in range(start, len(grid)) if "time" in kinds[at]), start)
-    above = (at for at in range(start, dated) if "number" in kinds[at])
-    if all(role(grid[at][0]) == "unit" for at in above):
+    dated = next((row for row in range(start, len(grid)) if rows.kinds[row][:1] == ["time"]), start)
+    if all(
+        role(grid[row][0]) == "unit" or not {"number", "time"} & set(rows.kinds[row])
+        for row in range(start, dated)
+        if grid[row]
+    ):
         start = dated
-    return Layout(names, units, _kinds(grid[start:], width), header, start)
+    kinds = _column_kinds(grid[start:], width)
+    return TableHead(names, units, kinds, header, start, _unit_above(grid[:header], names))
 
 
-def _is_comment(cell: Any) -> bool:
-    return isinstance(cell, str) and cell.startswith("#")
+def bare_unit(cell: str) -> str:
+    """The unit in a cell of a row of units. A pattern such as `dd/mm/yyyy` is none."""
+    unit = cell.strip("()[]")
+    return "" if _DATE_PATTERN.fullmatch(unit) else unit
 
 
-def _kinds(rows: Grid, width: int) -> list[Kind]:
+class _FirstRows:
+    """The first rows of a file, each compared with what the body of the table holds."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.texts = [[text_of(cell) for cell in row[:_SAMPLE_COLUMNS]] for row in grid]
+        self.kinds = [[kind_of(cell) for cell in row[:_SAMPLE_COLUMNS]] for row in grid]
+        body = [row for row in self.kinds if "number" in row or "time" in row]
+        body = body[len(body) // 2 :] if len(body) > 3 else body
+        # The columns in which the body holds numbers or times.
+        self.expected: dict[int, Kind] = {}
+        for column in range(max(map(len, body), default=0)):
+            kind = _commonest([row[column] for row in body if column < len(row)])
+            if kind in ("number", "time"):
+                self.expected[column] = kind
+        # For each row: its filled cells, and its values and words in those columns.
+        self.filled = [sum(map(bool, row)) for row in self.texts]
+        self.values, self.words = [], []
+        for row in self.kinds:
+            cells = [(kind, self.expected.get(column)) for column, kind in enumerate(row)]
+            self.values.append(sum(kind == expected for kind, expected in cells))
+            self.words.append(sum(kind == "text" for kind, expected in cells if expected))
+        self.data = [row for row in range(len(grid)) if self.values[row] and not self.words[row]]
+        widths = Counter(self.filled[row] for row in self.data)
+        self.usual_width = widths.most_common(1)[0][0] if widths else max(self.filled)
+        self.headings = [row for row in range(len(grid)) if self._could_be_header(row)]
+
+    def first_with_value(self) -> int:
+        return next((row for row, count in enumerate(self.values) if count), 0)
+
+    def find_header(self) -> int | None:
+        """The likeliest row of names above the main run of data."""
+        if not self.expected:
+            return self.filled.index(max(self.filled))
+        if not self.headings:
+            return self._header_beside_index()
+        # Details above the header can look like data. Runs are numbered by the headings above.
+        runs = Counter(sum(heading < row for heading in self.headings) for row in self.data)
+        if len(runs) > 1 and len(set(self.texts[self.headings[0]])) > 1:
+            del runs[0]
+
+        def rank_of_run(run: int) -> tuple[int, ...]:
+            enough = min(2, len(self.expected))
+            well_named = run > 0 and self._suitable_names(self.headings[run - 1]) >= enough
+            return well_named, runs[run], -run
+
+        above = self.headings[: max(runs, key=rank_of_run, default=len(self.headings))]
+        if not above:
+            return None
+        first_of_each = {tuple(self.texts[row]): row for row in reversed(above)}
+        first, *others = sorted(first_of_each.values())
+
+        def rank_of_heading(row: int) -> tuple[int, ...]:
+            above_all_data = not self.data or row < self.data[0]
+            return (
+                not self.values[row] or self._suitable_names(row) > 0,
+                min(self.filled[row], self.usual_width),
+                self._suitable_names(row),
+                len(set(self.texts[row])) > 1,
+                above_all_data or self.texts[first][0].startswith("#"),
+                row,
+            )
+
+        others = [row for row in others if not _is_units_row(self.texts[row])]
+        return max([first, *others], key=rank_of_heading)
+
+    def check_nothing_lost(self, header: int) -> None:
+        """Ask about rows above the header that are just like the rows below it."""
+        enough = min(2, self.usual_width)
+        alike = [row for row in self.data if row < header and self.values[row] >= enough]
+        alike = [row for row in alike if not self.texts[row][0].startswith("#")]
+        if not alike:
+            return
+        earlier = max((row for row in self.headings if row < alike[0]), default=None)
+        # One row under other names, such as `Latitude,Longitude`, describes the table.
+        if earlier is not None and len(alike) == 1 and not self._suitable_names(earlier):
+            return
+        choices = [
+            Choice(Message("table-starts-at-header", row=header + 1), "header_row", header + 1)
+        ]
+        if earlier is None and len(set(self.texts[header])) == 1:
+            choices.append(Choice(Message("table-has-no-header"), "header_row", 0))
+        raise InputError(Message("data-above-header", row=alike[0] + 1, header=header + 1), choices)
+
+    def _could_be_header(self, row: int) -> bool:
+        least = min(self.usual_width, max(2, self.usual_width / 2))
+        if not self.words[row] or self.filled[row] < least:
+            return False
+        # Names can be numbers (stations, depths, years), but then the time column has a word.
+        kinds = dict(enumerate(self.kinds[row]))
+        over_times = {kinds.get(column) for column, kind in self.expected.items() if kind == "time"}
+        return not self.values[row] or self._suitable_names(row) > 0 or over_times == {"text"}
+
+    def _suitable_names(self, row: int) -> int:
+        """How many columns of values or times this row gives a name that suits them."""
+        return sum(
+            role(name) == "time" if self.expected[column] == "time" else names_values(name)
+            for column, name in enumerate(self.texts[row])
+            if column in self.expected and len(name) < 40
+        )
+
+    def _header_beside_index(self) -> int | None:
+        """pandas and R leave the first column unnamed, and pandas numbers unnamed columns."""
+        if self.texts[0][1:] and self.texts[0] == ["", *map(str, range(len(self.texts[0]) - 1))]:
+            return 0
+        for row in reversed(range(self.data[0] if self.data else 0)):
+            unnamed_first = self.texts[row][:1] == [""]
+            if self.words[row] and self.filled[row] + unnamed_first >= self.usual_width:
+                return row
+        return None
+
+
+def _uncommented(row: Sequence[Any]) -> list[str]:
+    cells = [text_of(cell) for cell in row]
+    return [re.sub(r"^#[#%]* *(?=\w)", "", cell) for cell in cells[:1]] + cells[1:]
+
+
+def _column_kinds(rows: Grid, width: int) -> list[Kind]:
     kinds: list[Kind] = []
-    for at in range(width):
-        cells = [row[at] for row in rows if at < len(row) and row[at] != ""]
+    for column in range(width):
+        cells = [row[column] for row in rows if column < len(row) and row[column] != ""]
         kinds.append(_commonest([kind_of(cell) for cell in cells[:: len(cells) // 16 + 1]]))
     return kinds
 
@@ -94,118 +223,48 @@ def _commonest(kinds: Sequence[Kind]) -> Kind:
     return best if best in kinds else "blank"
 
 
-def _profile(kinds: list[list[Kind]]) -> dict[int, Kind]:
-    """The columns in which the body of the table holds numbers or times."""
-    body = [row for row in kinds if "number" in row or "time" in row]
-    body = body[len(body) // 2 :] if len(body) > 3 else body
-    columns = range(max(map(len, body), default=0))
-    profile = {at: _commonest([row[at] for row in body if at < len(row)]) for at in columns}
-    return {at: kind for at, kind in profile.items() if kind in ("number", "time")}
-
-
-def _fit(row: list[Kind], profile: dict[int, Kind]) -> tuple[int, int]:
-    """How many of a row's cells in the columns of values are values, and how many are text."""
-    cells = [(row[at], kind) for at, kind in profile.items() if at < len(row)]
-    return sum(cell == kind for cell, kind in cells), sum(cell == "text" for cell, _ in cells)
-
-
-def _first_data_row(kinds: list[list[Kind]], profile: dict[int, Kind]) -> int | None:
-    return next((at for at, row in enumerate(kinds) if _fit(row, profile)[0]), None)
-
-
-def _find_header(grid: Grid, kinds: list[list[Kind]]) -> int | None:
-    profile = _profile(kinds)
-    filled = [sum(text_of(cell) != "" for cell in row[:40]) for row in grid]
-    if not profile:
-        return filled.index(max(filled))
-    fits = [_fit(row, profile) for row in kinds]
-    data = [at for at, (values, words) in enumerate(fits) if values and not words]
-    usual = Counter(filled[at] for at in data).most_common(1)[0][0] if data else max(filled)
-
-    def evidence(at: int) -> int:
-        """How many columns of values this row gives a name that suits them."""
-        names = ((text_of(grid[at][c]), kind) for c, kind in profile.items() if c < len(grid[at]))
-        return sum(
-            role(name) == "time" if kind == "time" else names_values(name)
-            for name, kind in names
-            if len(name) < 40
-        )
-
-    # Names can be numbers (stations, depths, years), but then the time column still has a word.
-    headings = [
-        at
-        for at, (values, words) in enumerate(fits)
-        if words
-        and filled[at] >= min(usual, max(2, usual / 2))
-        and (not values or evidence(at) or _names_every_label(kinds[at], profile))
-    ]
-    if not headings:
-        above = [at for at in range(data[0] if data else 0) if filled[at] >= usual and fits[at][1]]
-        return above[-1] if above else None
-    # Details above the header can look like data; what follows the longest run of data cannot
-    # be its header.
-    runs = Counter(sum(heading < at for heading in headings) for at in data)
-    if len(runs) > 1 and len(set(grid[headings[0]])) > 1:
-        del runs[0]
-    plain = min(2, len(profile))
-    body = max(
-        runs,
-        key=lambda run: (run > 0 and evidence(headings[run - 1]) >= plain, runs[run], -run),
-        default=len(headings),
-    )
-    if body == 0:
-        return None
-    first = {tuple(map(text_of, grid[at])): at for at in reversed(headings[:body])}
-    candidates = sorted(first.values())
-    named = [at for at in candidates[1:] if not _is_units_row(grid[at], kinds[at])]
-    return max(
-        candidates[:1] + named,
-        key=lambda at: (
-            not fits[at][0] or evidence(at) > 0,
-            min(filled[at], usual),
-            evidence(at),
-            len(set(grid[at])) > 1,
-            # Of two rows alike, the one above the first data.
-            not any(row < at for row in data) or _is_comment(grid[candidates[0]][0]),
-            at,
-        ),
-    )
-
-
-def _names_every_label(row: list[Kind], profile: dict[int, Kind]) -> bool:
-    """Whether a row has a word over each column of times, as a header of numbers has."""
-    timed = [at for at, kind in profile.items() if kind == "time"]
-    return bool(timed) and all(at < len(row) and row[at] == "text" for at in timed)
-
-
-def _is_units_row(row: Sequence[Any], kinds: list[Kind]) -> bool:
-    cells = [text for cell in row if (text := text_of(cell))]
-    if not cells or "number" in kinds or "time" in kinds:
+def _is_units_row(row: Sequence[Any]) -> bool:
+    cells = [text for text in _uncommented(row) if text]
+    kinds = set(map(kind_of, cells))
+    if not cells or kinds & {"number", "time"}:
         return False
-    if all(kind == "blank" for kind in kinds):
+    if kinds == {"blank"}:
         return all(set(cell) <= set("-:= ") for cell in cells)
     if any(names_values(cell) or split_unit(cell)[1] for cell in cells):
         return False
-    alike = [
+    units = [
         cell
         for cell in cells
         if _DATE_PATTERN.fullmatch(cell)
         or cell[0] + cell[-1] in ("()", "[]")
         or looks_like_unit(cell)
     ]
-    named = any(role(cell) in ("time", "station") for cell in cells if cell not in alike)
-    return 2 * len(alike) >= len(cells) or (not named and 3 * len(alike) >= len(cells))
+    named = any(role(cell) in ("time", "station") for cell in cells if cell not in units)
+    return 2 * len(units) >= len(cells) or (not named and 3 * len(units) >= len(cells))
+
+
+def _unit_above(rows: Grid, names: list[str]) -> str:
+    """The one unit that lines such as `# Unit of measure: m³/s` or `Flow units,cfs` state."""
+    captions = word_set("summaries", "unit_lines")
+    if len(valued := [name for name in names if role(name) is None]) == 1:
+        captions |= {key(valued[0]) + caption for caption in captions}
+    units = set()
+    for row in rows:
+        cells = [text for cell in row if (text := text_of(cell))]
+        for separator in " :":
+            caption, _, unit = separator.join(cells).replace("=", ":").partition(":")
+            unit = unit.strip(" :.")
+            if key(caption) in captions and ":" not in unit and looks_like_unit(bare_unit(unit)):
+                units.add(bare_unit(unit))
+    return units.pop() if len(units) == 1 else ""
 
 
 def _under_groups(names: list[str], above: Sequence[Any]) -> list[str]:
     """Tell repeated names apart by the row of group names above them."""
-    groups, group = [], ""
-    for at in range(len(names)):
-        group = (text_of(above[at]) if at < len(above) else "") or group
-        groups.append(group)
     counts = Counter(names)
-    longer = [
-        f"{group} {name}".strip() if name and counts[name] > 1 else name
-        for group, name in zip(groups, names, strict=True)
-    ]
+    longer, group = [], ""
+    for column, name in enumerate(names):
+        if column < len(above):
+            group = text_of(above[column]) or group
+        longer.append(f"{group} {name}".strip() if name and counts[name] > 1 else name)
     return longer if len(set(longer)) > len(counts) else names

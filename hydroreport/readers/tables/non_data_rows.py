@@ -1,191 +1,112 @@
-"""Rows among the data that are not data: blanks, repeated headers, comments, totals, footers."""
+"""Rows among the data that are not data: repeated headers, comments, footers, a second table.
+
+A row that holds a value is skipped only if the file says so, or if its numbers prove it a summary.
+"""
 
 import re
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 
 from hydroreport.errors import InputError
+from hydroreport.messages import Message
 from hydroreport.readers.cells import kind_of
-from hydroreport.readers.headers import key, role
-from hydroreport.readers.tables.header_rows import Layout, text_of
+from hydroreport.readers.headers import key, looks_like_unit
+from hydroreport.readers.tables.body import Body, Mask
+from hydroreport.readers.tables.header_rows import bare_unit
+from hydroreport.readers.tables.summary_rows import statistic_named, summary_rows
+from hydroreport.vocabulary import word_set
 
-Mask = NDArray[np.bool_]
-
-_SUMMARY = (
-    r"(?:grand |sub-? ?)?tota(?:l|ls|is|les)|sum|soma|suma|mean|average|avg|m[eé]dia|promedio"
-    r"|median|mediana|min|max|minimum|maximum|m[ií]nim[oa]|m[aá]xim[oa]|count|overall"
-    r"|st\.? ?d\.?(?: ?dev)?|stdev|standard deviation|desvio padr[aã]o|total gene?ral|total geral"
-)
-_ALONE = re.compile(rf"(?:{_SUMMARY}|rmse|nse|mae|r2|r²|bias|pbias|kge) ?[.:=]?", re.IGNORECASE)
-_AMONG = rf"(?i)(?:^|\s)(?:{_SUMMARY})(?:$|[\s.:(])"
-_COMMENT = r"^\s*(?:#(?:$|\s|[A-Za-z][a-z])|```|//)"
-_SUBTOTAL = re.compile(r"^(?:grand |sub-? ?)?total\b:? ?| (?:sub-?)?total$", re.IGNORECASE)
-_LAST_ROWS = 30
+_COMMENT = re.compile(r"#($|\s|[A-Za-z][a-z])|```|//")
+_LONGEST_SECOND_TABLE = 30
 
 
-def blank_rows(raw: pd.DataFrame) -> Mask:
-    first = next((raw[at].to_numpy() for at in raw if raw[at].dtype.kind in "if"), None)
-    if first is not None and len(first) and not np.isnan(first.min()):
-        return np.zeros(len(raw), bool)
-    blank = np.ones(len(raw), bool)
-    for at in sorted(raw.columns, key=lambda at: raw[at].dtype.kind == "O"):
-        blank &= raw[at].isna().to_numpy()
-        if not blank.any():
+def non_data_rows(body: Body) -> dict[str, Mask]:
+    """The rows to skip, by the code of the reason. No row has two reasons."""
+    repeated, remarks, second = np.zeros((3, len(body.cells)), bool)
+    for row, cells in body.filled_cells(body.doubtful_rows()):
+        if _repeats_header(body, cells):
+            repeated[row] = True
+        elif _is_marked_remark(body, row, cells):
+            remarks[row] = True
+        elif _starts_table(body, row, cells, under_header=row > 0 and repeated[row - 1]):
+            _check_other_subject(body, row, cells)
+            second[row:] = True
             break
-    return blank
-
-
-def stray_rows(raw: pd.DataFrame, layout: Layout) -> dict[str, Mask]:
-    """The rows to skip, by what they are. Label columns are categorical by now."""
-    kinds = dict(enumerate(layout.kinds))
-    timed = [at for at in raw if kinds.get(at) == "time"]
-    valued = [at for at in raw if kinds.get(at) == "number" and raw[at].dtype != "category"]
-    header, comment, summary = np.zeros((3, len(raw)), bool)
-    # A word in a column of values made pandas leave that column as text.
-    worded = [at for at in timed + valued if raw[at].dtype.kind == "O"]
-    for at in worded:
-        name = layout.names[at] if at < len(layout.names) else ""
-        unit = layout.units[at] if at < len(layout.units) else ""
-        words = _words(raw[at])
-        again = {key(name), key(unit)} - {""}
-        header[[row for row, word in words.items() if key(word) in again]] = True
-        summary[words.index[words.str.contains(_AMONG) | words.str.fullmatch(_ALONE)]] = True
-        if at == raw.columns[0]:
-            comment[words.index[words.str.contains(_COMMENT)]] = True
-    if header.any():
-        rows = np.flatnonzero(header)
-        header[rows] = [_repeats(raw.iloc[row], layout) for row in rows]
-    labels = [at for at in raw if raw[at].dtype == "category"]
-    if timed and labels:
-        undated = raw[timed].isna().all(axis=1).to_numpy()
-        for at in labels if undated.any() else ():
-            summary |= undated & raw[at].str.contains(_AMONG, na=False).to_numpy(bool)
-    for at in labels[:1] if valued else ():
-        summary |= _subtotals(raw[at], role(layout.names[at]) if at < len(layout.names) else None)
-    if labels and labels[0] == raw.columns[0] and valued:
-        marked = raw[labels[0]].cat.categories.str.contains(_COMMENT)
-        if marked.any():
-            rows = np.flatnonzero(np.append(marked, False)[raw[labels[0]].cat.codes])
-            comment[rows] = [not _has_value(raw.iloc[row][valued + timed]) for row in rows]
-    found = {"a repeated header": header, "a comment": comment, "totals or means": summary}
-    found["another table"] = _second_table(raw, layout, valued, header)
-    found["a footer"] = np.zeros(len(raw), bool)
-    if valued:
-        _mark_last_rows(raw, found, valued, timed, labels)
-    return {what: rows for what, rows in found.items() if rows.any()}
-
-
-def _subtotals(labels: pd.Series, holds: str | None) -> Mask:
-    """Rows labelled `Total` among stations, or `A Total` among labels that include A."""
-    names = labels.cat.categories.tolist()
-    rests = [_SUBTOTAL.subn("", name) for name in names]
-    known = set(names) | ({""} if holds == "station" else set())
-    totals = [count > 0 and rest in known and holds != "parameter" for rest, count in rests]
-    return (
-        np.append(totals, False)[labels.cat.codes] if any(totals) else np.zeros(len(labels), bool)
-    )
-
-
-def _second_table(raw: pd.DataFrame, layout: Layout, valued: list[int], header: Mask) -> Mask:
-    """The rows from a new heading on, which a blank row sets off from the data."""
-    rest = np.zeros(len(raw), bool)
-    if not valued or raw[valued[0]].dtype.kind != "O":
-        return rest
-    blank = blank_rows(raw)
-    after = np.flatnonzero(blank[:-2] & ~blank[1:-1] & ~header[1:-1]) + 1
-    for row in after[_words(raw[valued[0]].iloc[after]).index]:
-        cells = raw.iloc[row].dropna()
-        words = {cell for cell in cells if kind_of(cell) == "text"}
-        headed = len(words) == len(cells) > 1 and valued[0] in cells.index
-        if headed and not blank[:row].all() and not re.match(_COMMENT, str(cells.iloc[0])):
-            if (~blank[row:]).sum() > _LAST_ROWS:
-                raise InputError(
-                    f"Row {layout.start + row + 1} starts another table. Keep one table in a "
-                    "file or sheet, or set header_row to read the last."
-                )
-            rest[row:] = True
-            break
-    return rest
-
-
-def _words(column: pd.Series) -> pd.Series:
-    """The cells that start like a word, by position."""
-    cells = column.reset_index(drop=True)
-    if cells.dtype == object:
-        cells = cells[[isinstance(cell, str) for cell in cells]].astype("string")
-    return cells[cells.str.match(r"\s*[^0-9\s.,+<>-]", na=False).to_numpy(bool)].astype(object)
-
-
-def _repeats(row: pd.Series, layout: Layout) -> bool:
-    cells = [(at, key(text_of(cell))) for at, cell in row.dropna().items()]
-    own = [{key(name), key(unit)} for name, unit in zip(layout.names, layout.units, strict=True)]
-    return 2 * sum(at < len(own) and cell in own[at] for at, cell in cells) > len(cells)
-
-
-def _has_value(cells: pd.Series) -> bool:
-    return any(kind_of(cell) in ("number", "time") for cell in cells.dropna())
-
-
-def _mark_last_rows(
-    raw: pd.DataFrame,
-    found: dict[str, Mask],
-    valued: list[int],
-    timed: list[int],
-    labels: list[int],
-) -> None:
-    """Work up from the last row until one is data."""
-    for row in range(len(raw) - 1, max(len(raw) - _LAST_ROWS, 0), -1):
-        if any(rows[row] for rows in found.values()):
-            continue
-        cells = {at: cell for at in raw.columns[:40] if not pd.isna(cell := raw[at].iloc[row])}
-        if not cells:
-            continue
-        at, first = next(iter(cells.items()))
-        word = first.strip() if kind_of(first) == "text" and isinstance(first, str) else ""
-        dated = any(kind_of(cells.get(column)) == "time" for column in timed)
-        # `Total` is also a fraction and `Mean` a statistic, but then on many rows.
-        once = bool(word) and (at not in labels or (raw[at] == first).sum() == 1)
-        valueless = not _has_value(
-            pd.Series([cells.get(column) for column in valued], dtype=object)
-        )
-        unlabelled = bool(timed or labels) and not cells.keys() & {*timed, *labels}
-        if (
-            once
-            and not dated
-            and (
-                _ALONE.fullmatch(word)
-                or (at in timed and not valueless and not re.search(r"\d", word))
-            )
-        ):
-            found["totals or means"][row] = True
-        elif once and not dated and (len(cells) == 1 or valueless or word.count(":")):
-            # A label without values, or one word in place of a value, is still a row of data.
-            wordy = ":" in word or (" " in word and (at not in labels or len(cells) == 1))
-            if at not in timed and not wordy:
-                return
-            found["a footer"][row] = True
-        elif (unlabelled or not (timed or labels)) and _adds_up(raw, row, valued, unlabelled):
-            found["totals or means"][row] = True
         else:
-            return
+            remarks[row] = _is_unmarked_remark(body, row, cells)
+    return {
+        "repeated-header-row": repeated,
+        "remark-row": remarks,
+        "summary-row": summary_rows(body, skipped=repeated | remarks | second),
+        "second-table-row": second,
+    }
 
 
-def _adds_up(raw: pd.DataFrame, row: int, valued: list[int], unlabelled: bool) -> bool:
-    """Whether a row holds the sums of those above; or their means, if it alone has no labels."""
-    filled = [at for at in valued if raw[at].dtype.kind != "O" and pd.notna(raw[at].iloc[row])]
-    # In a few small numbers, a sum is easily chance.
-    if not filled or (row < 2 if unlabelled else row < 5 or len(filled) < 2):
+def _repeats_header(body: Body, cells: dict[int, str]) -> bool:
+    """Whether a row repeats the names, or the units, of all the columns of values."""
+    columns = body.value_columns or list(range(len(body.head.names)))
+    for heading in (body.head.names, body.head.units):
+        written = [key(heading[column]) if column < len(heading) else "" for column in columns]
+        if any(written) and written == [key(cells.get(column, "")) for column in columns]:
+            return True
+    return False
+
+
+def _is_marked_remark(body: Body, row: int, cells: dict[int, str]) -> bool:
+    """Whether a row starts like `# pump off` or `Source: the lab`."""
+    column, first = next(iter(cells.items()))
+    caption, colon, _ = first.partition(":")
+    captioned = bool(colon) and key(caption) in word_set("summaries", "remarks")
+    if column in body.label_columns and body.has_value[row]:
+        # `# 3` and `Source:1` can be stations, but a station's row has no words for values.
+        others = [cells.get(other, "") for other in body.value_columns]
+        if "text" not in map(kind_of, others):
+            return False
+    return captioned or (column == 0 and bool(_COMMENT.match(first)))
+
+
+def _starts_table(body: Body, row: int, cells: dict[int, str], under_header: bool) -> bool:
+    """Whether a row of words gives other names or units to the values below it."""
+    words = [cells[column] for column in body.value_columns if column in cells]
+    if not words or row > body.last_value or any(kind_of(c) != "text" for c in cells.values()):
         return False
-    tolerance = 5e-3 if unlabelled else 1e-7
-    for at in filled:
-        values = raw[at].to_numpy(np.float64)
-        above = values[:row][np.isfinite(values[:row])] if unlabelled else values[:row]
-        total = above.sum()
-        summaries = [total, total / max(len(above), 1)] if unlabelled else [total]
-        if not any(each and abs(values[row] - each) <= tolerance * abs(each) for each in summaries):
-            return False
-        if not unlabelled and np.count_nonzero(above) < 5:
-            return False
-    return True
+    if under_header:
+        # Loggers repeat further rows of words, but a unit must not change.
+        return any(body.head.units) and any(looks_like_unit(bare_unit(word)) for word in words)
+    shares_name = any(key(word) in body.name_keys for word in words)
+    set_off = row > 0 and body.after_blank[row] and len(set(cells.values())) == len(cells) > 1
+    return shares_name or (set_off and not body.has_known_label(cells))
+
+
+def _check_other_subject(body: Body, row: int, cells: dict[int, str]) -> None:
+    """Refuse a second table, unless it is short and cannot be more rows of the first."""
+    of_statistics = any(map(statistic_named, cells.values()))
+    undated = bool(body.time_columns) and not body.has_time[row:].any()
+    narrower = len(cells) < len(body.name_keys)
+    same_names = any(key(cells.get(column, "")) in body.name_keys for column in body.value_columns)
+    short = len(body.cells) - row <= _LONGEST_SECOND_TABLE
+    if same_names or not short or not (of_statistics or undated or narrower):
+        raise InputError(Message("second-table", row=body.cells.index[row]))
+
+
+def _is_unmarked_remark(body: Body, row: int, cells: dict[int, str]) -> bool:
+    """Whether a row without a time is prose. A station with blank values is a row of data."""
+    column, first = next(iter(cells.items()))
+    words = re.findall(r"[^\W\d_]{2,}", " ".join(cells.values()))
+    if body.has_value[row]:
+        # A sentence with commas spills over the columns, and a year in it is no value.
+        spills = max(cells) >= len(body.head.names) and len(words) > 2
+        return spills and column not in body.label_columns and kind_of(first) == "text"
+    if not body.value_columns or body.has_known_label(cells):
+        return False
+    below_data = row > body.last_value
+    if below_data and body.after_blank[body.last_value + 1 : row + 1].any():
+        return True
+    if not words:
+        return bool(re.fullmatch(r"[-=_+| ]{3,}", first))
+    if body.time_columns and (below_data or column not in body.label_columns):
+        return True
+    if len(words) > 4 or key(words[0]) in word_set("summaries", "remarks"):
+        return True
+    # In a column of values one word stands for a value, as `Ice` does.
+    return below_data and column not in body.label_columns and (":" in first or " " in first)

@@ -9,58 +9,78 @@ import numpy as np
 import pandas as pd
 
 from hydroreport.errors import InputError
-from hydroreport.readers.cells import BLANKS, ISO_STAMP, kind_of
+from hydroreport.messages import Message
+from hydroreport.readers.cells import BLANKS, ISO_STAMP
 from hydroreport.readers.dates import iso_times
 from hydroreport.readers.limits import check_columns
 from hydroreport.readers.sources import File
 from hydroreport.readers.tables.conversion import is_label
-from hydroreport.readers.tables.header_rows import Layout
+from hydroreport.readers.tables.header_rows import TableHead
 
-_EMPTY = [" " * count for count in range(17)]
-_WORDS = "words"
+_SPACES = [" " * count for count in range(17)]
 
 
 def read_rows(
-    file: File, separator: str, mark: str | None, layout: Layout, sample: list[list[str]]
+    file: File, separator: str, mark: str | None, head: TableHead, sample: list[list[str]]
 ) -> pd.DataFrame:
-    """The rows below the header, blank ones too, in columns numbered from 0."""
-    width = max(len(layout.names), *map(len, sample), 1)
+    """The rows below the header, blank ones too, by their numbers and in columns from 0."""
+    width = max(len(head.names), *map(len, sample), 1)
     first = (sample[0] if sample else []) + [""] * width
+    # None leaves a column to pandas, which gives numbers unless it meets a stray word.
     types: dict[int, Any] = {}
-    for at, kind in enumerate((layout.kinds + ["blank"] * width)[:width]):
-        if at < len(layout.names) and is_label(layout.names[at]):
-            types[at] = str
-        elif kind == "time" and ISO_STAMP.fullmatch(first[at]):
-            types[at] = f"S{len(first[at]) + 1}"
+    for column, kind in enumerate((head.kinds + ["blank"] * width)[:width]):
+        if column < len(head.names) and is_label(head.names[column]):
+            types[column] = str
+        elif kind == "time" and ISO_STAMP.fullmatch(first[column]):
+            types[column] = f"S{len(first[column]) + 1}"  # bytes spare making a string of each
         else:
-            # Left to pandas, a column comes out as numbers unless it holds a stray word.
-            types[at] = None if mark and kind in ("number", "blank") else str
-    # pandas is twice as fast at finding text for itself as when told to expect it.
-    words = {at: _WORDS for at in types if types[at] is str and kind_of(first[at]) == "text"}
-    raw = _read(file, separator, mark, layout.start, types | words)
-    # Columns that turn out to need their text as it was written.
-    doubtful = [at for at in words if pd.api.types.infer_dtype(raw[at]) != "string"]
-    for at, taken in types.items():
-        if str(taken).startswith("S"):
-            if (plain := iso_times(raw[at])) is None:
-                doubtful.append(at)
+            types[column] = None if mark and kind in ("number", "blank") else str
+    raw = _parse(file, separator, mark, head.first_data_row, types)
+    needs_text = []
+    for column, dtype in types.items():
+        if str(dtype).startswith("S"):
+            if (stamps := iso_times(raw[column])) is None:
+                needs_text.append(column)
             else:
-                raw[at] = pd.Series(plain, copy=False)
-    inferred = [at for at, taken in types.items() if not taken and (mark or "?") not in first[at]]
-    doubtful += _maybe_codes({at: raw[at].to_numpy()[:1000] for at in inferred}, file, separator)
-    if doubtful:
-        text = _read(file, separator, mark, layout.start, types | dict.fromkeys(doubtful, str))
-        for at in doubtful:
-            if types[at] or text[at].str.match(r" *(0[0-9]|[0-9]{16})", na=False).any():
-                raw[at] = text[at]
+                raw[column] = pd.Series(stamps, copy=False)
+    whole = [column for column in types if not types[column] and _is_whole(raw[column])]
+    # Sorted codes repeat, and then the padded ones can be anywhere in the file.
+    repeating = any(raw[column].head(1000).nunique() < 50 for column in whole)
+    searched = file.content if repeating else file.content[: 2**20]
+    if whole and _has_codes(searched, separator):
+        needs_text += whole
+    if needs_text:
+        as_text = types | dict.fromkeys(needs_text, str)
+        text = _parse(file, separator, mark, head.first_data_row, as_text)
+        for column in needs_text:
+            if types[column] or text[column].str.match(r" *(0[0-9]|[0-9]{16})", na=False).any():
+                raw[column] = text[column]
+    raw.index += head.first_data_row + 1
     return raw
 
 
-def _read(
+def without_blank_rows(raw: pd.DataFrame, file: File, separator: str) -> pd.DataFrame:
+    """Drop the rows in which nothing is written. `NA,NA` is a row of data without values."""
+    blank = np.ones(len(raw), bool)
+    for column in sorted(raw.columns, key=lambda column: raw[column].dtype.kind == "O"):
+        blank &= raw[column].isna().to_numpy()
+        if not blank.any():
+            return raw
+    lines = file.content.splitlines()
+    # A line break inside quotation marks puts lines and rows out of step.
+    if len(lines) == raw.index[-1]:
+        padding = b' \t"' + separator.encode()
+        for row in np.flatnonzero(blank):
+            line = lines[raw.index[row] - 1]
+            blank[row] = not line.strip(padding) and line != b'""'
+    return raw[~blank]
+
+
+def _parse(
     file: File, separator: str, mark: str | None, start: int, types: dict[int, Any]
 ) -> pd.DataFrame:
     opening = file.content[: 2**16]
-    told = {at: taken for at, taken in types.items() if taken not in (None, _WORDS)}
+    blanks = {column: _SPACES if dtype else [*_SPACES, *BLANKS] for column, dtype in types.items()}
     try:
         with warnings.catch_warnings():
             # A stray word leaves numbers and text in one column; both are converted afterwards.
@@ -73,8 +93,8 @@ def _read(
                 header=None,
                 names=list(types),
                 skiprows=start,
-                dtype=told or None,
-                na_values={at: _EMPTY if t else [*_EMPTY, *BLANKS] for at, t in types.items()},
+                dtype={column: dtype for column, dtype in types.items() if dtype} or None,
+                na_values=blanks,
                 keep_default_na=False,
                 skip_blank_lines=False,
                 skipinitialspace=separator.encode() + b" " in opening or b' "' in opening,
@@ -87,25 +107,23 @@ def _read(
             # The further cells may be empty, or a footer's; that is judged later.
             check_columns(int(longer[1]))
             further = range(len(types), max(int(longer[1]), 2 * len(types)))
-            return _read(file, separator, mark, start, types | dict.fromkeys(further, str))
+            return _parse(file, separator, mark, start, types | dict.fromkeys(further, str))
         if opened := re.search(r"EOF inside string starting at row (\d+)", str(error)):
-            raise InputError(
-                f"Row {int(opened[1]) + 1} opens a quotation mark that is never closed. "
-                "Close or remove it."
-            ) from None
-        raise InputError(f"Its rows do not form a table: {error}") from None
+            raise InputError(Message("unclosed-quotation", row=int(opened[1]) + 1)) from None
+        raise InputError(Message("rows-form-no-table", cause=str(error).strip())) from None
 
 
-def _maybe_codes(firsts: dict[int, np.ndarray], file: File, separator: str) -> list[int]:
-    """The columns of whole numbers, if the file has codes such as 007, which must stay text."""
-    numeric = {at: v[np.isfinite(v)] for at, v in firsts.items() if v.dtype.kind in "iuf"}
-    whole = {at: v for at, v in numeric.items() if len(v) and not (v % 1).any()}
-    if not whole:
-        return []
-    # Sorted codes repeat, and then the padded ones can be anywhere in the file.
-    repeating = any(20 * np.count_nonzero(np.diff(v)) < len(v) for v in whole.values())
-    text = file.content if repeating or len(file.content) < 2**20 else file.content[: 2**16]
-    starts = (re.escape(start).encode() for start in (separator, "\n"))
+def _is_whole(cells: pd.Series) -> bool:
+    """Whether a column starts with whole numbers, which may be codes."""
+    if cells.dtype.kind not in "iuf":
+        return False
+    first = cells.to_numpy()[:1000]
+    first = first[np.isfinite(first)]
+    return len(first) > 0 and not (first % 1).any()
+
+
+def _has_codes(content: bytes, separator: str) -> bool:
+    """Whether any cell is like 007, or too long for a number, and so must stay text."""
     code = rb'[ "]*(?:0\d+|\d{16,})(?![\d:/.-])'
-    found = any(re.compile(start + code).search(text) for start in starts)
-    return list(whole) if found else []
+    starts = [re.escape(start).encode() for start in (separator, "\n")]
+    return any(re.search(start + code, content) for start in starts)

@@ -5,23 +5,32 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from hydroreport.errors import InputError, listing, unknown
+from hydroreport.errors import InputError, unknown
+from hydroreport.messages import Message
 from hydroreport.readers.cells import BLANKS
-from hydroreport.readers.limits import MAX_SHEET_CELLS, MAX_UNPACKED_WORKBOOK_BYTES, check_limit
+from hydroreport.readers.limits import (
+    MAX_SHEET_CELLS,
+    MAX_SPARSE_SHEET_CELLS,
+    MAX_UNPACKED_WORKBOOK_BYTES,
+)
 from hydroreport.readers.numeric import marks_in
 from hydroreport.readers.reading import reading_of, recorded
+from hydroreport.readers.tables import workbook_formats
 from hydroreport.readers.tables.conversion import is_label, typed_table
-from hydroreport.readers.tables.header_rows import SAMPLE_ROWS, find_layout, text_of
+from hydroreport.readers.tables.header_rows import SAMPLE_ROWS, find_head, text_of
 from hydroreport.settings import ReadOptions, fold
 
+# The rows that hold anything, by their number from 1. Each starts at column A.
+FilledRows = dict[int, list[Any]]
+
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_AS_CSV = "Save the data as CSV."
-_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*[^/]>|<c r="([A-Z]+)(\d+)">')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"(?:[^>]*[^/])?>')
+_DAYS_TO_1904 = pd.Timedelta(days=1462)
 
 
 def sheet_names(content: bytes) -> list[str]:
@@ -29,32 +38,60 @@ def sheet_names(content: bytes) -> list[str]:
         return list(book.sheet_names)
 
 
-def workbook_grid(content: bytes) -> list[list[str]]:
+def workbook_grid(content: bytes, most: int) -> list[list[str]]:
+    """Up to `most` rows of the first sheet with a table, as text."""
     with _opened(content) as book:
-        return [list(map(text_of, row)) for row in _chosen(book, ReadOptions())[1]]
+        rows = _choose_sheet(book, None)[1]
+    return [list(map(text_of, row)) for row in _first_rows(rows, most)]
 
 
 def read_workbook(content: bytes, options: ReadOptions) -> pd.DataFrame:
     with _opened(content) as book:
-        names = list(book.sheet_names)
-        name, grid = _chosen(book, options)
-    layout = find_layout(grid[: SAMPLE_ROWS + (options.header_row or 0)], options.header_row)
-    cells = np.array(grid[layout.start :], object).reshape(-1, len(grid[0]))
-    cells[cells == ""] = None
-    raw = pd.DataFrame(cells, dtype=object)
+        name, rows = _choose_sheet(book, options.sheet)
+        others = [other for other in book.sheet_names if other != name]
+        percent_cells = workbook_formats.percent_cells(content, name)
+        from_1904 = workbook_formats.counts_from_1904(content) and not options.base_date
+    head = find_head(_first_rows(rows, SAMPLE_ROWS + (options.header_row or 0)), options.header_row)
+    below = {number: cells for number, cells in rows.items() if number > head.first_data_row}
+    raw = pd.DataFrame(list(below.values()), list(below), range(len(head.names)), object)
+    raw = raw.where(raw != "", None)
+    if percent_cells:
+        head = replace(head, units=workbook_formats.show_percentages(raw, head, percent_cells))
     marks: set[str] = set()
-    for at, kind in enumerate(layout.kinds):
-        if kind == "number" and not is_label(layout.names[at]):
-            raw[at] = raw[at].mask(raw[at].isin(BLANKS)).infer_objects()
-            marks |= marks_in(raw[at].head(SAMPLE_ROWS))
-    table = typed_table(raw, layout, options, marks.pop() if len(marks) == 1 else None)
+    for column, kind in enumerate(head.kinds):
+        if kind == "time":
+            raw[column] = _times(raw[column])
+        elif kind == "number" and not is_label(head.names[column]):
+            raw[column] = raw[column].mask(raw[column].isin(BLANKS)).infer_objects()
+            marks |= marks_in(raw[column].head(SAMPLE_ROWS))
+    table = typed_table(raw, head, max(rows), options, marks.pop() if len(marks) == 1 else None)
     reading = reading_of(table)
-    notes = reading.notes
-    if len(names) > 1 and options.sheet is None:
-        others = listing(other for other in names if other != name)
-        notes = (f"Read the sheet {name!r}. Set sheet to read another: {others}.", *notes)
+    notes = list(reading.messages)
+    if others and options.sheet is None:
+        notes.insert(0, Message("sheet-chosen", name=name, others=others))
+    for column, heading in enumerate(head.names if from_1904 else ()):
+        dated = heading in table and table[heading].dtype.kind == "M"
+        # Numbers such as 20240131 are dates in any workbook.
+        if dated and head.kinds[column] == "number" and _are_day_numbers(raw[column]):
+            table[heading] += _DAYS_TO_1904
+            notes.append(Message("days-from-1904", column=heading))
     inferred = {"sheet": name, **reading.inferred}
-    return recorded(table, format="workbook", inferred=inferred, messages=notes)
+    return recorded(table, format="workbook", inferred=inferred, messages=tuple(notes))
+
+
+def _are_day_numbers(cells: pd.Series) -> bool:
+    return bool(10_000 < pd.to_numeric(cells, errors="coerce").median() < 100_000)
+
+
+def _times(cells: pd.Series) -> pd.Series:
+    """A column of the workbook's own dates as such. Any other is left for the reader of text."""
+    cells = workbook_formats.whole_seconds(cells)
+    if pd.api.types.infer_dtype(cells) in ("date", "datetime"):
+        stamps = pd.to_datetime(cells, errors="coerce").dt.as_unit("us")
+        # A lone time of day is stored with the first date.
+        if stamps.count() == cells.count() and stamps.max().year > 1904:
+            return stamps
+    return cells
 
 
 @contextmanager
@@ -68,75 +105,85 @@ def _opened(content: bytes) -> Iterator[Any]:
     except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except BaseException as error:  # a panic in calamine is no Exception
-        raise InputError(
-            f"The workbook is damaged or has a password ({error}). Open it and save it again."
-        ) from error
+        raise InputError(Message("damaged-workbook", cause=str(error))) from error
 
 
 def _check_archive(content: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        members = archive.infolist()
-        if not any(m.filename.startswith("xl/") or m.filename == "content.xml" for m in members):
-            raise InputError("It is a zip archive, not a workbook. Unpack it and give one file.")
-        size = sum(member.file_size for member in members)
-        check_limit(size, MAX_UNPACKED_WORKBOOK_BYTES, "bytes when unpacked", _AS_CSV)
-        for member in members:
+        names = archive.namelist()
+        if "word/document.xml" in names:
+            raise InputError(Message("word-file"))
+        if not any(name.startswith("xl/") or name == "content.xml" for name in names):
+            raise InputError(Message("zip-archive"))
+        size, limit = sum(m.file_size for m in archive.infolist()), MAX_UNPACKED_WORKBOOK_BYTES
+        if size > limit:
+            raise InputError(Message("workbook-too-large", size=size, limit=limit))
+        for member in archive.infolist():
             if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member.filename):
+                # A sheet with more cells than bytes is nearly empty.
+                limit = min(max(member.file_size, MAX_SPARSE_SHEET_CELLS), MAX_SHEET_CELLS)
                 with archive.open(member) as stream:
-                    _check_extent(stream)
+                    _check_extent(stream, limit)
 
 
-def _check_extent(sheet: Any) -> None:
+def _check_extent(sheet: Any, limit: int) -> None:
     """A sheet is held as a full rectangle, so one stray cell far away can exhaust the memory."""
-    head = sheet.read(4096)
-    stated = re.search(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"', head)
-    if stated and _column_number(stated[1]) * int(stated[2]) <= MAX_SHEET_CELLS:
+    opening = sheet.read(4096)
+    stated = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', opening)
+    if stated and workbook_formats.column_number(stated[1]) * int(stated[2]) <= limit:
         return
     # The stated extent includes cells that are only formatted.
     columns, rows = set(), 0
-    for cell in _FILLED_CELL.finditer(head + sheet.read()):
-        columns.add(cell[1] or cell[3])
-        rows = max(rows, int(cell[2] or cell[4]))
-    cells = rows * max(map(_column_number, columns), default=0)
-    check_limit(cells, MAX_SHEET_CELLS, "cells in one sheet", "Clear stray cells. Or: " + _AS_CSV)
+    for cell in _FILLED_CELL.finditer(opening + sheet.read()):
+        columns.add(cell[1])
+        rows = max(rows, int(cell[2]))
+    _check_cells(rows, max(map(workbook_formats.column_number, columns), default=0), limit)
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+def _check_cells(rows: int, columns: int, limit: int) -> None:
+    if rows * columns > limit:
+        raise InputError(Message("sheet-too-large", count=rows * columns, row=rows, limit=limit))
 
 
-def _chosen(book: Any, options: ReadOptions) -> tuple[str, list[list[Any]]]:
+def _choose_sheet(book: Any, wanted: str | None) -> tuple[str, FilledRows]:
     """The sheet asked for, or else the first visible one that holds a table of values."""
     names = list(book.sheet_names)
-    if (wanted := options.sheet) is not None:
+    if wanted is not None:
         numbered = {str(number): name for number, name in enumerate(names, 1)}
-        found = (numbered | {fold(name): name for name in names}).get(fold(wanted))
-        if found is None:
+        chosen = (numbered | {fold(name): name for name in names}).get(fold(wanted))
+        if chosen is None:
             raise unknown("sheet", wanted, names)
-        return found, _grid(book, found)
-    shown = [each.name for each in book.sheets_metadata if str(each.visible).endswith(".Visible")]
-    best: tuple[int, str, list[list[Any]]] = (-1, "", [])
-    for name in shown or names:
-        grid = _grid(book, name)
-        if (worth := _worth(grid)) > best[0]:
-            best = (worth, name, grid)
-        if worth == 3:
+        return chosen, _filled_rows(book, chosen)
+    visible = [s.name for s in book.sheets_metadata if str(s.visible).endswith(".Visible")]
+    best: tuple[int, str, FilledRows] = (-1, "", {})
+    for name in visible or names:
+        rows = _filled_rows(book, name)
+        if (rank := _rank(rows)) > best[0]:
+            best = (rank, name, rows)
+        if rank == 3:
             break
     return best[1:]
 
 
-def _worth(grid: list[list[Any]]) -> int:
+def _rank(rows: FilledRows) -> int:
     """0 for an empty sheet, 1 for text, 2 for a few values, 3 for a table of them."""
     try:
-        layout = find_layout(grid[:SAMPLE_ROWS], None)
-    except InputError:
-        return int(bool(grid))
-    values = layout.kinds.count("number") + layout.kinds.count("time")
-    tabular = values > 1 and layout.header is not None and len(grid) > layout.start + 1
-    return 3 if tabular else 2 if values else 1
+        head = find_head(_first_rows(rows, SAMPLE_ROWS), None)
+    except InputError as error:
+        # A table that raises a question must not be passed over.
+        return 3 if error.choices else int(bool(rows))
+    values = head.kinds.count("number") + head.kinds.count("time")
+    if values > 1 and head.header_row is not None and max(rows) > head.first_data_row + 1:
+        return 3
+    return 2 if values else 1
 
 
-def _grid(book: Any, name: str) -> list[list[Any]]:
+def _first_rows(rows: FilledRows, count: int) -> list[list[Any]]:
+    blank = [""] * len(next(iter(rows.values()), []))
+    return [rows.get(number, blank) for number in range(1, min(count, max(rows, default=0)) + 1)]
+
+
+def _filled_rows(book: Any, name: str) -> FilledRows:
     from python_calamine import MergedCellsNotSupported
 
     try:
@@ -144,19 +191,29 @@ def _grid(book: Any, name: str) -> list[list[Any]]:
         merged = sheet.merged_cell_ranges or ()
     except MergedCellsNotSupported:  # in ods
         sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), ()
-    # Rows and columns count from A1, however far down the table starts.
-    rows, columns = (last + 1 for last in sheet.end or (-1, -1))
-    check_limit(rows * columns, MAX_SHEET_CELLS, "cells in one sheet", _AS_CSV)
-    grid: list[list[Any]] = sheet.to_python(skip_empty_area=False) if rows else []
+    if sheet.end is None:
+        return {}
+    _check_cells(sheet.end[0] + 1, sheet.end[1] + 1, MAX_SHEET_CELLS)
+    margin = [""] * sheet.start[1]
+    rows = {
+        number: margin + cells
+        for number, cells in enumerate(sheet.iter_rows(), 1)
+        if cells.count("") + cells.count(" ") < len(cells)
+    }
     # A station's name merged down its rows stands for each of them.
     for (top, left), (bottom, right) in merged:
-        if left == right < columns and top < rows and _is_label_cell(grid, top, left):
-            for row in grid[top + 1 : bottom + 1]:
-                row[left] = grid[top][left]
-    return grid
+        if (
+            left == right <= sheet.end[1]
+            and top + 1 in rows
+            and _is_label_cell(rows, top + 1, left)
+        ):
+            for number in rows.keys() & range(top + 2, bottom + 2):
+                rows[number][left] = rows[top + 1][left]
+    return rows
 
 
-def _is_label_cell(grid: list[list[Any]], row: int, column: int) -> bool:
+def _is_label_cell(rows: FilledRows, number: int, column: int) -> bool:
     """Whether a merged cell is neither a heading nor a measurement, which must not be repeated."""
-    above = [str(cells[column]) for cells in grid[: min(row, 20)] if cells[column] != ""]
-    return bool(above) and (not isinstance(grid[row][column], float) or any(map(is_label, above)))
+    above = [str(rows[row][column]) for row in range(1, min(number, 21)) if row in rows]
+    measured = isinstance(rows[number][column], float) and not any(map(is_label, above))
+    return any(above) and not measured

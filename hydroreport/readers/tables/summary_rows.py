@@ -1,0 +1,211 @@
+"""Rows of totals, means and other statistics, which only their numbers can prove."""
+
+import re
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from hydroreport.errors import InputError
+from hydroreport.messages import Message
+from hydroreport.readers.cells import kind_of
+from hydroreport.readers.headers import key, role
+from hydroreport.readers.numeric import parse_numbers
+from hydroreport.readers.tables.body import Body, Mask
+from hydroreport.settings import ReadOptions
+from hydroreport.vocabulary import meanings, word_set
+
+Floats = NDArray[np.float64]
+Rows = NDArray[np.intp]
+
+# What a row may hold for each word. Under `Total`, a column of rates often has its mean.
+_STATISTICS: dict[str, list[Callable[[Floats], Any]]] = {
+    "sum": [np.sum, np.mean],
+    "mean": [np.mean],
+    "median": [np.median],
+    "min": [np.min],
+    "max": [np.max],
+    "count": [len],
+    "std": [np.std, lambda values: pd.Series(values).std()],
+    "fit": [],
+}
+
+
+@lru_cache(maxsize=4096)
+def statistic_named(label: str) -> str | None:
+    """The statistic in a label such as `Total`, `Annual mean` or `RMSE (m)`."""
+    for word in map(key, [label, *re.split(r"[\s(:=]+", label)]):
+        if word in word_set("summaries", "fit"):
+            return "fit"
+        if statistic := meanings("summaries", "statistics").get(word):
+            return statistic
+    return None
+
+
+def summary_rows(body: Body, skipped: Mask) -> Mask:
+    """The rows that summarise others. One that only claims to, and could be scored, is refused."""
+    summaries = np.zeros(len(skipped), bool)
+    undated = body.has_value & ~body.has_time & ~skipped
+    if not undated.any():
+        return summaries
+    claims = _claims(body, undated)
+    plain = body.has_value & ~skipped
+    for rows in claims.values():
+        plain[rows] = False
+    proof = _Proof(body, plain)
+    for (column, label), rows in claims.items():
+        if body.time_columns:
+            # The others stay, and are counted later as having no time.
+            summaries[rows] = [proof.shows(row, label) for row in rows]
+        elif all(proof.shows(row, label) for row in rows):
+            summaries[rows] = True
+        else:
+            _check_is_data(body, proof, column, label, rows)
+    # A row of sums and one of means may follow each other.
+    for row in proof.plain_rows[-2:]:
+        if undated[row] and proof.shows_without_label(row, summaries):
+            summaries[row] = True
+    return summaries
+
+
+def _claims(body: Body, undated: Mask) -> dict[tuple[int, str], Rows]:
+    """The rows whose label names a statistic, by column and label."""
+    claims = {}
+    unclaimed = undated.copy()
+    for column, cells in body.cells.iloc[:, : len(body.head.names)].items():
+        if cells.dtype.kind != "O":
+            continue
+        rows = np.flatnonzero(unclaimed)
+        codes, labels = pd.factorize(cells.iloc[rows])
+        for code, label in enumerate(labels.tolist()):
+            if isinstance(label, str) and re.search("[A-Za-z]", label) and statistic_named(label):
+                claims[column, label.strip()] = rows[codes == code]
+                unclaimed[rows[codes == code]] = False
+    return claims
+
+
+def _check_is_data(body: Body, proof: "_Proof", column: int, label: str, rows: Rows) -> None:
+    """Refuse rows that are labelled as a summary but prove none, unless the label is a name."""
+    name = body.head.names[column]
+    if role(name) in ("parameter", "statistic", "unit") or not len(proof.plain_rows):
+        return
+    if key(name) in word_set("summaries", "category_columns"):
+        return
+    if len(rows) > 1 and role(name) != "station" and not proof.shows(rows[0], label):
+        return
+    # `Grand total` and `A total` end with the word. `Total Creek` and `Soma` are names.
+    last_word = re.sub(r"\(.*\)", " ", label).casefold().split()[-1:]
+    if not any(statistic_named(word) for word in last_word) and key(label) != "totalgeral":
+        return
+    if last_word[0] in word_set("summaries", "also_names"):
+        return
+    for row in rows:
+        filled = proof.figures(row)
+        lacking = [body.head.names[c] for c in body.value_columns if c not in filled]
+        if len(filled) < min(2, len(body.value_columns)) or any(
+            key(name).startswith(("obs", "meas")) for name in lacking
+        ):
+            continue  # It cannot make a pair.
+        if not proof.shows(row, label):
+            raise InputError(Message("unproven-summary", row=body.cells.index[row], label=label))
+
+
+class _Proof:
+    """Compares a row with the statistics of the plain rows, those that claim to be nothing else."""
+
+    def __init__(self, body: Body, plain: Mask) -> None:
+        self.body = body
+        self.plain_rows = np.flatnonzero(plain)
+        # The places in `plain_rows` where a run of them starts.
+        self.run_starts = np.flatnonzero(np.diff(self.plain_rows, prepend=-2) > 1)
+        self.numbers = cache(self._numbers)
+
+    def figures(self, row: int) -> dict[int, float]:
+        """The row's numbers by column."""
+        cells = {column: self.body.cells[column].iloc[row] for column in self.body.value_columns}
+        filled = [column for column, cell in cells.items() if kind_of(cell) == "number"]
+        return {column: self.numbers(column)[row] for column in filled}
+
+    def shows(self, row: int, label: str) -> bool:
+        """Whether most of a row's numbers are the statistic that its label names."""
+        statistics, figures = _STATISTICS[statistic_named(label) or "fit"], self.figures(row)
+        for group in self._groups(row):
+            matches = sum(
+                _is_statistic(figure, self.numbers(column)[group], statistics)
+                for column, figure in figures.items()
+            )
+            if 2 * matches > len(figures):
+                return True
+        return False
+
+    def shows_without_label(self, row: int, summaries: Mask) -> bool:
+        """Whether a last row holds the sums of those above, beyond what chance would give."""
+        above = self.plain_rows[(self.plain_rows < row) & ~summaries[self.plain_rows]]
+        if len(above) < 2:
+            return False
+        # A row stands apart if it alone lacks a time, or a label. Then a mean is proof too.
+        if self.body.time_columns:
+            text = "".join(map(str, self.body.cells.iloc[row][self.body.time_columns].dropna()))
+            apart = self.body.has_time[above].all() and not re.search(r"\d", text)
+        else:
+            labelled = self.body.cells[self.body.label_columns].notna().any(axis=1).to_numpy()
+            apart = labelled[above].all() and not labelled[row]
+        figures = self.figures(row)
+        if not apart:
+            digits = sum(len(f"{abs(x):.9g}".replace(".", "").strip("0")) for x in figures.values())
+            by_chance = len(above) < 5 and digits < (4 if len(above) > 2 else 6)
+            if by_chance or len(figures) < 2 or row != self.plain_rows[-1]:
+                return False
+        for column, figure in figures.items():
+            values = self.numbers(column)[above]
+            if apart:
+                proven = _is_statistic(figure, values, _STATISTICS["sum"], within=5e-3)
+            else:
+                # In 1, 1, 2, 4, 8 every number is the sum of those before.
+                proven = np.count_nonzero(values) >= min(5, len(above)) and figure != 2 * values[-1]
+                proven = proven and _is_statistic(figure, values, [np.sum], within=1e-7)
+            if not proven:
+                return False
+        return bool(figures)
+
+    def _groups(self, row: int) -> list[Rows]:
+        """What a row may summarise: the run above it, that run's last group, or the whole table."""
+        end = int(np.searchsorted(self.plain_rows, row))
+        groups = [self.plain_rows] if end in (0, len(self.plain_rows)) else []
+        if end:
+            start = self.run_starts[np.searchsorted(self.run_starts, end) - 1]
+            run = self.plain_rows[start:end]
+            groups.append(run)
+            for column in self.body.label_columns:
+                codes = self.body.cells[column].array.codes[run]
+                if np.count_nonzero(codes == codes[-1]) > 1:
+                    groups.append(run[codes == codes[-1]])
+        return groups
+
+    def _numbers(self, column: int) -> Floats:
+        cells, mark = self.body.cells[column].reset_index(drop=True), self.body.decimal_mark
+        return parse_numbers(cells, ReadOptions(decimal=mark or ".", missing=()), mark).values
+
+
+def _is_statistic(
+    figure: float, values: Floats, statistics: list[Callable[[Floats], Any]], within: float = 1
+) -> bool:
+    """Whether a figure is a statistic of the values, to its decimals and a share `within`."""
+    if not np.isfinite(figure):
+        return False
+    values = values[np.isfinite(values)]
+    decimals = len(f"{figure:.9f}".rstrip("0").partition(".")[2])
+    tolerance = 0.5 * 10.0**-decimals + 1e-9 * abs(figure)
+    # The file's writer may have left out the codes for missing values.
+    for counted in (values, values[values > -99]):
+        for statistic in statistics if len(counted) else ():
+            # A sum of numbers that were rounded for printing is off by more.
+            rounded = statistic is np.sum and (counted % 1).any() and decimals
+            allowed = tolerance * (1 + np.sqrt(len(counted))) if rounded else tolerance
+            with np.errstate(all="ignore"):
+                if abs(statistic(counted) - figure) <= min(allowed, within * abs(figure)):
+                    return True
+    return False
