@@ -65,24 +65,24 @@ def judge_codes(
     Rows with the same `labels` are one series.
     """
     plain = np.isfinite(values)
-    code_of_row = np.full(len(values), np.nan)
-    for code, rows in shaped.items():
-        plain[rows], code_of_row[rows] = False, code
-    all_series = [np.arange(len(values))]
-    if labels:
-        groups = pd.DataFrame({n: pd.factorize(label)[0] for n, label in enumerate(labels)})
-        series_of_row = groups.groupby(list(groups)).ngroup().to_numpy()
-        rows = np.flatnonzero(np.isin(series_of_row, series_of_row[~np.isnan(code_of_row)]))
-        all_series = [
-            rows[part] for part in groups.iloc[rows].groupby(series_of_row[rows]).indices.values()
-        ]
+    for rows in shaped.values():
+        plain[rows] = False
+    # Negative codes in a column of positive values are codes in every series of it.
+    if max(shaped) < 0 and not (plain & (values < 0)).any():
+        return [(code, rows, "code") for code, rows in shaped.items()]
+    # Smaller numbers come first, since one that is real may make a larger one likely.
+    codes = sorted(shaped, key=abs)
+    code_of_row = np.full(len(values), -1, np.int16)
+    for number, code in enumerate(codes):
+        code_of_row[shaped[code]] = number
     verdicts: list[tuple[float, Positions, Verdict]] = []
     alone: dict[float, list[Positions]] = {}
-    for rows in all_series:
-        others, codes = values[rows[plain[rows]]], code_of_row[rows]
-        for code in sorted(np.unique(codes[~np.isnan(codes)]).tolist(), key=abs):
-            holding = rows[codes == code]
-            if labels and not plain[rows].any():
+    for rows in _series_with(code_of_row >= 0, labels):
+        others, numbers = values[rows[plain[rows]]], code_of_row[rows]
+        is_alone = bool(labels) and not len(others)
+        for number in np.unique(numbers[numbers >= 0]):
+            code, holding = codes[number], rows[numbers == number]
+            if is_alone:
                 alone.setdefault(code, []).append(holding)
                 continue
             verdict = _verdict(code, len(holding), others)
@@ -101,24 +101,40 @@ def judge_codes(
     return verdicts
 
 
+def _series_with(marked: NDArray[np.bool_], labels: Sequence[pd.Series]) -> list[Positions]:
+    """The rows of each series that has a marked row."""
+    series = np.zeros(len(marked), np.int64)
+    for label in labels:
+        numbers, names = pd.factorize(label)
+        series = series * (len(names) + 1) + numbers + 1
+    rows = np.flatnonzero(np.isin(series, np.unique(series[marked])))
+    rows = rows[np.argsort(series[rows], kind="stable")]
+    return np.split(rows, np.flatnonzero(np.diff(series[rows])) + 1)
+
+
 def _verdict(code: float, count: int, others: Floats) -> Verdict:
     """Whether a number that occurs `count` times among `others` is a code."""
     if code in _CODES["fills"] or (code < 0 and not (others < 0).any()):
         return "code"
     if not len(others):
         return "unclear" if count > 1 or 9999 <= code < 1e39 else "value"
-    near = others[(others / code > 1 / 1.5) & (others / code < 1.5)]
-    as_round = near[np.round(near, 0 if code % 1 == 0 else 2) == near]
-    most_repeats = np.unique(as_round, return_counts=True)[1].max(initial=0)
     if code <= -999 and f"{code:f}".startswith("-999"):
         # By convention a code, unless the series passes through it as a tidal flow can.
-        passes_through = 20 * len(as_round) > len(near) and count <= 2 * most_repeats
-        return "value" if passes_through else "code"
+        return "value" if count <= 2 * _repeats_near(code, others) else "code"
     # The gap to the nearest value, in units of the largest.
     distance = float(np.abs(others - code).min()) / (float(np.abs(others).max()) or 1.0)
     # Nature seldom repeats a far value, and 99 is a likelier value than 999 or -99.
     evidence = distance * min(count, 10) * (1 if 0 < code < 100 else 3)
     if evidence >= _PROVEN and distance >= 1:
         return "code"
-    too_frequent = abs(code) > 100 and count >= 5 * max(most_repeats, 1)
+    too_frequent = abs(code) > 100 and count >= 5 and count >= 5 * _repeats_near(code, others)
     return "unclear" if evidence > _DOUBTFUL or too_frequent else "value"
+
+
+def _repeats_near(code: float, others: Floats) -> int:
+    """How often the commonest value near a code, and as round as it, occurs. 0 if few are round."""
+    near = others[np.abs(others - 1.1 * code) < 0.45 * abs(code)]
+    as_round = near[np.round(near, 0 if code % 1 == 0 else 2) == near]
+    if 20 * len(as_round) <= len(near):
+        return 0
+    return int(np.unique(as_round, return_counts=True)[1].max())

@@ -26,6 +26,8 @@ from hydroreport.settings import ReadOptions
 
 __all__ = ["TEXT", "Floats", "Numbers", "Parsed", "UnclearCell", "numbers", "parse_numbers"]
 
+Mask = NDArray[np.bool_]
+
 # In place of a file's decimal mark, for text in memory. There a lone point is decimal.
 _NO_FILE = ""
 TEXT = Message("text-for-number")
@@ -162,67 +164,62 @@ def marks_in(cells: Iterable[object]) -> set[str]:
 
 
 def _from_text(cells: pd.Series, options: ReadOptions, mark: str | None) -> Parsed:
-    codes, distinct = pd.factorize(cells.astype(object) if cells.dtype == "category" else cells)
-    found = np.asarray(distinct, object)
-    # One slot more, for the code -1 of missing cells.
-    values = np.full(len(found) + 1, np.nan)
-    said = np.full(len(found) + 1, "", "U8")
-    written = np.fromiter((isinstance(cell, str) for cell in found), bool, len(found))
-    for at in np.flatnonzero(~written):
-        if isinstance(found[at], Real | Decimal) and not isinstance(found[at], bool):
-            values[at] = found[at]
-        elif found[at] is not np.ma.masked:
-            said[at] = "text"
-    at_text = np.flatnonzero(written)
-    text = pd.Series(found[written], dtype="string")
-    odd = np.flatnonzero(~_matches(text, "|".join(NUMBER.values())))
-    if len(odd):
-        said[at_text[odd]], digits = zip(*map(digits_of, found[at_text[odd]]), strict=True)
+    """Convert a column of text, or of text and numbers. Each distinct cell is read once."""
+    codes, uniques = pd.factorize(cells.astype(object) if cells.dtype == "category" else cells)
+    distinct = np.asarray(uniques, object)
+    # One slot more, for the code -1 of missing cells. `said` is as in `digits_of`.
+    values = np.full(len(distinct) + 1, np.nan)
+    said = np.full(len(distinct) + 1, "", "U8")
+    is_text = np.fromiter((isinstance(cell, str) for cell in distinct), bool, len(distinct))
+    for slot in np.flatnonzero(~is_text):
+        if isinstance(distinct[slot], Real | Decimal) and not isinstance(distinct[slot], bool):
+            values[slot] = distinct[slot]
+        elif distinct[slot] is not np.ma.masked:
+            said[slot] = "text"
+    slots = np.flatnonzero(is_text)
+    text = pd.Series(uniques[is_text], dtype="string")
+    point, comma = _matches(text, NUMBER["."]), _matches(text, NUMBER[","])
+    if len(odd := np.flatnonzero(~(point | comma))):
+        said[slots[odd]], digits = zip(*map(digits_of, distinct[slots[odd]]), strict=True)
         text.iloc[odd] = list(digits)
-        named = [at for at in at_text[odd] if found[at].strip() in (options.missing or ())]
-        said[named] = "blank"
+        point[odd], comma[odd] = (_matches(text.iloc[odd], NUMBER[sign]) for sign in ".,")
+        stated = [slot for slot in slots[odd] if distinct[slot].strip() in (options.missing or ())]
+        said[stated] = "blank"
     try:
-        values[at_text] = _convert(text, options.decimal, mark)
+        if (options.decimal or _settle(text, point, comma, mark)) == ",":
+            point &= ~comma
     except UnclearCell as unclear:
-        position = int(np.argmax(codes == at_text[unclear.position]))
-        raise unclear.moved_to(position) from None
-    limits = np.where(said == "<", np.where(values > 0, values, np.inf), np.nan)
+        raise unclear.moved_to(int(np.argmax(codes == slots[unclear.position]))) from None
+    comma &= ~point
+    values[slots[point]] = text[point].str.replace("[, ']", "", regex=True).to_numpy(object)
+    grouped = text[comma].str.replace("[. ']", "", regex=True)
+    values[slots[comma]] = grouped.str.replace(",", ".").to_numpy(object)
+    limits = np.where(values > 0, values, np.inf)
+    limits = np.where(said == "<", limits, np.nan)[codes] if "<" in said else None
     values[(said != "") & (said != "%")] = np.nan
-    for position in np.flatnonzero(said == "infinite"):
-        values[position] = -np.inf if found[position].strip().startswith(("-", "−")) else np.inf
+    for slot in np.flatnonzero(said == "infinite"):
+        values[slot] = -np.inf if distinct[slot].strip().startswith(("-", "−")) else np.inf
     blanked = {
         reason: np.flatnonzero((said == word)[codes])
         for word, reason in _REASONS.items()
         if word in said
     }
-    return Parsed(values[codes], blanked, limits[codes] if "<" in said else None, "%" in said)
+    return Parsed(values[codes], blanked, limits, "%" in said)
 
 
-def _matches(text: pd.Series, pattern: str) -> NDArray[np.bool_]:
-    return text.str.fullmatch(f"(?:{pattern})").to_numpy(bool)
+def _matches(text: pd.Series, pattern: str) -> Mask:
+    return text.str.fullmatch(f"(?:{pattern})").to_numpy(bool, copy=True)
 
 
-def _convert(text: pd.Series, given: str | None, mark: str | None) -> Floats:
-    point, comma = _matches(text, NUMBER["."]), _matches(text, NUMBER[","])
-    either = point & comma & text.str.contains("[.,]").to_numpy(bool)
-    if either.any():
-        own = {m for m, only in ((".", point & ~comma), (",", comma & ~point)) if only.any()}
-        mark = given or _settle(text, either, own, mark)
-        point = point & ~either if mark == "," else point
-    comma = comma & ~point
-    values = np.full(len(text), np.nan)
-    values[point] = text[point].str.replace("[, ']", "", regex=True).to_numpy(object)
-    values[comma] = (
-        text[comma].str.replace("[. ']", "", regex=True).str.replace(",", ".").to_numpy(object)
-    )
-    return values
-
-
-def _settle(text: pd.Series, either: NDArray[np.bool_], own: set[str], mark: str | None) -> str:
-    """The decimal mark of a column with cells such as 1,234, which fit both."""
+def _settle(text: pd.Series, point: Mask, comma: Mask, mark: str | None) -> str:
+    """The decimal mark for cells such as 1,234, given which cells fit a point and a comma."""
+    own = {sign for sign, only in ((".", point & ~comma), (",", comma & ~point)) if only.any()}
     if len(own) == 1:
         return own.pop()
-    used = {m for m in ".," if text[either].str.contains(m, regex=False).any()}
+    either = point & comma & text.str.contains("[.,]").to_numpy(bool)
+    if not either.any():
+        return "."
+    used = {sign for sign in ".," if text[either].str.contains(sign, regex=False).any()}
     # Beside 987, 1.234 may well be a thousand and more.
     hundreds = _matches(text, "[+-]?[0-9]{3}").any()
     if not own and len(used) == 1:
