@@ -14,6 +14,7 @@ from hydroreport.advice.comparison import (
 )
 from hydroreport.advice.conflicts import conflict_flag
 from hydroreport.advice.flag import Flag, by_weight
+from hydroreport.advice.inputs import incomplete_flag, unit_flag
 from hydroreport.advice.losses import left_out_flag
 from hydroreport.advice.ratings import choose_ratings, rating_table
 from hydroreport.advice.requirements import all_met, parse_requirements, requirement_table
@@ -58,6 +59,8 @@ class Assessment:
             for parameter in study.scales
         }
         on_selection = [
+            incomplete_flag(study),
+            unit_flag(study, self.settings),
             *choice_flags(study, selection, self.settings, rated, required),
             left_out_flag(study, {name: (*reported[name], *required[name]) for name in rated}),
         ]

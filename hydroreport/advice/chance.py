@@ -34,6 +34,7 @@ def independent_pairs(sample: Sample, model: str, trend: Floats | None = None) -
 
     `trend` is each group's slope of the errors on O, to be taken out first.
     """
+    sample = sample.shared_by([model])
     n, starts = np.diff(sample.bounds), sample.bounds[:-1]
     if not sample.is_time_series:
         return n.astype(float)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from hydroreport.advice.cases import case, merged, part, per_study, ranked, scores
+from hydroreport.advice.cases import case, merged, per_study, ranked, scores
 from hydroreport.advice.flag import NAMED, Flag, sentence
 from hydroreport.indicators import find
 from hydroreport.scoring import Sample, Study
@@ -14,7 +14,7 @@ from hydroreport.uncertainty import Bootstrap
 
 @dataclass(frozen=True)
 class Comparison:
-    """The models of one parameter and period, over the stations that they all have."""
+    """The models of one parameter and period, over the pairs that they all have."""
 
     parameter: str
     period: str
@@ -48,19 +48,42 @@ class WorstStations(NamedTuple):
 
 @per_study
 def shared(study: Study, sample: Sample) -> tuple[Sample, list[str]]:
-    """The models that have values in the sample, and the stations that they all have."""
+    """The models to compare in the sample, and the pairs that they all have.
+
+    An incomplete run is left out if two others remain, so that it takes no pairs from them.
+    """
     stations = sample.by_station
     models = [model for model in sample.models if stations.n(model).any()]
-    common = np.flatnonzero(np.all([stations.n(model) > 0 for model in models], axis=0))
-    if len(common) == len(stations.groups):
+    complete = [model for model in models if not falls_short(study, sample, model)]
+    if len(complete) > 1:
+        models = complete
+    if all(sample.n(model).sum() == len(sample) for model in models):
         return sample, models
-    return (part(stations, common), models) if len(common) else (sample, [])
+    common = stations.shared_by(models)
+    return (common, models) if len(common) else (sample, [])
+
+
+def falls_short(study: Study, sample: Sample, model: str) -> bool:
+    """True if the model is incomplete, unless it merely lacks whole stations."""
+    return any(
+        (shortfall.parameter, shortfall.period) == (sample.parameter, sample.period)
+        and shortfall.model == model
+        and shortfall.cause != "absent"
+        for shortfall in study.shortfalls
+    )
 
 
 @per_study
 def comparisons(study: Study, bootstrap: Bootstrap) -> list[Comparison]:
-    contests = (shared(study, sample) for sample in study.samples)
-    return [_compare(*each, bootstrap) for each in contests if len(each[1]) > 1]
+    """There is none where an incomplete run would come first."""
+    compared = []
+    for sample in study.samples:
+        common, models = shared(study, sample)
+        if len(models) > 1:
+            comparison = _compare(common, models, bootstrap)
+            if not falls_short(study, sample, comparison.best):
+                compared.append(comparison)
+    return compared
 
 
 def _compare(sample: Sample, models: list[str], bootstrap: Bootstrap) -> Comparison:

@@ -62,17 +62,21 @@ def conflict_flag(study: Study, reported: Reported, bootstrap: Bootstrap) -> Fla
 
 
 def _contests(
-    study: Study, sample: Sample, labels: Mapping[Indicator, str], chance: float
+    study: Study, whole: Sample, labels: Mapping[Indicator, str], chance: float
 ) -> Iterator[_Contest]:
-    misses = {
-        label: {
-            model: abs(sample.score(each, model).values - each.ideal) for model in sample.models
-        }
-        for each, label in labels.items()
-        if each.family in DISCOURAGED_ALONE and each.ideal is not None
+    discouraged = {
+        label: indicator
+        for indicator, label in labels.items()
+        if indicator.family in DISCOURAGED_ALONE and indicator.ideal is not None
     }
-    for better, worse in permutations(sample.models, 2) if misses else ():
-        opposed = {label: miss[worse] < miss[better] - _TIE for label, miss in misses.items()}
+    for better, worse in permutations(whole.models, 2) if discouraged else ():
+        sample = whole.shared_by([better, worse])
+        if not len(sample):
+            continue
+        opposed = {
+            label: _miss(sample, indicator, worse) < _miss(sample, indicator, better) - _TIE
+            for label, indicator in discouraged.items()
+        }
         hits = np.any(list(opposed.values()), axis=0)
         for key in "mae", "rmse":
             hits &= scores(sample, key, better) < scores(sample, key, worse)
@@ -82,6 +86,10 @@ def _contests(
             suspects = ranked(hits & (t > critical(chance, 1e6)), t)
             if len(suspects):
                 yield _Contest(sample, better, worse, suspects, opposed, t[suspects[0]])
+
+
+def _miss(sample: Sample, indicator: Indicator, model: str) -> Floats:
+    return abs(sample.score(indicator, model).values - indicator.ideal)
 
 
 @per_study

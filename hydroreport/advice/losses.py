@@ -83,6 +83,9 @@ def _hardest_hit(used: pd.DataFrame, lost: pd.DataFrame, altered: pd.DataFrame) 
         rows.groupby("parameter")["count"].sum() for rows in (used, lost, altered)
     )
     gone, changed = (counts.reindex(kept.index, fill_value=0) for counts in (gone, changed))
+    if len(kept) == 1:
+        # Rows that a reader left out name no parameter, but here there is only one.
+        gone[:] = lost.loc[lost["parameter"].isin(["", *kept.index]), "count"].sum()
     shares = (gone + np.minimum(changed, kept)) / (kept + gone)
     if shares.max() <= MANY:
         return {}

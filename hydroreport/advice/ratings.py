@@ -182,6 +182,7 @@ def rating_table(study: Study, chosen: Chosen) -> pd.DataFrame:
                     values = sample.score(ladder.indicator, model).values
                     # A percent bias on a tide would get a class that means nothing.
                     undefined = np.isnan(values) | (not sample.scale.suits(ladder.indicator))
+                    undefined |= study.incomplete(sample, model)
                     tests = [undefined, *(limit.holds(values) for limit in ladder.limits)]
                     classes = np.select(
                         tests, ["undefined", *ladder.classes[:-1]], ladder.classes[-1]

@@ -13,6 +13,7 @@ from hydroreport import units
 from hydroreport.errors import InputError, listing, unknown
 from hydroreport.indicators import Indicator, find
 from hydroreport.indicators.blocks import Floats, Values
+from hydroreport.pairing.pairs import Quantity
 from hydroreport.scoring import Sample, Study
 from hydroreport.scoring.tables import Columns, labelled
 from hydroreport.settings import Settings, fold
@@ -85,6 +86,13 @@ def addressed(typed: str, study: Study, settings: Settings) -> tuple[list[str] |
     return scored, rest
 
 
+def judged_quantities(study: Study) -> dict[str, Quantity]:
+    """The parameters that are scored, and those for which every run failed to give a value."""
+    failed = {shortfall.parameter for shortfall in study.shortfalls}
+    known = {str(name): quantity for name, quantity in study.pairs.quantities.items()}
+    return {name: known[name] for name in known if name in study.scales or name in failed}
+
+
 def parse_requirements(study: Study, settings: Settings) -> tuple[Requirement, ...]:
     rules: list[Requirement] = []
     for typed in settings.require:
@@ -125,8 +133,8 @@ def _parse(typed: str, study: Study, settings: Settings) -> Iterator[Requirement
         raise InputError("The comma can mark decimals or thousands. Use a point, or no mark.")
     number, unit = float(parts["limit"].replace(",", ".")), (parts["unit"] or "").strip()
     data_units = {
-        name: study.scales[name].quantity.unit
-        for name in study.scales
+        name: quantity.unit
+        for name, quantity in judged_quantities(study).items()
         if named is None or name in named
     }
     _check_one_unit(indicator, number, data_units, rest)
@@ -181,9 +189,13 @@ def _checks(rules: Sequence[Requirement], sample: Sample) -> Iterator[tuple[str,
 
 
 def all_met(study: Study, rules: Sequence[Requirement]) -> bool:
+    """Each model is judged on all its own pairs, so another's gaps cannot change its verdict."""
+    judged = {rule.parameter for rule in rules}
+    if any(shortfall.parameter in judged for shortfall in study.shortfalls):
+        return False
     return all(
         rule.holds(sample.score(rule.indicator, model).values).all()
-        for sample in study.samples
+        for sample in (study.own_samples if rules else ())
         for model, rule in _checks(rules, sample)
     )
 
@@ -195,10 +207,40 @@ def requirement_table(
         for model, rule in _checks(rules, sample):
             values = sample.score(rule.indicator, model).values
             low, high, _ = bootstrap.interval(sample, rule.indicator, model)
-            cells = model, rule.text, rule.indicator.key, values, low, high
-            yield dict(zip(COLUMNS, (*cells, rule.verdicts(values, low, high)), strict=True))
+            verdicts = rule.verdicts(values, low, high)
+            # Part of a run can show that it fails, but never that it passes.
+            verdicts[study.incomplete(sample, model) & (verdicts != "not met")] = "undefined"
+            cells = model, rule.text, rule.indicator.key, values, low, high, verdicts
+            yield dict(zip(COLUMNS, cells, strict=True))
 
-    return with_columns(labelled(study, study.samples, rows), study, COLUMNS)
+    table = with_columns(labelled(study, study.own_samples if rules else (), rows), study, COLUMNS)
+    if unscored := list(_unscored(study, rules)):
+        return pd.concat([table, pd.DataFrame(unscored, columns=table.columns)], ignore_index=True)
+    return table
+
+
+def _unscored(study: Study, rules: Sequence[Requirement]) -> Iterator[tuple[object, ...]]:
+    """The rows for places that no model reaches, such as a period after the only run stopped."""
+    if not (rules and study.shortfalls):
+        return
+    scored = {
+        (sample.parameter, sample.period, station)
+        for sample in study.own_samples
+        for station in sample.stations
+    }
+    places = dict.fromkeys(
+        (shortfall.parameter, shortfall.period, shortfall.group, shortfall.model)
+        for shortfall in study.shortfalls
+    )
+    for parameter, period, group, model in places:
+        if (parameter, period, " · ".join(map(str, group))) in scored:
+            continue
+        labels: dict[str | None, object] = dict(zip(study.station_columns, group, strict=True))
+        labels |= {study.parameter_column: parameter, study.period_column: period}
+        for rule in rules:
+            if rule.parameter == parameter:
+                cells = model, rule.text, rule.indicator.key, np.nan, np.nan, np.nan, "undefined"
+                yield *(labels.get(name, "") for name in study.by), *cells
 
 
 def with_columns(table: pd.DataFrame, study: Study, columns: Sequence[str]) -> pd.DataFrame:

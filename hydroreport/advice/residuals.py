@@ -34,7 +34,12 @@ _ROUNDING = 1e-12
 
 @per_study
 def residual_flags(study: Study) -> list[Flag | None]:
-    runs = [(sample, model) for sample in study.samples for model in sample.models]
+    runs = [
+        (sample.shared_by([model]), model)
+        for sample in study.samples
+        for model in sample.models
+        if sample.n(model).any()
+    ]
     chance = FALSE_ALARMS / sum(len(sample.groups) for sample, _ in runs)
     return [
         merged("systematic-error", "note", (c for run in runs for c in _systematic(*run, chance))),

@@ -37,18 +37,23 @@ LEAST_PAIRS = 10
 
 def score_flags(study: Study, reported: Reported) -> Iterator[Flag | None]:
     masked, ranges, pooling = [], [], []
-    for sample in study.samples:
-        labels = reported[sample.parameter]
+    for whole in study.samples:
+        labels = reported[whole.parameter]
         masking = {each: labels[each] for each in map(find, MASKING) if each in labels}
         efficiency = next((each for each in map(find, EFFICIENCIES) if each in labels), None)
         flattered = tuple((each, labels[each]) for each in map(find, POOLED) if each in labels)
-        for model in sample.models:
+        for model in whole.models:
+            sample = whole.shared_by([model])
+            if not len(sample):
+                continue
             if masking:
                 masked += _masked(study, sample, model, tuple(masking.items()))
             if efficiency:
                 ranges += _range_cases(study, sample, model, efficiency, labels[efficiency])
-            if flattered and len(sample.stations) > 1:
-                pooling += _inflated(study, sample, model, flattered)
+            for stations in dict.fromkeys([sample.by_gauge, sample.by_station]):
+                if flattered and (cases := _inflated(study, sample, stations, model, flattered)):
+                    pooling += cases
+                    break
     grave = [each for each in masked if each["grave"]]
     yield merged("masked-error", "warning" if grave else "note", grave or masked)
     yield merged("range-dependence", "note", ranges)
@@ -167,10 +172,15 @@ def _wide(sample: Sample, model: str, indicator: Indicator, values: Floats) -> C
 
 @per_study
 def _inflated(
-    study: Study, sample: Sample, model: str, shown: Sequence[tuple[Indicator, str]]
+    study: Study,
+    sample: Sample,
+    stations: Sample,
+    model: str,
+    shown: Sequence[tuple[Indicator, str]],
 ) -> list[Case]:
     """Judged by NSE, as each score has its own scale, and told by the first that shows it."""
-    stations = sample.by_station
+    if len(stations.groups) < 2:
+        return []
 
     def gap(indicator: Indicator) -> tuple[float, float]:
         own = stations.score(indicator, model).values

@@ -22,6 +22,7 @@ def result_json(result: "Evaluation") -> str:
         "requirements": result.requirements,
         "ratings": result.ratings,
         "ledger": result.ledger,
+        "file_ledger": result.file_ledger,
     }
     units = {name: scale.quantity.unit for name, scale in result.study.scales.items()}
     content = {name: _records(table) for name, table in tables.items()}

@@ -120,7 +120,7 @@ class Evaluation:
 
     @property
     def passed(self) -> bool:
-        """False if the value of any requirement fails it or is undefined."""
+        """False if any requirement fails or is undefined, as it is for an incomplete run."""
         return self.assessment.passed
 
     @property
@@ -132,6 +132,11 @@ class Evaluation:
     def ledger(self) -> pd.DataFrame:
         """Every observation, counted as used, left out or excluded, with the reason."""
         return self.study.ledger.copy()
+
+    @property
+    def file_ledger(self) -> pd.DataFrame:
+        """Every row of every file, counted as used, left out, excluded or not data."""
+        return self.study.file_ledger.copy()
 
     @property
     def notes(self) -> list[str]:

@@ -201,7 +201,9 @@ def _sheet(result: Evaluation, tab: str, where: Any) -> str:
         for name in ("predicted", "error"):
             worst[name] = [float(f"{value:.5g}") for value in worst[name]]
         return table_html(worst.head(_MOST_ROWS).rename(columns=_HEADINGS))
-    counts = result.ledger.groupby(["parameter", "outcome", "model", "reason"], sort=False)
+    observations = result.ledger.query("outcome != 'not data'")
+    counts = observations.groupby(["parameter", "outcome", "model", "reason"], sort=False)
     ledger = counts["count"].sum().reset_index()
     filled = ledger.loc[:, (ledger != "").any()].rename(columns=_HEADINGS)
-    return table_html(filled.rename(columns=str.capitalize)) + fragment("notes", result.notes)
+    tables = [table.rename(columns=str.capitalize) for table in (filled, result.file_ledger)]
+    return "".join(map(table_html, tables)) + fragment("notes", result.notes)

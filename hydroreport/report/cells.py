@@ -88,11 +88,12 @@ def group_entries(
     ]
     for model in sample.models if intervals else ():
         assessment.bootstrap.intervals(sample, indicators, model)  # together, they share work
+    incomplete = {m: assessment.study.incomplete(sample, m)[groups] for m in sample.models}
     for indicator in indicators:
         values = []
         for model, entries in zip(sample.models, by_model, strict=True):
             own, made = _column(assessment, sample, indicator, model, groups, intervals)
-            values.append(own)
+            values.append(np.where(incomplete[model], nan, own))  # so that it is never the best
             for entry, each in zip(entries, made, strict=True):
                 entry.cells.append(each)
         for position, rivals in enumerate(zip(*by_model, strict=True)):
@@ -152,6 +153,7 @@ def mean_entries(
         Entry([], sample.period, model, int(np.count_nonzero(stations.n(model) * weights)), [])
         for model in sample.models
     ]
+    incomplete = [assessment.study.incomplete(sample, model).any() for model in sample.models]
     for indicator in indicators:
         means = [
             tables.station_mean(sample, selection, indicator, model, weights)
@@ -165,5 +167,5 @@ def mean_entries(
                 made.remarks.append(Remark("no mean", next(filter(None, own.reasons), "")))
             elif lacking.any():
                 made.remarks.append(Remark("fewer stations", "", int(lacking.sum()), entry.n))
-        _mark_best(indicator, entries, means)
+        _mark_best(indicator, entries, np.where(incomplete, nan, means).tolist())
     return entries

@@ -73,6 +73,7 @@ class Draft:
             "group_columns": list(map(str, study.samples[0].groups.columns)),
             "n": _pairs_scored(study),
             "aggregate": settings.aggregate or "",
+            "aggregate_noun": _aggregate_noun(study),
             "confidence": f"{settings.confidence:g}",
             "resamples": settings.resamples,
             "weighted": bool(settings.weights),
@@ -125,3 +126,11 @@ def own_section(heading: str, markdown: str) -> list[Node]:
         assert each.nester_tokens
         each.nester_tokens.opening.tag = f"h{min(int(each.tag[1]) - top + 3, 6)}"
     return parse(f"## {escape(heading)}") + blocks
+
+
+def _aggregate_noun(study: Study) -> str:
+    """Amounts are summed over a day or month, and all else is averaged."""
+    summed = {scale.quantity.statistic.endswith("sum") for scale in study.scales.values()}
+    if len(summed) > 1:
+        return "value"
+    return "sum" if True in summed else "mean"

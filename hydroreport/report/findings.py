@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from hydroreport.advice import Assessment
+from hydroreport.advice.comparison import falls_short
 from hydroreport.indicators import find
 from hydroreport.report.grids import by_parameter, name_of
 from hydroreport.report.verdicts import requirement_tallies
@@ -18,7 +19,8 @@ def findings(assessment: Assessment) -> dict[str, Any]:
 
     def finding(sample: Sample) -> dict[str, Any]:
         present = (model for model in sample.models if sample.n(model).any())
-        models = sorted((_accuracy(sample, model) for model in present), key=lambda m: m["rmse"])
+        models = [_accuracy(assessment.study, sample, model) for model in present]
+        models.sort(key=lambda model: (model["incomplete"], model["rmse"]))
         lowest = worst.get((sample.parameter, sample.period, models[0]["name"]))
         return {
             "period": sample.period,
@@ -44,7 +46,7 @@ def findings(assessment: Assessment) -> dict[str, Any]:
     }
 
 
-def _accuracy(sample: Sample, model: str) -> dict[str, Any]:
+def _accuracy(study: Study, sample: Sample, model: str) -> dict[str, Any]:
     scale = sample.scale
     tolerance = scale.tolerance if scale.relative else scale.absolute_tolerance
     keys = {key: key for key in ("mae", "rmse", "me", "share_over", "share_under", "mean_observed")}
@@ -53,6 +55,7 @@ def _accuracy(sample: Sample, model: str) -> dict[str, Any]:
         keys["within"] = f"within{'' if scale.relative else '_abs'}{tolerance:g}"
     return {
         "name": model,
+        "incomplete": falls_short(study, sample, model),
         "n": int(sample.n(model).sum()),
         "zeros": int(sample.pooled.left_out(find(keys["bound"]), model)[0]),
         "tolerance": tolerance,

@@ -32,6 +32,7 @@ def frames(assessment: Assessment) -> dict[str, pd.DataFrame]:
         "remarks": tables.remarks(study, selection),
         "units": _units(assessment),
         "data-used": study.ledger.loc[:, (study.ledger != "").any()],
+        "file-rows": study.file_ledger,
     }
     return {name: frame for name, frame in found.items() if len(frame) or name == "flags"}
 

@@ -1,7 +1,6 @@
 """The record of the work: the data used, the worst pairs, the method and the provenance."""
 
 import hashlib
-import re
 from typing import Any
 
 import pandas as pd
@@ -13,6 +12,7 @@ from hydroreport.indicators.catalogue import NOTATION
 from hydroreport.report.cells import digits_to_show
 from hydroreport.report.grids import by_parameter, name_of
 from hydroreport.scoring import Study, tables
+from hydroreport.scoring.ledger import file_name
 from hydroreport.settings import Settings
 from hydroreport.settings.project import with_paths
 
@@ -21,11 +21,6 @@ _WORST_PAIRS, _WORST_ROWS = 5, 24
 # Settings that the report shows in full elsewhere.
 _SHOWN = ("title", "authors", "date", "text", "source", "runs")
 _DEPARTURES = ("no-difference-indicator", "no-graphical-analysis")
-
-
-def file_name(path: str) -> str:
-    """A path's last part, whichever system wrote it."""
-    return re.split(r"[/\\]", path.rstrip("/\\"))[-1]
 
 
 def notes(study: Study, most: int = _MOST_NOTES) -> dict[str, Any]:
@@ -37,7 +32,7 @@ def notes(study: Study, most: int = _MOST_NOTES) -> dict[str, Any]:
 
 
 def data(study: Study) -> dict[str, Any]:
-    ledger = study.ledger
+    ledger = study.ledger[study.ledger["outcome"] != "not data"]
     keys = ["parameter", "outcome", "model", "reason"]
     totals = ledger.groupby(keys, sort=False)["count"].sum().reset_index()
     stations = ledger.groupby(keys, sort=False)["station"].unique()
@@ -47,6 +42,8 @@ def data(study: Study) -> dict[str, Any]:
     return notes(study) | {
         "counts": {key: int(counts.get(key, 0)) for key in ("used", "left out", "excluded")},
         "ledger": sorted(rows.to_dict("records"), key=lambda row: order[row["parameter"]]),
+        "file_ledger": study.file_ledger.to_dict("records"),
+        "incomplete": bool(study.shortfalls),
         "readings": [
             {"name": file_name(each.name), "format": each.format, "inferred": dict(each.inferred)}
             for each in study.pairs.sources

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from hydroreport.advice import SCHEMES, Assessment
+from hydroreport.advice.requirements import judged_quantities
 from hydroreport.formatting import with_unit
 from hydroreport.indicators import find
 from hydroreport.report.cells import cell
@@ -52,16 +53,17 @@ def _tables(
     assessment: Assessment, labels: list[str], cases: list[Case], most_rows: int = 0
 ) -> dict[str, Any]:
     study = assessment.study
+    quantities = judged_quantities(study)
 
     def value(own: list[Case]) -> dict[str, Any]:
         case, indicator = own[0], find(own[0]["indicator"])
         return {
             "outcome": case["outcome"],
-            "unit": indicator.unit_for(study.scales[_parameter(assessment, case)].quantity.unit),
+            "unit": indicator.unit_for(quantities[_parameter(assessment, case)].unit),
             "cell": cell(indicator, case["value"], case.get("low", nan), case.get("high", nan)),
         }
 
-    labels = [name for name in labels if name != study.parameter_column or len(study.scales) > 1]
+    labels = [name for name in labels if name != study.parameter_column or len(quantities) > 1]
     broad = [name for name in labels if name in (study.parameter_column, study.period_column)]
     rows = _gathered(cases, labels, value)
     many = len(rows) > _FEW_ROWS and broad != labels
@@ -81,10 +83,10 @@ def _tables(
 
 def _requirement_cases(assessment: Assessment) -> list[Case]:
     """Each requirement is spelled as a reader would write it: `delta95<=5` is δ95 ≤ 5%."""
-    spelled = {}
+    spelled, quantities = {}, judged_quantities(assessment.study)
     for rule in assessment.rules:
         label = assessment.selection.label(rule.indicator)
-        unit = rule.indicator.unit_for(assessment.study.scales[rule.parameter].quantity.unit)
+        unit = rule.indicator.unit_for(quantities[rule.parameter].unit)
         limit = with_unit(f"{rule.limit:g}".replace("-", "−"), unit)
         subject = f"|{label}|" if rule.absolute else label
         spelled[rule.text, rule.parameter] = (
@@ -100,7 +102,8 @@ def _requirement_cases(assessment: Assessment) -> list[Case]:
 
 def _tallies(assessment: Assessment, cases: list[Case]) -> list[dict[str, Any]]:
     study = assessment.study
-    labels = [study.parameter_column] if study.parameter_column and len(study.scales) > 1 else []
+    several = len(judged_quantities(study)) > 1
+    labels = [study.parameter_column] if study.parameter_column and several else []
     return _gathered(cases, labels, _counts)
 
 
@@ -122,7 +125,11 @@ def station_tallies(assessment: Assessment) -> dict[str, list[dict[str, Any]]]:
 
 def requirements(assessment: Assessment, most_rows: int = 0) -> dict[str, Any]:
     cases = _requirement_cases(assessment)
-    return _tables(assessment, _labels(assessment.requirements), cases, most_rows)
+    study = assessment.study
+    return _tables(assessment, _labels(assessment.requirements), cases, most_rows) | {
+        "incomplete": list(dict.fromkeys(shortfall.model for shortfall in study.shortfalls)),
+        "own_pairs": study.select_unshared is not None,
+    }
 
 
 def ratings(assessment: Assessment) -> dict[str, Any]:

@@ -1,15 +1,14 @@
-"""Sorting rows into groups by their labels, and averaging pairs over days or months."""
+"""Sorting rows into groups by their labels."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from hydroreport.indicators.blocks import Floats, Indices
-from hydroreport.pairing.pairs import Column, Pairs
+from hydroreport.indicators.blocks import Indices
+from hydroreport.pairing.pairs import Pairs
 
 
 def group_codes(keys: Sequence[pd.Categorical], size: int) -> tuple[Indices, int]:
@@ -38,48 +37,14 @@ def sort_into_groups(codes: Indices, bound: int) -> tuple[Indices | slice, Indic
     return order, np.concatenate([[0], np.cumsum(counts[counts > 0])])
 
 
-def averaged(
-    pairs: Pairs, index: Indices, keys: Sequence[pd.Categorical], step: str, circular: Sequence[str]
-) -> tuple[Pairs, Indices]:
-    """Means of the pairs over each day or month, apart for each group, gauge and depth.
-
-    Also gives, for each mean, the position in `index` of one of its pairs.
-    """
-    assert pairs.time is not None
-    stamps = pairs.time[index].astype("datetime64[D]" if step == "daily" else "datetime64[M]")
-    apart = [pairs.labels[pairs.station].array.take(index)] if pairs.station else []
-    apart += [] if pairs.depth is None else [pairs.depth[index]]
-    numbered = [pd.factorize(each, use_na_sentinel=False) for each in apart]
-    more = [pd.Categorical.from_codes(codes, range(len(found))) for codes, found in numbered]
-    codes, _ = group_codes([*keys, *more, pd.Categorical(stamps.astype(np.int64))], len(index))
-    _, first, mean_of, counts = np.unique(codes, True, True, True)
-    angular = np.asarray(keys[0].isin(circular))[first]
-
-    def mean(column: Column) -> Column:
-        values: Floats = column.values[index]
-        means = np.bincount(mean_of, values) / counts
-        if angular.any():
-            east, north = (np.bincount(mean_of, f(np.radians(values))) for f in (np.sin, np.cos))
-            means[angular] = np.degrees(np.arctan2(east, north))[angular] % 360
-        return Column(means)
-
-    means = replace(
-        pairs,
-        observed=mean(pairs.observed),
-        predicted={model: mean(column) for model, column in pairs.predicted.items()},
-        labels=pairs.labels.iloc[index[first]].reset_index(drop=True),
-        quantities={
-            name: replace(quantity, statistic=_statistic(quantity.statistic, step))
-            for name, quantity in pairs.quantities.items()
-        },
-        time=stamps[first].astype(pairs.time.dtype),
-        instants=None,
-        depth=None if pairs.depth is None else pairs.depth[index[first]],
-        rows=None,
-        traces={},
-    )
-    return means, first
-
-
-def _statistic(before: str, step: str) -> str:
-    return before if before.startswith((step, "monthly", "yearly")) else f"{step} mean"
+def label_keys(pairs: Pairs, columns: Iterable[str | None]) -> list[pd.Categorical]:
+    """Keys for `group_codes` from those of the columns that the pairs have. Blank is a label."""
+    labels = [
+        pd.Categorical(pairs.labels[name])
+        for name in dict.fromkeys(columns)
+        if name in pairs.labels
+    ]
+    return [
+        pd.Categorical.from_codes(label.codes.astype(np.intp) + 1, range(len(label.categories) + 1))
+        for label in labels
+    ]

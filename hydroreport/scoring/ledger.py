@@ -1,5 +1,7 @@
-"""The account of every observation: used, or left out for a stated reason."""
+"""The accounts of every observation and of every file's rows: used, or why not."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
@@ -7,47 +9,172 @@ import numpy as np
 import pandas as pd
 
 from hydroreport.indicators.blocks import Indices
+from hydroreport.messages import Message
 from hydroreport.pairing.pairs import PARAMETER, STATION, Pairs
+from hydroreport.readers.reading import Reading
 
 # The first three add up to all the observations. "excluded" is by the user's own choice;
-# "altered" counts pairs among those used, such as non-detects given a value.
-Outcome = Literal["used", "left out", "excluded", "altered"]
-COLUMNS = [PARAMETER, STATION, "outcome", "model", "reason", "count"]
-MISSING = "missing value"
+# "altered" counts values among those used, such as non-detects given a value.
+Outcome = Literal["used", "left out", "excluded", "altered", "not data"]
+COLUMNS = [PARAMETER, STATION, "outcome", "model", "reason", "count", "file"]
+FILE_COLUMNS = ["file", "outcome", "reason", "rows"]
+MISSING = Message("ledger-missing-value")
 
 
 class Entry(NamedTuple):
     outcome: Outcome
     rows: Indices  # positions in the pairs
-    reason: str | pd.Categorical | None = ""  # a Categorical has one for each of the pairs
+    # A Categorical has a reason for each of the pairs. None is a plain missing value.
+    reason: Message | pd.Categorical | None = None
     model: str = ""  # the model that is the cause, if one is
 
 
+class InputFile(NamedTuple):
+    name: str
+    reading: Reading
+    models: tuple[str, ...]  # none for the observations
+
+
 def tally(pairs: Pairs, entries: Iterable[Entry], station_columns: Sequence[str]) -> pd.DataFrame:
-    """Count the entries by parameter, station and reason."""
+    """Count the observations by parameter, station and reason, and the rows that hold none."""
     places = [name for name in (PARAMETER, *station_columns) if name in pairs.labels]
+    files = input_files(pairs)
+    sizes = None
+    if pairs.pair_of_observation is not None:
+        sizes = np.bincount(pairs.pair_of_observation, minlength=len(pairs))
     rows = []
-    for outcome, index, reason, model in entries:
-        if not len(index):
+    for entry in entries:
+        if not len(entry.rows):
             continue
-        keys = [pd.Categorical(pairs.labels[name].array.take(index)) for name in places]
-        if isinstance(reason, pd.Categorical):
-            keys.append(reason.take(index))
-        for labels, count in _counts(keys, len(index)):
-            named = dict(zip(places, labels, strict=False))
-            why = labels[-1] or MISSING if isinstance(reason, pd.Categorical) else reason
+        keys = [pd.Categorical(pairs.labels[name].array.take(entry.rows)) for name in places]
+        # A day or month is marked as altered if any of its observations is, so it counts once.
+        weights = None if sizes is None or entry.outcome == "altered" else sizes[entry.rows]
+        for (*labels, reason), count in _counts([*keys, _reasons(entry)], weights):
+            named = dict(zip(places, labels, strict=True))
             station = " · ".join(named[name] for name in station_columns)
-            why = MISSING if why is None else why
-            rows.append((named.get(PARAMETER, ""), station, outcome, model, why, count))
+            place = named.get(PARAMETER, ""), station
+            rows.append((*place, entry.outcome, entry.model, reason, count, files[0].name))
+    for file in files:
+        model = ", ".join(file.models)
+        rows += [
+            ("", "", skipped.outcome, model, str(skipped.reason), skipped.count, file.name)
+            for skipped in file.reading.skipped
+            if skipped.outcome == "not data" or file is files[0]
+        ]
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def _counts(keys: Sequence[pd.Categorical], size: int) -> Iterable[tuple[Sequence[str], int]]:
-    if not keys:
-        return [((), size)]
+def tally_files(pairs: Pairs, entries: Sequence[Entry], models: Sequence[str]) -> pd.DataFrame:
+    """Count every file's rows by outcome and reason. The first entry holds the pairs used."""
+    rows = []
+    for place, file in enumerate(input_files(pairs)):
+        if place == 0:
+            counts = _observation_rows(pairs, entries, file.reading)
+        else:
+            counts = _run_rows(pairs, entries[0].rows, file, models)
+        for skipped in file.reading.skipped:
+            counts[skipped.outcome, str(skipped.reason)] += skipped.count
+        rows += [(file.name, *fate, count) for fate, count in counts.items() if count]
+    return pd.DataFrame(rows, columns=FILE_COLUMNS)
+
+
+def input_files(pairs: Pairs) -> list[InputFile]:
+    """The observations' file, then the runs'. A run's name tells files of one name apart."""
+    observations, *runs = pairs.sources or (Reading(),)
+    files = [InputFile(file_name(observations.name), observations, ())]
+    files += [
+        InputFile(file_name(reading.name), reading, (model,))
+        for reading, model in zip(runs, pairs.predicted, strict=False)
+    ]
+    uses = Counter(file.name for file in files)
+    return [
+        file._replace(name=f"{file.name} ({', '.join(file.models)})")
+        if uses[file.name] > 1 and file.models
+        else file
+        for file in files
+    ]
+
+
+def file_name(path: str) -> str:
+    """A path's last part, whichever system wrote it."""
+    return re.split(r"[/\\]", path.rstrip("/\\"))[-1]
+
+
+def _observation_rows(
+    pairs: Pairs, entries: Sequence[Entry], reading: Reading
+) -> Counter[tuple[str, str]]:
+    fates: list[tuple[str, str]] = []
+    fate_of_pair = np.zeros(len(pairs), np.intp)
+    for entry in entries:
+        if entry.outcome != "altered":
+            reasons = _reasons(entry)
+            fate_of_pair[entry.rows] = len(fates) + reasons.codes.astype(np.intp)
+            fates += [(entry.outcome, reason) for reason in reasons.categories]
+    if pairs.pair_of_observation is not None:
+        fate_of_pair = fate_of_pair[pairs.pair_of_observation]
+    table_rows = pairs.row_of_observation
+    if table_rows is None:
+        table_rows = np.arange(len(fate_of_pair))
+    return _count_rows(reading, table_rows, fate_of_pair, fates)
+
+
+def _run_rows(
+    pairs: Pairs, used: Indices, file: InputFile, selected: Sequence[str]
+) -> Counter[tuple[str, str]]:
+    fates: list[tuple[str, str]] = [("used", "")]
+    codes = []
+    for model in sorted(file.models, key=lambda model: model not in selected):
+        if model not in pairs.run_rows:
+            continue
+        run = pairs.run_rows[model](used[~np.isnan(pairs.predicted[model].values[used])])
+        if model in selected:
+            reasons = _worded(run.why)
+            codes.append(np.where(run.used, 0, len(fates) + reasons.codes.astype(np.intp)))
+            fates += [("left out", reason) for reason in reasons.categories]
+        else:
+            codes.append(np.full(len(run.used), len(fates)))
+            fates.append(("excluded", str(Message("ledger-not-selected", what="model"))))
+    if not codes:
+        return Counter()
+    fate_of_row = np.min(codes, axis=0)
+    return _count_rows(file.reading, np.arange(len(fate_of_row)), fate_of_row, fates)
+
+
+def _count_rows(
+    reading: Reading, table_rows: Indices, codes: Indices, fates: Sequence[tuple[str, str]]
+) -> Counter[tuple[str, str]]:
+    """Count a file's rows. One with several values takes the earliest of their `fates`."""
+    file_rows = table_rows
+    if reading.rows is not None and not isinstance(reading.rows, range):
+        file_rows = reading.rows[table_rows]
+    fate_of_row = np.full(file_rows.max(initial=0) + 1, len(fates))
+    np.minimum.at(fate_of_row, file_rows, codes)
+    counts: Counter[tuple[str, str]] = Counter()
+    for fate, count in zip(fates, np.bincount(fate_of_row).tolist(), strict=False):
+        counts[fate] += count
+    return counts
+
+
+def _reasons(entry: Entry) -> pd.Categorical:
+    """The reason for each of the entry's rows, in words."""
+    if isinstance(entry.reason, pd.Categorical):
+        return _worded(entry.reason.take(entry.rows))
+    words = "" if entry.outcome == "used" else str(entry.reason or MISSING)
+    return pd.Categorical.from_codes(np.zeros(len(entry.rows), np.int8), [words], validate=False)
+
+
+def _worded(reasons: pd.Categorical) -> pd.Categorical:
+    codes, words = pd.factorize(np.array([str(MISSING), *map(str, reasons.categories)], object))
+    return pd.Categorical.from_codes(codes[reasons.codes.astype(np.intp) + 1], words)
+
+
+def _counts(
+    keys: Sequence[pd.Categorical], weights: Indices | None
+) -> Iterable[tuple[Sequence[str], int]]:
     shape = [len(key.categories) + 1 for key in keys]
     flat = np.ravel_multi_index([key.codes.astype(np.intp) + 1 for key in keys], shape)
-    counts = pd.Series(flat).value_counts().sort_index()
+    counts = pd.Series(flat if weights is None else flat.repeat(weights)).value_counts()
+    counts = counts.sort_index()
     labels = [
         np.array(["", *map(str, key.categories)], object)[codes]
         for key, codes in zip(keys, np.unravel_index(counts.index, shape), strict=True)

@@ -83,7 +83,14 @@ def score_partition(
         notes=pairs.notes,
     )
     return Part(
-        replace(study, pairs=no_rows, samples=(), count=pd.DataFrame),
+        replace(
+            study,
+            pairs=no_rows,
+            samples=(),
+            count=pd.DataFrame,
+            count_files=pd.DataFrame,
+            select_unshared=None,
+        ),
         study.ledger,
         {name: scale.survey() for name, scale in study.scales.items()},
         study.samples[0].station_columns if study.samples else (),

@@ -1,6 +1,6 @@
 """A sample: the pairs of one parameter in one period, in groups, and their indicators."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -14,6 +14,7 @@ from hydroreport.indicators import Indicator, Score, Sums, errors
 from hydroreport.indicators.blocks import Floats, Indices
 from hydroreport.indicators.indicator import prepare
 from hydroreport.pairing.pairs import Pairs, Quantity, Times
+from hydroreport.scoring.grouping import sort_into_groups
 from hydroreport.scoring.scale import Scale
 
 ABSENT = "the model has no values here"
@@ -23,8 +24,8 @@ ABSENT = "the model has no values here"
 class Sample:
     """Pairs that share a unit and a period. Group i is `bounds[i]:bounds[i + 1]` of each array.
 
-    Every model has the same pairs, but for a station that it lacks altogether: there its
-    predictions are NaN. Pairs keep their source's order; `chronological` sorts them.
+    Every model has the same pairs, but where it is incomplete: there it has NaN for each
+    prediction that it lacks. Pairs keep their source's order; `chronological` sorts them.
     """
 
     parameter: str  # "" if the data name none
@@ -131,6 +132,36 @@ class Sample:
             groups=self.groups.iloc[found].reset_index(drop=True),
         )
 
+    def shared_by(self, models: Sequence[str]) -> "Sample":
+        """The pairs that all these models have, without the groups in which there are none."""
+        partial = tuple(sorted(model for model in models if self.n(model).sum() < len(self)))
+        if not partial:
+            return self
+        if (partial, "shared") not in self._kept:
+            kept = np.all([~np.isnan(self.predicted[model]) for model in partial], axis=0)
+            counts = np.add.reduceat(kept, self.bounds[:-1], dtype=np.intp)
+            self._kept[partial, "shared"] = replace(
+                self,
+                index=self.index[kept],
+                bounds=np.concatenate([[0], np.cumsum(counts[counts > 0])]),
+                groups=self.groups[counts > 0].reset_index(drop=True),
+            )
+        return self._kept[partial, "shared"]
+
+    @cached_property
+    def by_gauge(self) -> "Sample":
+        """One group for each of the data's own stations, even if the study pools them.
+
+        With about one row a station, the stations are no groups, and this is `by_station`.
+        """
+        column = self.pairs.station
+        if column is None or column in self.station_columns or column not in self.pairs.by:
+            return self.by_station
+        order, bounds = sort_into_groups(self.series + 1, int(self.series.max()) + 2)
+        index = self.index[order]
+        names = self.pairs.labels[[column]].iloc[index[bounds[:-1]]].reset_index(drop=True)
+        return replace(self, index=index, bounds=bounds, groups=names, station_columns=(column,))
+
     @cached_property
     def series(self) -> Indices:
         """A number for each pair, the same for the pairs of one gauge."""
@@ -184,8 +215,10 @@ class Sample:
             present = self.n(model) > 0
             score = Score(np.full(len(present), np.nan), np.full(len(present), ABSENT, object))
             if present.any():
-                in_order = indicator.kind == "sequence"
-                sums = (self.chronological if in_order else self).sums(model, series=in_order)
+                sequence = indicator.kind == "sequence"
+                # A user's own formula may depend on the order, as a lag does.
+                in_order = sequence or (indicator.own and self.pairs.time is not None)
+                sums = (self.chronological if in_order else self).sums(model, series=sequence)
                 score.values[present], score.reasons[present] = indicator.score(sums)
             self._kept[model, indicator] = score
         return self._kept[model, indicator]

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from hydroreport.errors import InputError, unknown
 from hydroreport.indicators.blocks import Indices
+from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Pairs
 from hydroreport.scoring.calendar import period_limits, times_for, warm_up_end
-from hydroreport.scoring.grouping import group_codes
 from hydroreport.scoring.ledger import Entry, Outcome
 from hydroreport.settings import Settings, fold
 
@@ -51,7 +51,7 @@ class Sieve:
         self,
         mask: Mask,
         outcome: Outcome,
-        reason: str | pd.Categorical | None,
+        reason: Message | pd.Categorical | None,
         model: str = "",
     ) -> None:
         if mask.any():
@@ -66,15 +66,16 @@ class Sieve:
     def keep_named(self, what: str, column: str, names: Sequence[str]) -> None:
         label = self.label(column)
         wanted = label.categories.astype(str).isin(matched(what, names, label.categories))
-        self.drop(~np.append(wanted, False)[label.codes], "excluded", f"{what} not selected")
+        reason = Message("ledger-not-selected", what=what)
+        self.drop(~np.append(wanted, False)[label.codes], "excluded", reason)
 
     def keep_in_time(self, settings: Settings, purpose: str, *, every_period: bool) -> None:
         """Drop rows with no time, the warm-up and what lies outside every period."""
         time = times_for(self.pairs, purpose)
-        self.drop(np.isnat(self.here(time)), "left out", "no time given")
+        self.drop(np.isnat(self.here(time)), "left out", Message("ledger-no-time"))
         if settings.warm_up and len(self.index):
             end = warm_up_end(settings.warm_up, self._start(time))
-            self.drop(self.here(time) < end.to_datetime64(), "excluded", "warm-up")
+            self.drop(self.here(time) < end.to_datetime64(), "excluded", Message("ledger-warm-up"))
         if settings.periods and len(self.index):
             self._split_periods(self.here(time), settings, every_period)
 
@@ -102,25 +103,26 @@ class Sieve:
                 )
             members.append(inside)
         outside = ~np.any(members, axis=0)
-        self.entries.append(Entry("excluded", self.index[outside], "outside the periods"))
+        self.entries.append(
+            Entry("excluded", self.index[outside], Message("ledger-outside-periods"))
+        )
         periods, rows = np.nonzero(members)
         self._keep(rows)
         self.period = pd.Categorical.from_codes(periods, list(settings.periods))
 
-    def keep_common(self, models: Sequence[str], places: Sequence[pd.Categorical]) -> None:
-        """Keep the rows that every model has, but for a model that lacks a whole place."""
+    def keep_common(self, models: Sequence[str], unshared: Mapping[str, Mask | bool]) -> bool:
+        """Keep the rows that every model has. Tells if that cost any model a pair of its own.
+
+        In its `unshared` rows, a model's gaps do not count against the other models.
+        """
         lacking = np.isnan(self.here(self.pairs.observed.values))
-        causes = [(lacking, self.pairs.observed.why, "")]
         gaps = {model: np.isnan(self.here(self.pairs.predicted[model].values)) for model in models}
-        if len(models) > 1 and any(gap.any() for gap in gaps.values()):
-            codes, bound = group_codes(places, len(self.index))
-            present = {
-                model: np.bincount(codes[~(gap | lacking)], minlength=bound) > 0
-                for model, gap in gaps.items()
-            }
-            nobody = ~np.any(list(present.values()), axis=0)
-            gaps = {model: gap & (present[model] | nobody)[codes] for model, gap in gaps.items()}
-        causes += self._shared_causes(gaps)
+        nobody = np.all(list(gaps.values()), axis=0)
+        gaps = {
+            model: gap & (nobody | np.logical_not(unshared[model])) if model in unshared else gap
+            for model, gap in gaps.items()
+        }
+        causes = [(lacking, self.pairs.observed.why, ""), *self._shared_causes(gaps)]
         causes += [(gap, self.pairs.predicted[model].why, model) for model, gap in gaps.items()]
         dropped = np.zeros(len(self.index), bool)
         for gap, why, model in causes:
@@ -129,6 +131,7 @@ class Sieve:
                 dropped |= gap
         if dropped.any():
             self._keep(~dropped)
+        return bool((dropped & ~lacking & ~nobody).any())
 
     def _shared_causes(self, gaps: Mapping[str, Mask]) -> list[tuple[Mask, Any, str]]:
         """Rows that every model lacks for one stated reason are no one model's fault."""

@@ -1,7 +1,7 @@
 """A study: the selected pairs, as one sample for each parameter and period."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import groupby
 
@@ -10,13 +10,16 @@ import pandas as pd
 
 from hydroreport.errors import InputError, unknown
 from hydroreport.indicators.blocks import Indices
+from hydroreport.messages import Message
 from hydroreport.pairing.pairs import PARAMETER, Pairs, Quantity
+from hydroreport.scoring.aggregation import aggregated
 from hydroreport.scoring.calendar import CALENDAR, calendar_key, calendar_labels
-from hydroreport.scoring.grouping import averaged, group_codes, sort_into_groups
-from hydroreport.scoring.ledger import tally
+from hydroreport.scoring.completeness import Shortfall, find_shortfalls
+from hydroreport.scoring.grouping import group_codes, sort_into_groups
+from hydroreport.scoring.ledger import tally, tally_files
 from hydroreport.scoring.sample import Sample
 from hydroreport.scoring.scale import Scale, Survey, survey
-from hydroreport.scoring.sieve import Sieve, matched
+from hydroreport.scoring.sieve import Mask, Sieve, matched
 from hydroreport.settings import EVERY, Settings, fold
 
 PERIOD = "period"
@@ -35,6 +38,12 @@ class Study:
     # The label columns of the tables, in order.
     by: tuple[str, ...]
     count: Callable[[], pd.DataFrame]
+    count_files: Callable[[], pd.DataFrame]
+    # The columns of `by` that name a station, as against a parameter, period or month.
+    station_columns: tuple[str, ...] = ()
+    shortfalls: tuple[Shortfall, ...] = ()
+    # Makes the study again with no rows shared. None if sharing cost no model a pair.
+    select_unshared: Callable[[], "Study"] | None = None
     # False where the pairs lie on a cluster: the samples then have scores but no pairs.
     in_memory: bool = True
 
@@ -49,6 +58,31 @@ class Study:
     def ledger(self) -> pd.DataFrame:
         """Observations by parameter, station, outcome, model at cause and reason."""
         return self.count()
+
+    @cached_property
+    def file_ledger(self) -> pd.DataFrame:
+        """The rows of every file by outcome and reason."""
+        return self.count_files()
+
+    @cached_property
+    def own_samples(self) -> tuple[Sample, ...]:
+        """The samples with every model on all its own pairs, whatever the others lack."""
+        return self.select_unshared().samples if self.select_unshared else self.samples
+
+    def incomplete(self, sample: Sample, model: str) -> Mask:
+        """Whether the model is incomplete, for each of the sample's groups."""
+        stations = self._incomplete_stations.get((sample.parameter, sample.period, model), set())
+        if not (stations and sample.station_columns):
+            return np.full(len(sample.groups), bool(stations))
+        return np.array([name in stations for name in sample.group_stations])
+
+    @cached_property
+    def _incomplete_stations(self) -> dict[tuple[str, str, str], set[str]]:
+        stations: dict[tuple[str, str, str], set[str]] = {}
+        for shortfall in self.shortfalls:
+            key = shortfall.parameter, shortfall.period, shortfall.model
+            stations.setdefault(key, set()).add(" · ".join(map(str, shortfall.group)))
+        return stations
 
     @cached_property
     def scales(self) -> Mapping[str, Scale]:
@@ -81,10 +115,11 @@ class Study:
         return samples
 
 
-def select(pairs: Pairs, settings: Settings, *, whole: bool = True) -> Study:
+def select(pairs: Pairs, settings: Settings, *, whole: bool = True, share: bool = True) -> Study:
     """Apply the selection: models, stations, parameters, periods, means and groups.
 
     Pairs that are not the `whole` of the data may lack a parameter, a period or any usable pair.
+    Without `share`, no model loses a row because another lacks it.
     """
     if whole:
         check_parameter_names(pairs.quantities, settings)
@@ -105,7 +140,8 @@ def select(pairs: Pairs, settings: Settings, *, whole: bool = True) -> Study:
             sieve.keep_named(what, column, names)
     for column in dict.fromkeys((PARAMETER, *by)):
         if column in pairs.labels:
-            sieve.drop(sieve.label(column).codes < 0, "left out", f"no {column} given")
+            reason = Message("ledger-no-label", column=column)
+            sieve.drop(sieve.label(column).codes < 0, "left out", reason)
     timed = [name for name in ("periods", "warm_up", "aggregate") if getattr(settings, name)]
     if timed or calendar:
         purpose = f"The option {timed[0]}" if timed else f"Scoring by {calendar[0]}"
@@ -120,27 +156,49 @@ def select(pairs: Pairs, settings: Settings, *, whole: bool = True) -> Study:
             *map(sieve.label, stations),
         ]
 
-    sieve.keep_common(models, places() if len(models) > 1 else [])
+    shortfalls, unshared = find_shortfalls(
+        sieve, models, places(), stations, named_periods=bool(settings.periods)
+    )
+    cost_pairs = sieve.keep_common(models, unshared if share else dict.fromkeys(models, True))
 
-    def count() -> pd.DataFrame:
-        return tally(pairs, sieve.account(models), stations)
-
-    parameter_column = PARAMETER if PARAMETER in by else None
-    if not len(sieve.index):
-        if whole:
-            raise no_pairs(count())
-        return Study(pairs, models, (), parameter_column, period_column, by, count)
-    keys = places() + [
-        calendar_labels(sieve.here(pairs.time), calendar_key(name) or "", settings.water_year_start)
-        for name in calendar
-    ]
-    scored, index = pairs, sieve.index
-    if settings.aggregate:
-        circular = [name for name, quantity in pairs.quantities.items() if quantity.circular]
-        scored, first = averaged(pairs, index, keys, settings.aggregate, circular)
-        index, keys = np.arange(len(first)), [key.take(first) for key in keys]
-    samples = _samples(scored, index, keys, models, stations, calendar, settings)
-    return Study(pairs, models, samples, parameter_column, period_column, by, count)
+    samples: tuple[Sample, ...] = ()
+    if len(sieve.index):
+        keys = places() + [
+            calendar_labels(
+                sieve.here(pairs.time), calendar_key(name) or "", settings.water_year_start
+            )
+            for name in calendar
+        ]
+        scored, index = pairs, sieve.index
+        if step := settings.aggregate:
+            coverage = settings.min_coverage
+            coarse = aggregated(pairs, index, keys, models, stations, step, coverage)
+            reason = Message("ledger-poorly-covered", step=step, percent=coverage)
+            sieve.drop(~coarse.used, "left out", reason)
+            scored, index = coarse.pairs, np.arange(len(coarse.origin))
+            keys = [key.take(coarse.origin) for key in keys]
+            if coarse.spot_samples:
+                note = str(Message("aggregate-spot-samples", step=step))
+                pairs = replace(pairs, notes=(*pairs.notes, note))
+        if len(index):
+            samples = _samples(scored, index, keys, models, stations, calendar, settings)
+    again = partial(select, pairs, settings, whole=whole, share=False)
+    study = Study(
+        pairs,
+        models,
+        samples,
+        parameter_column=PARAMETER if PARAMETER in by else None,
+        period_column=period_column,
+        by=by,
+        count=lambda: tally(pairs, sieve.account(models), stations),
+        count_files=lambda: tally_files(pairs, sieve.account(models), models),
+        station_columns=stations,
+        shortfalls=tuple(shortfalls),
+        select_unshared=again if cost_pairs else None,
+    )
+    if whole and not samples:
+        raise no_pairs(study.ledger)
+    return study
 
 
 def _model_names(pairs: Pairs, settings: Settings) -> Sequence[str]:
@@ -219,6 +277,7 @@ def check_parameter_names(quantities: Mapping[str, Quantity], settings: Settings
 
 
 def no_pairs(ledger: pd.DataFrame) -> InputError:
+    ledger = ledger[ledger["outcome"] != "not data"]
     counts = ledger.groupby(["model", "reason"], sort=False)["count"].sum()
     causes = [
         f"{count:,}{f' for {model}' if model else ''}: {reason}"

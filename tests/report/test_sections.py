@@ -223,7 +223,7 @@ def test_a_pair_in_two_periods_is_counted_once(gauges):
 
 
 def test_monthly_means_span_months(gauges):
-    assert "from 2024-01 to 2024-03." in section(gauges(days=67, aggregate="monthly"), "Findings")
+    assert "from 2024-02 to 2024-03." in section(gauges(days=67, aggregate="monthly"), "Findings")
 
 
 def test_directions_err_clockwise():

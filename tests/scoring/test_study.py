@@ -99,13 +99,15 @@ def test_calendar_groups(two_years, by, options, days):
 def test_means_are_taken_over_the_pairs_alone(two_years, step, rule):
     two_years.loc[::7, "A"] = nan
     means = two_years.dropna().set_index("time").resample(rule).mean()
-    row = evaluate(two_years.sample(frac=1, random_state=0), aggregate=step).table.iloc[0]
+    row = evaluate(
+        two_years.sample(frac=1, random_state=0), aggregate=step, min_coverage=0
+    ).table.iloc[0]
     assert row["n"] == len(means)
     assert row["mae"] == pytest.approx((means.A - means.O).abs().mean())
 
 
 def test_daily_means_of_directions_go_through_north():
-    time = pd.to_datetime(["2020-01-01 03:00", "2020-01-01 09:00"])
+    time = pd.to_datetime(["2020-01-01 03:00", "2020-01-01 15:00"])
     data = {"time": time, "O": [350, 10], "A": [0, 20]}
     assert evaluate(data, aggregate="daily", directions=True).table["me"][0] == pytest.approx(10)
 
