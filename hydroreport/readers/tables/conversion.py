@@ -67,7 +67,7 @@ def typed_table(
         _convert(draft, name, raw[column].rename(name), mark)
     join_times(draft)
     for name, cells in draft.columns.items() if head.shared_unit else ():
-        holds_values = cells.dtype.kind == "f" or name in draft.unsettled
+        holds_values = (cells.dtype.kind == "f" or name in draft.unsettled) and cells.notna().any()
         if holds_values and role(name) in (None, "value"):
             draft.units.setdefault(name, head.shared_unit)
     return recorded(draft.finished(), skipped=skipped)
