@@ -39,7 +39,7 @@ def _date_columns(draft: Draft) -> list[str]:
     return [
         name
         for name, cells in draft.columns.items()
-        if cells.dtype.kind == "M"
+        if (cells.dtype.kind == "M" and cells.notna().any())
         or (name in draft.unsettled and "time" in map(kind_of, cells.dropna().head()))
     ]
 
@@ -107,7 +107,11 @@ def _named_parts(draft: Draft) -> dict[str, str]:
     if "month" not in parts:
         has_day = take("day_of_year", topic("calendar")["day_of_year"].split())
     if has_day and take("hour", _PART_NAMES["hour"]):
-        take("minute", _PART_NAMES["minute"])
+        # Beside `max`, `min` is a minimum.
+        minutes = [
+            name for name in _PART_NAMES["minute"] if name != "min" or "max" not in keys.values()
+        ]
+        take("minute", minutes)
     finer = {*_PART_NAMES["month"], *_PART_NAMES["day"], *word_set("calendar", "within_year")}
     unused = [name for name in keys if name not in parts.values() and keys[name] != "mm"]
     if not has_day and any(keys[name] in finer or role(name) == "time" for name in unused):

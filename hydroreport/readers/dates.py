@@ -102,7 +102,9 @@ def iso_times(cells: pd.Series) -> pd.DatetimeIndex | None:
 
 
 def _from_numbers(cells: pd.Series, options: ReadOptions) -> Stamps:
-    parsed = parse_numbers(cells, options, ".")
+    # Hour 99 or day 999 is a time, however far it lies from the others.
+    missing = (*(options.missing or ()), "not 99", "not 999")
+    parsed = parse_numbers(cells, options.replace(missing=missing), ".")
     values = np.where(np.isinf(parsed.values), np.nan, parsed.values)
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     unreadable = np.concatenate([_NONE, *parsed.blanked.values()])

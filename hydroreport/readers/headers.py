@@ -49,8 +49,9 @@ def split_unit(header: Hashable) -> tuple[str, str]:
     for match in reversed([*_AFTER_COMMA.finditer(text), *_BRACKETED.finditer(text)]):
         before, after = text[: match.start()], text[match.end() :]
         unit = "".join(match.groups("")).strip()
-        # `Model (C)` is the third model, not a temperature.
-        lettered = len(unit) == 1 and unit.isupper() and key(before) in ("model", "run", "scenario")
+        # `Model (C)` is the third model, and `Gauge (S) flow` is not in siemens.
+        is_model = key(before) in ("model", "run", "scenario")
+        lettered = len(unit) == 1 and unit.isupper() and (is_model or (after and unit not in "CFK"))
         if (before or after) and unit and not lettered and looks_like_unit(unit):
             name = f"{before} {after}" if after[:1].isalnum() else before + after
             return name.strip(), "" if unit == "-" else unit
@@ -58,9 +59,9 @@ def split_unit(header: Hashable) -> tuple[str, str]:
         return text, ""
     ends = [match.start() for match in re.finditer(r"[ _.]+|$", text)]
     for end in reversed(ends):
-        match, after = _UNITS["bare"].fullmatch(text[:end]), text[end:]
-        if match and not _UNITS["continued"].match(after):
-            name, unit = filter(None, match.groups())
+        bare, after = _UNITS["bare"].fullmatch(text[:end]), text[end:]
+        if bare and not _UNITS["continued"].match(after):
+            name, unit = filter(None, bare.groups())
             is_word = unit.casefold() == "in" and after.startswith(" ")  # as in `Rain in basin`
             unit = unit if is_unit(unit) else re.sub("_(per_)?", "/", unit)
             if is_unit(unit) and not is_word:

@@ -159,6 +159,8 @@ def marks_in(cells: Iterable[object]) -> set[str]:
         if isinstance(cell, str) and ("," in cell or "." in cell):
             number = digits_of(cell)[1]
             fitting = [mark for mark, pattern in NUMBER.items() if re.fullmatch(pattern, number)]
+            if number == "-999.000":  # a missing-value code, and not -999,000
+                fitting = ["."]
             marks.update(fitting if len(fitting) == 1 else ())
     return marks
 
@@ -194,8 +196,8 @@ def _from_text(cells: pd.Series, options: ReadOptions, mark: str | None) -> Pars
     values[slots[point]] = text[point].str.replace("[, ']", "", regex=True).to_numpy(object)
     grouped = text[comma].str.replace("[. ']", "", regex=True)
     values[slots[comma]] = grouped.str.replace(",", ".").to_numpy(object)
-    limits = np.where(values > 0, values, np.inf)
-    limits = np.where(said == "<", limits, np.nan)[codes] if "<" in said else None
+    bounds = np.where(values > 0, values, np.inf)
+    limits = np.where(said == "<", bounds, np.nan)[codes] if "<" in said else None
     values[(said != "") & (said != "%")] = np.nan
     for slot in np.flatnonzero(said == "infinite"):
         values[slot] = -np.inf if distinct[slot].strip().startswith(("-", "−")) else np.inf

@@ -98,6 +98,13 @@ def test_dates_in_parts():
         ),
         ("month,year,Q\nFeb,1990,1.5\n", ["1990-02-01"], "month year", "monthly"),
         ("year,obs,sim\n1990,1,2\n1991,2,3\n", ["1990-01-01", "1991-01-01"], "year", "yearly"),
+        (
+            "year,mon,day,hour,min,max\n2020,1,2,3,12,15\n",
+            ["2020-01-02 03:00"],
+            "year mon day hour",
+            None,
+        ),
+        ("date,time,Q\n2020-01-02,,1\n", ["2020-01-02"], "time", None),
         ("year,mm\n1990,11\n", ["1990-01-01"], "year", "yearly"),
         ("date,Q\n2020-01,1\nFeb 2020,2\n", ["2020-01-01", "2020-02-01"], "", "monthly"),
         ("date,Q\n202001,1\n", ["2020-01-01"], "", "monthly"),
@@ -196,6 +203,11 @@ def test_plain_numbers_need_a_base_date():
         times(column("0", "1.5"), "time")
     found = column("0", "1.5", base_date="1999-01-01").time
     assert found.tolist() == [pd.Timestamp("1999-01-01"), pd.Timestamp("1999-01-02 12:00")]
+
+
+def test_a_late_hour_is_no_missing_code():
+    hours = column("0", "1", "99", name="time (h)", base_date="2020-01-01")["time (h)"]
+    assert hours[2] == pd.Timestamp("2020-01-05 03:00")
 
 
 def test_a_word_among_dates_is_counted():

@@ -26,6 +26,7 @@ from hydroreport.readers import find_column, read, role, split_unit
         ("obs_m3s", ("obs", "m3s")),
         ("obs (masl)", ("obs", "masl")),
         ("Runoff_mm_month", ("Runoff_mm_month", "")),
+        ("Gauge (S) flow", ("Gauge (S) flow", "")),
         ("Rain in basin", ("Rain in basin", "")),
         ("Moisture 10 cm obs", ("Moisture 10 cm obs", "")),
         ("Temp (1 m) obs", ("Temp (1 m) obs", "")),

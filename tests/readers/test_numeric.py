@@ -149,7 +149,7 @@ def test_points_that_may_group_thousands_are_asked_about():
         numbers(read(text), "o")
     tables = [read(text, **{choice.setting: choice.value}) for choice in refusal.value.choices]
     assert [table["o"][0] for table in tables] == [9.104, 9104]
-    for proof in ("0.512", "12.5", "1234.567"):
+    for proof in ("0.512", "12.5", "1234.567", "-999.000"):
         assert numbers(read(text.replace("9.871", proof)), "o").values[0] == 9.104
     assert numbers(read(text.replace(";", ",")), "o").values[0] == 9.104
     assert of(["9.104", "10.250"]).values[0] == 9.104
