@@ -11,7 +11,7 @@ from hydroreport.messages import Message
 from hydroreport.readers.cells import MONTHS, UnclearCell, clock_of, full_year, kind_of, tidy
 from hydroreport.readers.dates import at_clock, in_zones, parse_times
 from hydroreport.readers.headers import key, role, split_unit
-from hydroreport.readers.tables.draft import Draft
+from hydroreport.readers.tables.typed_columns import TypedColumns
 from hydroreport.vocabulary import topic, word_set
 from hydroreport.vocabulary.zones import hours_from_utc
 
@@ -20,12 +20,12 @@ CALENDAR = tuple(_PART_NAMES.values())
 _LARGEST = {"year": 2999, "month": 12, "day": 31, "hour": 24, "minute": 59, "day_of_year": 367}
 
 
-def join_times(draft: Draft) -> None:
+def join_times(typed: TypedColumns) -> None:
     """Put each time that is spread over several columns into one, and apply its zone."""
-    if not _date_columns(draft) and "date" not in draft.columns:
-        _add_dates(draft)
-    _join_clocks(draft)
-    _take_zones(draft)
+    if not _date_columns(typed) and "date" not in typed.columns:
+        _add_dates(typed)
+    _join_clocks(typed)
+    _take_zones(typed)
 
 
 def is_clock(cells: pd.Series) -> bool:
@@ -34,39 +34,39 @@ def is_clock(cells: pd.Series) -> bool:
     return 2 * sum(clock_of(str(cell)) is not None for cell in first) > len(first)
 
 
-def _date_columns(draft: Draft) -> list[str]:
+def _date_columns(typed: TypedColumns) -> list[str]:
     """The columns of dates, with those that are still text because their order is open."""
     return [
         name
-        for name, cells in draft.columns.items()
+        for name, cells in typed.columns.items()
         if (cells.dtype.kind == "M" and cells.notna().any())
-        or (name in draft.unsettled and "time" in map(kind_of, cells.dropna().head()))
+        or (name in typed.unsettled and "time" in map(kind_of, cells.dropna().head()))
     ]
 
 
-def _add_dates(draft: Draft) -> None:
+def _add_dates(typed: TypedColumns) -> None:
     """Add the column `date` to a table that has only the parts of dates, or Julian days."""
-    parts = _named_parts(draft) or _unnamed_parts(draft)
+    parts = _named_parts(typed) or _unnamed_parts(typed)
     names = list(parts.values())
-    julian = [name for name in draft.columns if key(name) in word_set("calendar", "julian_day")]
+    julian = [name for name in typed.columns if key(name) in word_set("calendar", "julian_day")]
     if parts:
-        dates = _dates_from(draft, parts)
+        dates = _dates_from(typed, parts)
         if "day" not in parts and "day_of_year" not in parts:
-            draft.time_steps["date"] = "monthly" if "month" in parts else "yearly"
-    elif julian and draft.options.base_date:
+            typed.time_steps["date"] = "monthly" if "month" in parts else "yearly"
+    elif julian and typed.options.base_date:
         names = julian[:1]
         try:
             dates = pd.Series(
-                parse_times(draft.columns[names[0]].rename("days"), draft.options).times
+                parse_times(typed.columns[names[0]].rename("days"), typed.options).times
             )
         except UnclearCell as unclear:
-            raise unclear.located(draft.rows[unclear.position], names[0]) from None
+            raise unclear.located(typed.rows[unclear.position], names[0]) from None
     else:
         return
-    draft.columns = {"date": dates} | draft.columns
-    draft.joined |= dict.fromkeys(names + julian, "date")
-    draft.blank("date", {Message("cell-not-date"): np.flatnonzero(dates.isna())})
-    draft.notes.append(Message("date-from-parts", column="date", parts=names))
+    typed.columns = {"date": dates} | typed.columns
+    typed.joined |= dict.fromkeys(names + julian, "date")
+    typed.blank("date", {Message("cell-not-date"): np.flatnonzero(dates.isna())})
+    typed.notes.append(Message("date-from-parts", column="date", parts=names))
 
 
 def _figures(cells: pd.Series, part: str) -> pd.Series:
@@ -85,10 +85,10 @@ def _fits(cells: pd.Series, part: str) -> bool:
     return bool(is_whole and figures.between(0, _LARGEST[part]).mean() > 0.5)
 
 
-def _named_parts(draft: Draft) -> dict[str, str]:
+def _named_parts(typed: TypedColumns) -> dict[str, str]:
     """The column of the year and of each finer part, as far as names and values show them."""
     parts: dict[str, str] = {}
-    keys = {name: key(name) for name in draft.columns}
+    keys = {name: key(name) for name in typed.columns}
 
     def take(part: str, spellings: list[str]) -> bool:
         for spelling in spellings:
@@ -96,7 +96,7 @@ def _named_parts(draft: Draft) -> dict[str, str]:
                 is_free = keys[name] == spelling and name not in parts.values()
                 # `mm` is rain, unless it stands among the likes of YY and DD.
                 is_rain = spelling == "mm" and not {"yy", "yyyy", "dd"} & set(keys.values())
-                if is_free and not is_rain and _fits(draft.columns[name], part):
+                if is_free and not is_rain and _fits(typed.columns[name], part):
                     parts[part] = name
                     return True
         return False
@@ -116,27 +116,27 @@ def _named_parts(draft: Draft) -> dict[str, str]:
     unused = [name for name in keys if name not in parts.values() and keys[name] != "mm"]
     if not has_day and any(keys[name] in finer or role(name) == "time" for name in unused):
         return {}
-    years = _figures(draft.columns[parts["year"]], "year")
+    years = _figures(typed.columns[parts["year"]], "year")
     # Years 1, 2, 3 are those of a simulation, not 2001 to 2003.
     has_two_digits = keys[parts["year"]] == "yy" or (has_day and years.min() >= 40)
     return parts if years.min() >= 1000 or (has_two_digits and years.max() < 100) else {}
 
 
-def _unnamed_parts(draft: Draft) -> dict[str, str]:
+def _unnamed_parts(typed: TypedColumns) -> dict[str, str]:
     """In a table with no header, three columns whose values prove to be year, month and day."""
-    names = [name for name in draft.columns if re.fullmatch(r"column \d+", name)]
+    names = [name for name in typed.columns if re.fullmatch(r"column \d+", name)]
     for start in range(len(names) - 3):
         parts = dict(zip(("year", "month", "day"), names[start:], strict=False))
-        if _figures(draft.columns[parts["year"]], "year").between(1700, 2300).all():
-            dates = _dates_from(draft, parts)
+        if _figures(typed.columns[parts["year"]], "year").between(1700, 2300).all():
+            dates = _dates_from(typed, parts)
             is_daily = (dates.diff() == pd.Timedelta(days=1)).mean() >= 0.5
             if dates.notna().all() and (is_daily or dates.dt.day.max() > 12):
                 return parts
     return {}
 
 
-def _dates_from(draft: Draft, parts: dict[str, str]) -> pd.Series:
-    given = {part: _figures(draft.columns[name], part) for part, name in parts.items()}
+def _dates_from(typed: TypedColumns, parts: dict[str, str]) -> pd.Series:
+    given = {part: _figures(typed.columns[name], part) for part, name in parts.items()}
     for part, figures in given.items():
         is_whole = (figures % 1 == 0) | (part in ("hour", "day_of_year"))
         given[part] = figures.where(figures.between(0, _LARGEST[part]) & is_whole)
@@ -185,9 +185,9 @@ def _names_clock(name: str) -> bool:
     return bare in word_set("calendar", "clock_columns") or bare.endswith("starttime")
 
 
-def _join_clocks(draft: Draft) -> None:
+def _join_clocks(typed: TypedColumns) -> None:
     """Join each column of dates with its column of times of day."""
-    names, dated = list(draft.columns), _date_columns(draft)
+    names, dated = list(typed.columns), _date_columns(typed)
     twins = {
         name: [other for other in names if key(other).startswith(key(name).replace("date", "time"))]
         for name in dated
@@ -196,19 +196,19 @@ def _join_clocks(draft: Draft) -> None:
         others = (
             twins[name] + names[names.index(name) + 1 :][:1] + (names if len(dated) == 1 else [])
         )
-        others = [other for other in others if other not in dated and other not in draft.joined]
-        for other in sorted(others, key=lambda other: not is_clock(draft.columns[other])):
-            if clocks := _clocks(other, draft.columns[other]):
-                if _join(draft, name, *clocks):
-                    del draft.columns[other]
-                    draft.joined[other] = name
-                    draft.notes.append(Message("clock-joined", clock=other, column=name))
+        others = [other for other in others if other not in dated and other not in typed.joined]
+        for other in sorted(others, key=lambda other: not is_clock(typed.columns[other])):
+            if clocks := _clocks(other, typed.columns[other]):
+                if _join(typed, name, *clocks):
+                    del typed.columns[other]
+                    typed.joined[other] = name
+                    typed.notes.append(Message("clock-joined", clock=other, column=name))
                 break
         # Neither GRDC's clock of `--:--` nor Raven's count of days is a second time.
-        for other in filter(_names_clock, set(others) - set(draft.joined)):
-            cells, dates = draft.columns[other], draft.columns[name]
+        for other in filter(_names_clock, set(others) - set(typed.joined)):
+            cells, dates = typed.columns[other], typed.columns[name]
             if cells.isna().all() or _counts_days_of(cells, dates):
-                draft.joined[other] = name
+                typed.joined[other] = name
 
 
 def _counts_days_of(cells: pd.Series, dates: pd.Series) -> bool:
@@ -217,38 +217,40 @@ def _counts_days_of(cells: pd.Series, dates: pd.Series) -> bool:
     return np.allclose(cells.diff()[1:], dates.diff()[1:] / pd.Timedelta(days=1), atol=1e-3)
 
 
-def _join(draft: Draft, name: str, codes: NDArray[np.intp], clocks: NDArray[np.object_]) -> bool:
-    days = draft.columns[name]
-    if name in draft.unsettled:
-        draft.columns[name] = (days.astype("string") + " " + clocks[codes]).str.strip()
+def _join(
+    typed: TypedColumns, name: str, codes: NDArray[np.intp], clocks: NDArray[np.object_]
+) -> bool:
+    days = typed.columns[name]
+    if name in typed.unsettled:
+        typed.columns[name] = (days.astype("string") + " " + clocks[codes]).str.strip()
         return True
     if days.dt.tz is not None or (days.dt.normalize() < days).any():
         return False
     try:
         stamps = at_clock(days.to_numpy(), clocks, codes)
     except UnclearCell as unclear:
-        raise unclear.located(draft.rows[unclear.position], name) from None
-    draft.columns[name] = pd.Series(stamps)
-    draft.blank(name, {Message("cell-not-clock"): np.flatnonzero(stamps.isna() & days.notna())})
+        raise unclear.located(typed.rows[unclear.position], name) from None
+    typed.columns[name] = pd.Series(stamps)
+    typed.blank(name, {Message("cell-not-clock"): np.flatnonzero(stamps.isna() & days.notna())})
     if untimed := int(((clocks == "")[codes] & days.notna()).sum()):
-        draft.notes.append(Message("midnight-for-no-time", count=untimed))
+        typed.notes.append(Message("midnight-for-no-time", count=untimed))
     return True
 
 
-def _take_zones(draft: Draft) -> None:
+def _take_zones(typed: TypedColumns) -> None:
     """Apply a zone that has a column, or that a header names, as `time (UTC)` does."""
-    zoned = [name for name in draft.columns if key(name) in word_set("calendar", "zone_columns")]
-    for header, name in [*((name, name) for name in draft.columns), *draft.joined.items()]:
-        cells = draft.columns[name]
+    zoned = [name for name in typed.columns if key(name) in word_set("calendar", "zone_columns")]
+    for header, name in [*((name, name) for name in typed.columns), *typed.joined.items()]:
+        cells = typed.columns[name]
         if cells.dtype.kind != "M" or cells.dt.tz is not None:
             continue
-        sources = [draft.columns[column] for column in zoned[:1]]
-        if zone := _zone_in(f"{header} ({draft.units.get(header)})"):
+        sources = [typed.columns[column] for column in zoned[:1]]
+        if zone := _zone_in(f"{header} ({typed.units.get(header)})"):
             sources.append(pd.Series(zone, cells.index))
         for zones in sources:
             # A column of zones that cannot be understood stays what it is: a label.
             with suppress(UnclearCell):
-                draft.columns[name] = pd.Series(in_zones(pd.DatetimeIndex(cells), zones))
+                typed.columns[name] = pd.Series(in_zones(pd.DatetimeIndex(cells), zones))
                 break
 
 

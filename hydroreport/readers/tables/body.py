@@ -13,7 +13,7 @@ from hydroreport.readers.tables.header_rows import TableHead, text_of
 
 Mask = NDArray[np.bool_]
 
-_PLAIN_DATE = r" *\d+[-/.]\d+[-/.]\d"
+_PLAIN_DATE = r" *(?:\d+[-/. ]\w+[-/. ]\d|\d+:\d\d|\d{4}-\d\d$|\w{3} \d\d?,? \d{4})"
 _PLAIN_NUMBER = r"[-+ ]*\d[\d.,]* *$"
 
 
@@ -31,7 +31,9 @@ class Body:
             kind = head.kinds[column]
             if cells[column].dtype == "category":
                 self.label_columns.append(column)
-            elif kind == "time" or (role(name) == "time" and key(name) != "data"):
+            elif kind == "time" or (
+                kind == "number" and role(name) == "time" and key(name) != "data"
+            ):
                 self.time_columns.append(column)
             elif kind == "number" or name:
                 self.value_columns.append(column)
@@ -45,13 +47,19 @@ class Body:
 
     def doubtful_rows(self) -> NDArray[np.intp]:
         """The rows without a time that lack a value, or have a word where one belongs."""
-        if self.time_columns:
-            return np.flatnonzero(~self.has_time)
-        doubtful = ~self.has_value
-        for column in self.value_columns:
-            if self.cells[column].dtype.kind == "O":
-                doubtful |= self.cells[column].notna().to_numpy() & ~self._any_figure([column])
-        return np.flatnonzero(doubtful)
+        if self.has_time.all():
+            return np.empty(0, np.intp)
+        worded = np.zeros(len(self.cells), bool)
+        for column in self.time_columns + self.value_columns:
+            if self.cells[column].dtype.kind == "O" and self.head.kinds[column] in (
+                "number",
+                "time",
+            ):
+                worded |= self.cells[column].notna().to_numpy() & ~self._any_figure([column])
+        is_data = self.has_value.copy()
+        for column, labels in self._known_labels.items() if not is_data.all() else ():
+            is_data |= self.cells[column].isin(labels).to_numpy()
+        return np.flatnonzero(~self.has_time & (worded | ~is_data))
 
     def filled_cells(self, rows: NDArray[np.intp]) -> Iterator[tuple[int, dict[int, str]]]:
         """Each of the rows that has any text, with the text of its cells by column."""
@@ -81,9 +89,8 @@ class Body:
             # Among written dates a plain number is no time. It may be the year in a footer.
             dates = self.head.kinds[column] == "time"
             # Nearly every cell is plainly a figure. Only the others are looked at one by one.
-            if cells.dtype != object:
-                plain = cells.str.match(_PLAIN_DATE if dates else _PLAIN_NUMBER, na=False)
-                filled |= plain.to_numpy(bool)
+            plain = cells.astype("string").str.match(_PLAIN_DATE if dates else _PLAIN_NUMBER)
+            filled |= plain.to_numpy(bool, na_value=False)
             codes, distinct = pd.factorize(cells[~filled])
             wanted = ("time",) if dates else ("time", "number")
             figures = [kind_of(cell) in wanted for cell in distinct]

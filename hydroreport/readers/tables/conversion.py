@@ -16,9 +16,9 @@ from hydroreport.readers.headers import holds_measurements, key, role, split_uni
 from hydroreport.readers.numeric import TEXT, Parsed, UnclearCell, parse_numbers, series_labels
 from hydroreport.readers.reading import SkippedRows, limit_column, recorded
 from hydroreport.readers.tables.body import Body
-from hydroreport.readers.tables.draft import Draft
 from hydroreport.readers.tables.header_rows import TableHead, names_values, text_of
 from hydroreport.readers.tables.non_data_rows import non_data_rows
+from hydroreport.readers.tables.typed_columns import TypedColumns
 from hydroreport.settings import ReadOptions
 
 _CODE_NAME = re.compile(r"(?i:(^|[\W_])(id|code|c[oó]digo|name|nome))$|[a-z]ID$")
@@ -54,23 +54,23 @@ def typed_table(
     first, last = raw.index[0], raw.index[-1]
     rows = range(first, last + 1) if last - first < len(raw) else raw.index.to_numpy()
     raw = raw.reset_index(drop=True)
-    draft = Draft(rows, options, notes)
-    draft.labels = series_labels((name, raw[column]) for column, name in enumerate(names))
-    draft.inferred["header_row"] = str(0 if head.header_row is None else head.header_row + 1)
+    typed = TypedColumns(rows, options, notes)
+    typed.labels = series_labels((name, raw[column]) for column, name in enumerate(names))
+    typed.inferred["header_row"] = str(0 if head.header_row is None else head.header_row + 1)
     for column, (name, written, unit) in enumerate(
         zip(names, head.names, head.units, strict=False)
     ):
         if not written and raw[column].isna().all():
             continue
         if unit := split_unit(name)[1] or unit:
-            draft.units[name] = unit
-        _convert(draft, name, raw[column].rename(name), mark)
-    join_times(draft)
-    for name, cells in draft.columns.items() if head.shared_unit else ():
-        holds_values = (cells.dtype.kind == "f" or name in draft.unsettled) and cells.notna().any()
+            typed.units[name] = unit
+        _convert(typed, name, raw[column].rename(name), mark)
+    join_times(typed)
+    for name, cells in typed.columns.items() if head.shared_unit else ():
+        holds_values = (cells.dtype.kind == "f" or name in typed.unsettled) and cells.notna().any()
         if holds_values and role(name) in (None, "value"):
-            draft.units.setdefault(name, head.shared_unit)
-    return recorded(draft.finished(), skipped=skipped)
+            typed.units.setdefault(name, head.shared_unit)
+    return recorded(typed.finished(), skipped=skipped)
 
 
 def _data_rows(
@@ -128,40 +128,42 @@ def _labels(cells: pd.Series) -> pd.Series:
     return pd.Series(pd.Categorical.from_codes(codes, labels, validate=False), cells.index)
 
 
-def _convert(draft: Draft, name: str, cells: pd.Series, mark: str | None) -> None:
+def _convert(typed: TypedColumns, name: str, cells: pd.Series, mark: str | None) -> None:
     if cells.dtype == "category":
         labels = cells.array.categories.array
         if role(name) in ("station", "parameter"):
-            labels = _one_spelling(draft, name, cells.array)
-        draft.columns[name] = pd.Series(labels.take(cells.array.codes, allow_fill=True), copy=False)
+            labels = _one_spelling(typed, name, cells.array)
+        typed.columns[name] = pd.Series(labels.take(cells.array.codes, allow_fill=True), copy=False)
         return
     if cells.dtype.kind in "bM":
-        draft.columns[name] = cells
+        typed.columns[name] = cells
         return
     first = cells.iloc[:: len(cells) // 40 + 1].dropna() if cells.dtype.kind == "O" else ()
     kinds = [kind_of(cell) for cell in first]
-    timely = 2 * kinds.count("time") > len(kinds) - kinds.count("blank") or role(name) == "time"
-    if timely and _as_times(draft, name, cells, timely="time" in kinds):
+    may_be_times = (
+        2 * kinds.count("time") > len(kinds) - kinds.count("blank") or role(name) == "time"
+    )
+    if may_be_times and _as_times(typed, name, cells, has_times="time" in kinds):
         return
     try:
-        parsed = parse_numbers(cells, draft.options, mark, labels=draft.labels)
+        parsed = parse_numbers(cells, typed.options, mark, labels=typed.labels)
     except UnclearCell as unclear:
-        draft.leave(name, cells, unclear)
+        typed.leave(name, cells, unclear)
         return
     if cells.dtype.kind == "O" and _holds_labels(cells, parsed):
-        _convert(draft, name, _labels(cells), mark)
+        _convert(typed, name, _labels(cells), mark)
         return
     values = parsed.values
-    counts = key(name) in _COUNTERS and not (values % 1 != 0).any() and abs(values).max() < 1e9
-    draft.columns[name] = pd.Series(values.astype(np.int64) if counts else values, copy=False)
-    draft.blank(name, parsed.blanked)
+    counts = key(name) in _COUNTERS and abs(values).max() < 1e9 and not (values % 1).any()
+    typed.columns[name] = pd.Series(values.astype(np.int64) if counts else values, copy=False)
+    typed.blank(name, parsed.blanked)
     if parsed.limits is not None:
-        draft.columns[limit_column(name)] = pd.Series(parsed.limits)
+        typed.columns[limit_column(name)] = pd.Series(parsed.limits)
     if parsed.percent:
-        draft.units.setdefault(name, "%")
+        typed.units.setdefault(name, "%")
 
 
-def _one_spelling(draft: Draft, name: str, cells: pd.Categorical) -> Any:
+def _one_spelling(typed: TypedColumns, name: str, cells: pd.Categorical) -> Any:
     """The categories, with `FLOW` and `Flow.` spelled as the commoner `Flow`."""
     labels = cells.categories.tolist()
     # Cobalt is not carbon monoxide.
@@ -172,7 +174,7 @@ def _one_spelling(draft: Draft, name: str, cells: pd.Categorical) -> Any:
     usual = {alike[code]: labels[code] for code in np.argsort(counts, kind="stable")}
     merged = [usual[spelling] for spelling in alike]
     changed = [label for label, new in zip(labels, merged, strict=True) if label != new]
-    draft.notes.append(Message("labels-respelled", column=name, labels=changed))
+    typed.notes.append(Message("labels-respelled", column=name, labels=changed))
     return pd.Index(merged).array
 
 
@@ -193,25 +195,25 @@ def _holds_labels(cells: pd.Series, parsed: Parsed) -> bool:
     return coded and key(cells.name) not in _COUNTERS and not names_values(str(cells.name))
 
 
-def _as_times(draft: Draft, name: str, cells: pd.Series, *, timely: bool) -> bool:
-    if timely and is_clock(cells):
-        _convert(draft, name, _labels(cells), None)
+def _as_times(typed: TypedColumns, name: str, cells: pd.Series, *, has_times: bool) -> bool:
+    if has_times and is_clock(cells):
+        _convert(typed, name, _labels(cells), None)
         return True
     # `data` is a date in Portuguese, but may be values in English.
     if key(name) == "data" and cells.dtype.kind in "if" and (cells.diff() < 0).mean() > 0.2:
         return False
     try:
-        stamps = parse_times(cells, draft.options)
+        stamps = parse_times(cells, typed.options)
     except UnclearCell as unclear:
-        if timely:
-            draft.leave(name, cells, unclear)
-        return timely
-    draft.columns[name] = pd.Series(stamps.times)
-    draft.blank(name, {Message("cell-not-date"): stamps.unreadable})
+        if has_times:
+            typed.leave(name, cells, unclear)
+        return has_times
+    typed.columns[name] = pd.Series(stamps.times)
+    typed.blank(name, {Message("cell-not-date"): stamps.unreadable})
     if stamps.order:
-        draft.inferred["date_order"] = stamps.order
+        typed.inferred["date_order"] = stamps.order
     if stamps.note:
-        draft.notes.append(stamps.note)
+        typed.notes.append(stamps.note)
     if stamps.step:
-        draft.time_steps[name] = stamps.step
+        typed.time_steps[name] = stamps.step
     return True

@@ -246,8 +246,8 @@ def _is_units_row(row: Sequence[Any]) -> bool:
 def _unit_above(rows: Grid, names: list[str]) -> str:
     """The one unit that lines such as `# Unit of measure: m³/s` or `Flow units,cfs` state."""
     captions = word_set("summaries", "unit_lines")
-    if len(valued := [name for name in names if role(name) is None]) == 1:
-        captions |= {key(valued[0]) + caption for caption in captions}
+    if len(unknown := [name for name in names if role(name) is None]) == 1:
+        captions |= {key(unknown[0]) + caption for caption in captions}
     units = set()
     for row in rows:
         cells = [text for cell in row if (text := text_of(cell))]

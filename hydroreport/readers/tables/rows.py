@@ -91,7 +91,7 @@ def _parse(
         with warnings.catch_warnings():
             # A stray word leaves numbers and text in one column; both are converted afterwards.
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-            return pd.read_csv(
+            raw = pd.read_csv(
                 # From a path, pandas can read on several cores.
                 file.path or io.BytesIO(file.content),
                 sep=r"\s+" if separator == " " else separator,
@@ -117,6 +117,11 @@ def _parse(
         if opened := re.search(r"EOF inside string starting at row (\d+)", str(error)):
             raise InputError(Message("unclosed-quotation", row=int(opened[1]) + 1)) from None
         raise InputError(Message("rows-form-no-table", cause=str(error).strip())) from None
+    # pandas takes the surplus cells of a first row for an index.
+    if not raw.index.equals(pd.RangeIndex(len(raw))):
+        further = range(len(types), len(types) + raw.index.nlevels)
+        return _parse(file, separator, mark, start, types | dict.fromkeys(further, str))
+    return raw
 
 
 def _is_whole(cells: pd.Series) -> bool:

@@ -1,14 +1,12 @@
 """A table and its record while its columns are being converted."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from hydroreport.errors import InputError
-from hydroreport.formatting import counted
 from hydroreport.messages import Message
 from hydroreport.readers.numeric import UnclearCell, codes_among
 from hydroreport.readers.reading import Reading
@@ -16,10 +14,12 @@ from hydroreport.settings import ReadOptions
 
 
 @dataclass(eq=False)
-class Draft:
+class TypedColumns:
+    """The columns converted so far. The other fields become those of the `Reading`."""
+
     rows: NDArray[np.int64] | range
     options: ReadOptions
-    notes: list[Any]
+    notes: list[Message]
     columns: dict[str, pd.Series] = field(default_factory=dict)
     units: dict[str, str] = field(default_factory=dict)
     inferred: dict[str, str] = field(default_factory=dict)
@@ -31,21 +31,23 @@ class Draft:
     labels: list[pd.Series] = field(default_factory=list)
 
     def blank(self, name: str, blanked: dict[Message, NDArray[np.int64]]) -> None:
-        for reason, at in blanked.items():
-            if len(at):
-                self.blanked.setdefault(name, {})[reason] = at
+        """Record the cells of a column that were made missing, by reason."""
+        for reason, positions in blanked.items():
+            if count := len(positions):
+                self.blanked.setdefault(name, {})[reason] = positions
+                row = int(self.rows[positions[0]])
                 self.notes.append(
-                    f"Column {name!r}: {counted(len(at), 'cell')} taken as missing ({reason}), "
-                    f"first in row {self.rows[at[0]]}."
+                    Message("cells-made-missing", column=name, count=count, reason=reason, row=row)
                 )
 
     def leave(self, name: str, cells: pd.Series, unclear: UnclearCell) -> None:
+        """Keep a column as it was written, with the refusal to raise if it is used."""
         self.columns[name] = cells
         self.unsettled[name] = unclear.located(self.rows[unclear.position], name)
 
     def finished(self) -> pd.DataFrame:
         table = pd.DataFrame(self.columns, copy=False)
-        reasons = (reason for found in self.blanked.values() for reason in found)
+        reasons = (reason for column in self.blanked.values() for reason in column)
         codes = dict.fromkeys(f"{code:.10g}".replace("-", "−") for code in codes_among(reasons))
         if codes:
             self.inferred["missing"] = ", ".join(codes)
