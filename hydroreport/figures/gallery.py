@@ -5,6 +5,8 @@ from importlib import import_module
 from threading import RLock
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+
 from hydroreport.errors import InputError, unknown
 from hydroreport.figures.catalogue import FIGURES
 from hydroreport.figures.periods import Spans, period_spans
@@ -130,7 +132,11 @@ class Gallery:
             reason = cannot_plot(request.key, found[0]) if found else "that part has no pairs"
             raise InputError(f"The figure {request.key!r} cannot be drawn: {reason}.")
         from hydroreport.figures.canvas import house_style
+        from hydroreport.figures.rulers import check_drawable, extent
 
+        for sample in samples:
+            low, high = extent([sample.observed, *sample.predicted.values()])
+            check_drawable(max(-low, high))
         scene = Scene(
             samples,
             model_styles(self.study),
@@ -139,7 +145,8 @@ class Gallery:
             simulated=any(source.simulated for source in self.study.pairs.sources),
             spans=lambda: self._spans,
         )
-        with house_style():
+        # An error divided by a minute observation is infinite, and lies off the axis.
+        with house_style(), np.errstate(over="ignore"):
             drawing = import_module(f"{__package__}.{request.key}").draw(scene)
         self.drawn += 1
         self._facts[request] = scene.facts | {"inches": tuple(drawing.get_size_inches().tolist())}

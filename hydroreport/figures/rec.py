@@ -112,6 +112,7 @@ def _ruler(scene: Scene, sample: Sample, curves: Sequence[_Curve]) -> Ruler:
     reach = min(1.4 * max((curve.delta95 for curve in curves), default=0), 1.08 * largest)
     reach = reach or 1.08 * largest or max(_marks(scale), default=0) or 1.0
     reach = max([reach, *(1.1 * mark for mark in _marks(scale) if mark <= 5 * reach)])
+    reach = min(reach, 1e300)  # an error relative to a minute observation can be infinite
     sizes = [min(curve.delta95 / 3, curve.median or math.inf) for curve in curves]
     # Errors of mere rounding are zero, and no reason for a logarithmic scale.
     least = min((size for size in sizes if size > 1e-9 * reach), default=reach)

@@ -12,19 +12,27 @@ from matplotlib.axis import Axis, YAxis
 from matplotlib.scale import SymmetricalLogTransform
 from matplotlib.ticker import FixedLocator, Formatter, Locator, MaxNLocator, NullLocator
 
+from hydroreport.errors import InputError
 from hydroreport.figures.canvas import LABEL, SMALL
 from hydroreport.figures.lettering import shortened, width
-from hydroreport.formatting import significant
+from hydroreport.formatting import power_of_ten, significant
 from hydroreport.indicators.blocks import Floats
+from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Quantity
 
 _MARGIN = 0.04
 # A scale is logarithmic when a linear one would press half the observations into this share.
 _SQUASHED = 0.025
+# The most that a logarithmic axis spans, as the ratio of its ends. Smaller values lie near zero.
+_WIDEST_RATIO = 1e30
+# matplotlib overflows above the one, and takes all that is below the other for zero.
+_LARGEST, _SMALLEST = 1e304, 1e-280
 
 
-def _power(exponent: float) -> str:
-    return "10" + str(round(exponent)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+def check_drawable(size: float) -> None:
+    """Refuse an axis whose largest value, without its sign, is `size`."""
+    if size > _LARGEST or 0 < size < _SMALLEST:
+        raise InputError(Message("figure-values-out-of-range", size=size))
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +47,9 @@ class Ruler:
     ticks: Sequence[float] | None = None
 
     log = False
+
+    def __post_init__(self) -> None:
+        check_drawable(max(abs(self.low), abs(self.high)))
 
     def position(self, values: Floats) -> Floats:
         """From 0 to 1 along the axis."""
@@ -72,7 +83,9 @@ class Ruler:
 
     def label(self, room: float) -> str:
         """The name gives way to the unit where room is short."""
-        unit = f"{_power(self._exponent)} {self.unit}".strip() if self._exponent else self.unit
+        unit = (
+            f"{power_of_ten(self._exponent)} {self.unit}".strip() if self._exponent else self.unit
+        )
         sign = "−" if self._offset > 0 else "+"
         tail = f" {sign} {abs(self._offset):,.15g}" if self._offset else ""
         tail += f" ({unit})" if unit else ""
@@ -171,7 +184,7 @@ class LogRuler(Ruler):
         return [
             significant(tick, 1)
             if plain or not tick
-            else "−" * int(tick < 0) + _power(math.log10(abs(tick)))
+            else "−" * int(tick < 0) + power_of_ten(round(math.log10(abs(tick))))
             for tick in ticks
         ]
 
@@ -283,7 +296,7 @@ def value_ruler(
         or low > high / 40
     ):
         return Ruler(*padded(low, high), *words)
-    small = float(np.quantile(some, 0.02))
+    small = max(float(np.quantile(some, 0.02)), high / _WIDEST_RATIO)
     if low > small / 1000:
         margin = (high / low) ** _MARGIN
         return LogRuler(low / margin, high * margin, *words)

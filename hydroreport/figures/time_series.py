@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.dates import num2date
+from matplotlib.dates import date2num, num2date
 from matplotlib.lines import Line2D
 
 from hydroreport.errors import InputError
@@ -24,6 +24,8 @@ from hydroreport.formatting import counted
 _MOST_STRIPS, _STACKED = 12, 6
 _HEIGHTS = {1: 2.3, 2: 1.7, 3: 1.4, 4: 1.25}  # inches, by the number of rows
 _THINNED = 5000
+# matplotlib knows no dates beyond these.
+_CALENDAR_ENDS = np.array(["0001-01-01", "9999-12-31T23:59:59"], "datetime64[s]")
 _SLIVER = 0.05
 _HEADROOM = 1.2  # for the periods' names
 # In swings over the full width: lines too busy for dashes, too busy to read, and just right.
@@ -115,9 +117,8 @@ def _calendars(scene: Scene, strips: list[Strip]) -> tuple[Calendar, list[Calend
 
 def _calendar(scene: Scene, start: float, end: float, slack: float = 0) -> Calendar:
     dates = dict.fromkeys(num2date(day).date().isoformat() for day in (start, end))
-    return Calendar(
-        start - slack, end + slack, " to ".join(dates), unit=scene.samples[0].pairs.zone
-    )
+    low, high = np.clip([start - slack, end + slack], *date2num(_CALENDAR_ENDS))
+    return Calendar(low, high, " to ".join(dates), unit=scene.samples[0].pairs.zone)
 
 
 def _panel(scene: Scene, strip: Strip, x: Calendar, headroom: bool) -> Panel:
