@@ -1,6 +1,6 @@
 """What each of the user's actions makes of the set-up."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from pathlib import PurePath
 from typing import Any
@@ -9,7 +9,7 @@ from hydroreport.evaluation.inputs import Inputs
 from hydroreport.examples import example
 from hydroreport.panel.state import Outcome, Stage, State, settle
 from hydroreport.readers import Upload, reading_of, role
-from hydroreport.settings import ReadOptions, Settings
+from hydroreport.settings import EVERY, ReadOptions, Settings
 
 _FOR_ANY_DATA = ("indicators", "resamples", "confidence", "seed")
 
@@ -91,6 +91,19 @@ def with_reading(now: Outcome, run: str, option: str, value: Any) -> State:
     layers = dict(now.settings.run_reading)
     layers[run] = layers.get(run, ReadOptions()).replace(**{option: value})
     return now.state.changed(run_reading={k: each for k, each in layers.items() if each.given()})
+
+
+def with_choice(now: Outcome, setting: str, value: Any) -> State:
+    """Settle an ambiguity. Values for other runs, stations or parameters are kept."""
+    current = getattr(now.settings, setting)
+    if setting == "run_reading":
+        value = {
+            run: current.get(run, ReadOptions()).replace(**options)
+            for run, options in value.items()
+        }
+    if isinstance(current, Mapping):
+        value = {**current, **(value if isinstance(value, Mapping) else {EVERY: value})}
+    return now.state.changed(**{setting: value})
 
 
 def with_observed(now: Outcome, column: str | None) -> State:

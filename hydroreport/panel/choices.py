@@ -12,6 +12,7 @@ from hydroreport.panel.desk import Desk
 from hydroreport.panel.fields import Fields, of_stages
 from hydroreport.panel.indicator_list import IndicatorList
 from hydroreport.panel.state import Outcome
+from hydroreport.panel.wording import POOL_STATIONS
 from hydroreport.scoring import Study, cannot_plot
 from hydroreport.scoring.calendar import CALENDAR
 
@@ -27,6 +28,7 @@ class Choices(w.VBox):
         self.figures = Ticks(desk, self._tick_figure, "halves")
         self.ratings = Ticks(desk, self._tick_rating)
         self.groups = Ticks(desk, self._tick_group, "halves")
+        self.pooling = Ticks(desk, lambda _, on: desk.set(by=[] if on else None))
         rest = of_stages("select", "score", "show", but=_NEEDS + _PERIODS + _TICKED)
         self.fields = needs, periods, more = [Fields(desk, n) for n in (_NEEDS, _PERIODS, rest)]
         # As they last were when there was a result, to stand in while there is none.
@@ -37,7 +39,13 @@ class Choices(w.VBox):
                 self.slot,
                 fold("Figures", self.figures),
                 fold("Tolerance and requirements", needs),
-                fold("Periods and groups", text("label", "Score by"), self.groups, periods),
+                fold(
+                    "Periods and groups",
+                    self.pooling,
+                    text("label", "Score by"),
+                    self.groups,
+                    periods,
+                ),
                 fold("Rating schemes", self.ratings),
                 fold("More options", more),
                 self.indicators,
@@ -59,6 +67,7 @@ class Choices(w.VBox):
         calendar = CALENDAR if now.pairs and now.pairs.time is not None else ()
         offered = dict.fromkeys([*labels[:MOST_COLUMNS], *calendar, *now.groups])
         self.groups.show([name for name in offered if name != PARAMETER], now.groups)
+        self.pooling.show([POOL_STATIONS], [POOL_STATIONS] if settings.by == () else [])
 
     def _show_figures(self, now: Outcome) -> None:
         if now.result and self.obstacles[0] is not (study := now.result.study):

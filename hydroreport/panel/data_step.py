@@ -13,19 +13,16 @@ from hydroreport.panel.controls import Pick, box, button, dressed, heading, reve
 from hydroreport.panel.desk import Desk
 from hydroreport.panel.fields import Field
 from hydroreport.panel.fragments import fragment, table_html
+from hydroreport.panel.remedies import Remedies
 from hydroreport.panel.sources import Sources
 from hydroreport.panel.state import Outcome, Stage, State
-from hydroreport.panel.wording import label_of, settings_in
+from hydroreport.panel.typed import NONE
+from hydroreport.panel.wording import VALUE_LABELS, label_of, settings_in
 from hydroreport.readers import Reading, reading_of, sheets
 from hydroreport.readers.reading import source_row
 
 _ROWS, _COLUMNS = 8, 60
-_CHOICES = {
-    "sheet": {},
-    "separator": {",": "comma", ";": "semicolon", "tab": "tab", "space": "space", "|": "bar"},
-    "decimal": {".": "point", ",": "comma"},
-    "date_order": {"dmy": "day first", "mdy": "month first", "ymd": "year first"},
-}
+_CHOICES = {"sheet": {}, **VALUE_LABELS}
 
 
 class DataStep:
@@ -35,7 +32,7 @@ class DataStep:
 
         self.desk, self.side = desk, Sources(desk)
         self.problem, self.title, self.preview, self.notes = (text() for _ in range(4))
-        self.slot, self.remedies = box("grow"), box("remedies")
+        self.slot, self.remedies, self.readings = box("grow"), box("remedies"), Remedies(desk)
         self.time = Pick(desk, "Time", pick_time)
         self.onward = button("Explore the results", lambda: desk.look(step="Explore"), "primary")
         self.assign = box("row top card", self.slot, self.time, self.onward)
@@ -43,13 +40,14 @@ class DataStep:
         self.picks = {n: Pick(desk, label_of(n), partial(self._pick, n)) for n in _CHOICES}
         self.fields = [
             Field(desk, name, change=partial(self._reading, name))
-            for name in ("header_row", "missing", "base_date")
+            for name in ("header_row", "missing", "encoding", "base_date")
         ]
         self.sheets: tuple[object, list[str]] = None, []
         self.welcome = text("", fragment("welcome"))
         self.loaded = box(
             "stack",
             self.problem,
+            self.readings,
             self.remedies,
             self.assign,
             box("row", dressed(self.title, "heading grow"), dressed(self.file, "inline")),
@@ -67,8 +65,12 @@ class DataStep:
         reveal(self.assign, now.table)
         self.onward.disabled = not now.result
         self.problem.value = _problem(now)
+        time_refusal = now.pairs.time_refusal if now.pairs else None
+        self.readings.show(
+            now.refusal or (time_refusal if isinstance(time_refusal, InputError) else None)
+        )
         # The boxes that a refusal asks for come to it, from their fold.
-        asked = settings_in(now.problem) if now.runs else []
+        asked = settings_in(now.refusal) if now.refusal else []
         self.remedies.children = [each for each in self.side.pairing.children if each.name in asked]
         times = now.columns().times
         names = [*times, *now.columns().labels]
@@ -99,7 +101,8 @@ class DataStep:
             nothing = f"Auto: {labels.get(taken, taken)}" if taken else "Auto"
             pick.show(nothing, labels or names, given)
         for field in self.fields:
-            field.show(getattr(options, field.name))
+            value = getattr(options, field.name)
+            field.show((NONE,) if value == () else value)
             taken = reading.inferred.get(field.name)
             field.entry.placeholder = f"Auto: {taken}" if taken else "Auto"
 
@@ -120,6 +123,8 @@ class DataStep:
         return run if run in (*now.runs, *now.run_sources) else ""
 
     def _reading(self, option: str, now: Outcome, value: Any) -> State:
+        if value == [NONE]:
+            value = []
         return changes.with_reading(now, self._run(now), option, value)
 
     def _pick(self, option: str, value: str) -> None:

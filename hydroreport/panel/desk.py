@@ -8,8 +8,10 @@ from IPython import get_ipython
 from ipywidgets import Widget
 
 from hydroreport.errors import InputError
+from hydroreport.messages import naming_options
 from hydroreport.panel.session import Change, Message, Session
 from hydroreport.panel.state import Stage
+from hydroreport.panel.wording import panel_option
 from hydroreport.panel.worker import Job, Worker
 from hydroreport.progress import Watcher, watching
 
@@ -76,8 +78,9 @@ class Desk:
         self._progress(task, done, total)
 
     def _guarded(self, job: Job) -> None:
-        try:
-            with watching(self.report):
-                job()
-        except Exception as error:  # a widget's handler has nowhere else to show it
-            self.session.message = Message(explained(error))
+        with naming_options(panel_option):
+            try:
+                with watching(self.report):
+                    job()
+            except Exception as error:  # a widget's handler has nowhere else to show it
+                self.session.message = Message(explained(error))

@@ -34,8 +34,8 @@ class Session:
         else:
             inputs, memo = inputs_for(source, settings or {})
         self.now = settle(State(inputs), memo)
-        if self.now.stage in (Stage.UNREAD, Stage.PAIRED):
-            raise InputError(self.now.problem)
+        if self.now.refusal and self.now.stage in (Stage.UNREAD, Stage.PAIRED):
+            raise self.now.refusal
         self.view = View(step="Explore" if self.now.result else "Data")
         self.message: Message | None = None
         self.history: list[State] = []
@@ -53,7 +53,7 @@ class Session:
         self.refresh()
         after = settle(change(self.now), self.now.memo, self.now)
         if after.stage < min(needs, self.now.stage):
-            raise InputError(after.problem)
+            raise after.refusal or InputError("There are no data yet.")
         self._take(after, typist)
 
     def load(self, change: Change, *, explore: bool = True) -> None:
@@ -94,7 +94,7 @@ class Session:
         """The result for the files as they are now."""
         self.refresh()
         if not self.now.result:
-            raise InputError(self.now.problem or "There are no data yet.")
+            raise self.now.refusal or InputError("There are no data yet.")
         return self.now.result
 
     def parts(self) -> dict[str, tuple[list[str], str | None]]:

@@ -48,16 +48,20 @@ class Stage(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """A set-up, taken as far as it goes. `problem` says what stopped it."""
+    """A set-up, taken as far as it goes. `refusal` is what stopped it."""
 
     state: State
     memo: Memo
     stage: Stage = Stage.EMPTY
-    problem: str = ""
+    refusal: InputError | None = None
     table: Held | None = None
     runs: dict[str, Held] = field(default_factory=dict)
     pairs: Pairs | None = None
     result: Evaluation | None = None
+
+    @property
+    def problem(self) -> str:
+        return str(self.refusal) if self.refusal else ""
 
     @property
     def settings(self) -> Settings:
@@ -136,4 +140,4 @@ def settle(state: State, memo: Memo, earlier: Outcome | None = None) -> Outcome:
             raise InputError("No model is selected. Tick at least one.")
         return replace(outcome, stage=Stage.SCORED, result=Evaluation(inputs, memo))
     except InputError as error:
-        return replace(outcome, problem=str(error))
+        return replace(outcome, refusal=error)

@@ -8,6 +8,9 @@ from hydroreport.errors import InputError
 from hydroreport.settings import EVERY
 from hydroreport.settings.options import Option
 
+# An empty box means the default, so this stands for no missing codes at all.
+NONE = "none"
+
 
 def as_text(value: Any, option: Option) -> str:
     if isinstance(value, Mapping):

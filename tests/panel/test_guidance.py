@@ -61,3 +61,38 @@ def test_a_refused_entry_keeps_its_reason_after_the_next_click(user, flows):
 def test_only_settings_are_reworded():
     words = "Set date_order (--date-order) or `max_gap` (--max-gap 2h), not `flow` (m³/s)."
     assert reworded(words) == "Set “Date order” or “Max gap”, not `flow` (m³/s)."
+
+
+def test_each_reading_of_a_runs_file_is_a_button(user, gauge):
+    me = user(gauge[0], plots="none")
+    me.click("Data")
+    me.upload(
+        "Upload run files", {"a.csv": b"time,value\n01/03/2024 00:00,0\n01/03/2024 01:00,4\n"}
+    )
+    assert "“Date order” (day first) for the file of a" in me.text
+    assert "run_reading" not in me.text
+    next(button for button in me.widgets(w.Button) if "day first" in button.tooltip).click()
+    assert list(me.panel.result.table["mae"]) == [0]
+
+
+def test_stations_can_be_pooled(user):
+    me = user("site,obs,sim\n" + "a,1,2\na,2,3\nb,5,8\nb,6,9\n" * 3, plots="none")
+    assert list(me.panel.result.table["mae"]) == [1, 3]
+    me.click("Periods and groups")
+    me.set("Pool the stations", True)
+    assert list(me.panel.result.table["mae"]) == [2]
+    me.set("Pool the stations", False)
+    assert list(me.panel.result.table["mae"]) == [1, 3]
+
+
+def test_the_encoding_and_no_missing_codes_can_be_set(user):
+    me = user(plots="none")
+    me.upload(
+        "Upload a file", {"a.csv": "site,obs,sim\nŁódź,1,2\nŁódź,-999,-998\n".encode("cp1250")}
+    )
+    me.click("Data")
+    me.set("Encoding", "cp1250")
+    me.set("Missing codes", "none")
+    assert "Łódź" in me.text
+    assert me.panel.result.settings.missing == ()
+    assert me.find("Missing codes").value == "none"
