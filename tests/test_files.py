@@ -29,3 +29,11 @@ def test_a_private_file_stays_private(tmp_path):
     before = path.stat().st_mode
     write_files({path: b"new"})
     assert (path.read_bytes(), path.stat().st_mode) == (b"new", before)
+
+
+def test_every_file_in_an_input_folder_is_an_input(tmp_path):
+    data = tmp_path / "gauges/north/a.csv"
+    data.parent.mkdir(parents=True)
+    data.touch()
+    with pytest.raises(InputError, match="one of the inputs"):
+        check_targets([data], [tmp_path / "gauges"])

@@ -90,9 +90,8 @@ def _on_local_clock(frame: pd.DataFrame) -> tuple[pd.DataFrame, str | None]:
 
 
 def save_project(inputs: Inputs, memo: Memo, path: Path) -> None:
-    """Save, perhaps over the project that was opened, which may lie among its templates."""
-    exempt = inputs.project, inputs.settings.templates
-    data = [source for source in input_paths(inputs) if source not in exempt]
+    """Save, perhaps over the project that was opened."""
+    data = [source for source in input_paths(inputs) if source != inputs.project]
     write_outputs([Output(path, project_files(inputs, memo, path))], data)
 
 

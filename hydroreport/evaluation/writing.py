@@ -14,6 +14,8 @@ from hydroreport.messages import Message
 from hydroreport.settings import Settings
 from hydroreport.settings.project import open_project, with_paths
 
+_TEMPLATE_FILES = ("**/*.j2", "**/*.css", "*.[pP][nN][gG]", "*.[jJ][pP]*[gG]")
+
 
 @dataclass(frozen=True)
 class Output:
@@ -65,13 +67,17 @@ def check_is_project(path: Path) -> None:
 
 
 def _paths_in(settings: Settings) -> list[str]:
-    paths = []
+    paths: list[str] = []
 
     def collect(path: str) -> str:
         paths.append(path)
         return path
 
-    with_paths(settings, collect)
+    with_paths(settings.replace(templates=None), collect)
+    if settings.templates:
+        # Not the whole folder, which may be the one that reports are written to.
+        for pattern in _TEMPLATE_FILES:
+            paths += map(str, Path(settings.templates).glob(pattern))
     return paths
 
 

@@ -43,12 +43,11 @@ def test_a_projects_files_are_safe_though_an_option_replaces_them():
     assert_refused("output-is-input", lambda: result.report("b.csv"))
 
 
-def test_files_in_an_input_folder_are_safe():
-    Path("house/parts").mkdir(parents=True)
-    Path("house/house.css").touch()
-    Path("house/parts/notes.txt").write_text("mine")
-    result = hr.evaluate("p.csv", templates="house", **QUICK)
-    assert_refused("output-is-input", lambda: result.report("house/parts/notes.txt"))
+def test_templates_are_safe_and_reports_may_lie_among_them():
+    Image.new("RGB", (9, 9)).save("logo.png")
+    result = hr.evaluate("p.csv", templates=".", plots="rec", resamples=0)
+    assert_refused("output-is-input", lambda: result.report("logo.png"))
+    assert result.report("a.txt") == result.report("a.txt")
 
 
 @pytest.mark.parametrize("name", ["site.csv", "site.png", "site.svg", "site.md"])
