@@ -61,8 +61,9 @@ class Commands(click.Group):
             _crash(error)
 
     def _status(self, *args: Any, **keywords: Any) -> int:
+        keywords["standalone_mode"] = False
         try:
-            return super().main(*args, **keywords | {"standalone_mode": False}) or 0
+            return super().main(*args, **keywords) or 0
         except InputError as error:
             _end(BAD_INPUT, Message("shell-error", problem=error))
         except click.ClickException as error:
