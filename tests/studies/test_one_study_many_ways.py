@@ -365,10 +365,9 @@ def attempt(tmp_path_factory):
     return attempt_once
 
 
-def right_result(way, source, runs, outcome):
-    """The result, after checking its numbers. After a refusal, that of the right choices."""
+def result_of(way, source, runs, outcome):
+    """The result. After a refusal, the result of the choices that give the right numbers."""
     if not isinstance(outcome, hr.InputError):
-        assert scores_of(way, outcome) == true_scores(way)
         return outcome
     assert may_be_refused(way), f"Refused: {outcome}"
     for result in results_of_choices(source, runs, {}, outcome):
@@ -383,9 +382,14 @@ def rows_in_ledger(result):
 
 
 @pytest.mark.parametrize("way", WAYS, ids=str)
-def test_the_numbers_are_right_and_the_ledgers_add_up(way, attempt):
+def test_the_numbers_are_right(way, attempt):
+    assert scores_of(way, result_of(way, *attempt(way))) == true_scores(way)
+
+
+@pytest.mark.parametrize("way", WAYS, ids=str)
+def test_the_ledgers_add_up(way, attempt):
     source, runs, outcome = attempt(way)
-    result = right_result(way, source, runs, outcome)
+    result = result_of(way, source, runs, outcome)
 
     counts = result.ledger.groupby("outcome")["count"].sum()
     assert counts["used"] == np.isfinite(observed_of(way)).sum()
@@ -426,8 +430,13 @@ def test_only_its_numbers_make_a_row_a_total(labels, total, tmp_path):
     path = tmp_path / "points.csv"
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
-    result = hr.evaluate(path, by=[], indicators=["rmse"])
+    result = evaluate(path, {}, {"by": []})
 
+    if isinstance(result, hr.InputError):
+        # Such a row may be a summary that is out of date, so it is fair to ask.
+        assert labels[-1] in ("Total", "Mean"), f"Refused: {result}"
+        assert labels[-1] in str(result)
+        return
     rmse = np.sqrt(np.mean((predicted - observed) ** 2))
     assert result.table[["n", "rmse"]].to_numpy().tolist() == [[4, pytest.approx(rmse)]]
     assert rows_in_ledger(result) == {"points.csv": len(lines) - 1}
