@@ -13,14 +13,21 @@ from hydroreport.errors import InputError, unknown
 from hydroreport.evaluation.inputs import Held, Inputs, Memo, is_dask
 from hydroreport.files import state_of
 from hydroreport.indicators import resolve
-from hydroreport.readers import find_column, role
+from hydroreport.messages import Message
+from hydroreport.pairing import from_table
+from hydroreport.readers import find_column, load, role
 from hydroreport.scoring import Study
 from hydroreport.scoring.calendar import calendar_key
 from hydroreport.scoring.partitions import gather_study
 from hydroreport.scoring.study import PERIOD
 from hydroreport.settings import EVERY, Settings, fold
 
-_ORDER = "\0order"  # no table has this column
+_ORDER, _STATION = "\0order", "\0station"  # no table has these columns
+# The first rows, which show the column of stations.
+_FIRST_ROWS = 50_000
+# Stations with this many rows on average are kept apart, whatever the first rows suggest.
+_MANY_ROWS = 20
+MOST_VALUES_FETCHED = 100_000_000
 
 
 def partitioned(inputs: Inputs) -> Hashable | None:
@@ -34,8 +41,8 @@ def partitioned(inputs: Inputs) -> Hashable | None:
     return tuple(map(state_of, files)) or None
 
 
-def cluster_study(inputs: Inputs) -> Study:
-    """Score every station where its rows are."""
+def cluster_study(inputs: Inputs) -> Study | Message:
+    """Score every station where its rows are, or give the reason why the rows must be fetched."""
     settings = inputs.settings
     for name, given in (
         ("runs", settings.runs or inputs.runs),
@@ -49,45 +56,64 @@ def cluster_study(inputs: Inputs) -> Study:
                 "Pair or filter the Dask DataFrame first."
             )
     frame = _frame(inputs)
-    stations = _station_columns(frame, settings)
+    station, apart = _own_stations(frame, settings)
+    groups = _group_columns(frame, settings)
+    if settings.by is None and station and apart:
+        groups = [station]
+        settings = settings.replace(by=groups)
+    if not groups:
+        return Message("partitions-pooled")
+    # Missing-value codes are judged series by series, so a station's rows must stay together.
+    whole_series = station in groups
+    columns = [str(station)] if whole_series else groups
     state = partitioned(inputs)
 
     def spread(task: Callable[[pd.DataFrame], Any]) -> Sequence[Any]:
         if partitioned(inputs) != state:
             raise InputError("The Parquet files changed between two passes. Evaluate them again.")
-        return _spread(frame, stations, task)
+        return _spread(frame, columns, task)
 
-    settings = settings.replace(by=settings.by or stations)
     either = (resolve(settings.indicators, relative=relative) for relative in (True, False))
     indicators = list(dict.fromkeys(each for chosen in either for each in chosen))
-    study = gather_study(spread, settings, indicators)
-    for sample in study.samples:
-        if len(sample.stations) < len(sample.by_station.groups):
-            raise InputError(
-                f"Some station is spelled in two ways in {stations[0]!r}, such as with and without "
-                "a space. Make the names uniform, so that each station's rows come together."
-            )
-    return study
+    return gather_study(spread, settings, indicators, whole_series=whole_series)
 
 
-def collected(inputs: Inputs, memo: Memo) -> Inputs:
-    """The inputs with just the selected stations, which then fit in memory."""
+def collected(inputs: Inputs, memo: Memo, cause: Message | None) -> Inputs:
+    """The inputs in memory: just the selected stations or, for the given `cause`, all the rows."""
     settings = inputs.settings
 
-    def fetch() -> tuple[Held, list[str]]:
+    def fetch() -> Held:
         frame = _frame(inputs)
-        columns = _station_columns(frame, settings)
-        names = frame[columns[0]].astype(str)
-        wanted = [name.strip().lower() for name in settings.stations]
-        table = frame[names.str.strip().str.lower().isin(wanted)].compute()
-        if table.empty:
-            raise unknown("station", settings.stations[0], names.drop_duplicates().compute())
-        return Held(table), columns
+        if cause is None:
+            return Held(_plain(_selected_stations(frame, settings)))
+        rows = len(frame)
+        if rows * len(frame.columns) > MOST_VALUES_FETCHED:
+            limits = {"rows": rows, "limit": MOST_VALUES_FETCHED}
+            raise InputError(Message("partitions-too-large", cause=cause, **limits))
+        return Held(_plain(frame.compute()))
 
-    key = partitioned(inputs), settings.stations, settings.by
-    source, stations = memo.get("collect", key, fetch)
-    settings = settings.replace(source=None, by=settings.by or stations)
-    return replace(inputs, source=source, settings=settings)
+    source = memo.get("collect", (partitioned(inputs), settings.stations, settings.by), fetch)
+    return replace(inputs, source=source, settings=settings.replace(source=None))
+
+
+def _selected_stations(frame: Any, settings: Settings) -> pd.DataFrame:
+    station, _ = _own_stations(frame, settings)
+    columns = [station] if station else _group_columns(frame, settings)
+    if not columns:
+        raise InputError(Message("partitions-pooled"))
+    names = frame[columns[0]].astype(str)
+    wanted = [name.strip().lower() for name in settings.stations]
+    table = frame[names.str.strip().str.lower().isin(wanted)].compute()
+    if table.empty:
+        raise unknown("station", settings.stations[0], names.drop_duplicates().compute())
+    return table
+
+
+def _plain(rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows without an index or a reader's record, which describe some other table."""
+    rows = rows.reset_index(drop=True)
+    rows.attrs = {}
+    return rows
 
 
 def _frame(inputs: Inputs) -> Any:
@@ -98,42 +124,80 @@ def _frame(inputs: Inputs) -> Any:
 def _parquet(folder: str) -> Any:
     try:
         import dask.dataframe as dd
+        import pyarrow as pa
+        from pyarrow.dataset import partitioning
     except ImportError:
         raise InputError(
             "A folder of Parquet files needs the extra 'dask' of hydroreport."
         ) from None
+    # A folder such as `station=01646500` names a station, and Arrow would make a number of it.
+    file = next(Path(folder).glob("**/*.parquet"))
+    keys = [part.partition("=")[0] for part in file.relative_to(folder).parts[:-1] if "=" in part]
+    options = {}
+    if keys:
+        schema = pa.schema([(key, pa.string()) for key in keys])
+        options["dataset"] = {"partitioning": partitioning(schema, flavor="hive")}
     try:
-        return dd.read_parquet(folder)
+        return dd.read_parquet(folder, **options)
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot read the Parquet files: {error}") from None
 
 
-def _station_columns(frame: Any, settings: Settings) -> list[str]:
+def _own_stations(frame: Any, settings: Settings) -> tuple[str | None, bool]:
+    """The column that pairing takes for stations, and whether it scores them apart by default."""
+    count = 1
+    while True:
+        head = frame.partitions[:count].map_partitions(pd.DataFrame.head, _FIRST_ROWS).compute()
+        if len(head) >= _FIRST_ROWS or count >= frame.npartitions:
+            break
+        count *= 8
+    pairs = from_table(load(_plain(head), settings.reading()), settings)
+    if pairs.station not in frame.columns:
+        return None, False
+    apart = pairs.station in pairs.by
+    if not apart and len(head) >= _FIRST_ROWS:
+        apart = len(frame) >= _MANY_ROWS * frame[pairs.station].nunique().compute()
+    return pairs.station, apart
+
+
+def _group_columns(frame: Any, settings: Settings) -> list[str]:
+    """The columns in `by` that tell stations apart, as against parameters, periods and months."""
     headings = pd.DataFrame(columns=frame.columns)
-    named = [name for name in settings.by or () if not calendar_key(name) and fold(name) != PERIOD]
-    columns = [find_column(headings, name) for name in named]
-    if settings.by is None:
-        columns = [name for name in frame.columns if role(name) == "station"][:1]
-    if stations := [str(name) for name in columns if role(name) != "parameter"]:
-        return stations
-    raise InputError("Partitioned data are scored by station. Name that column with the option by.")
+    named = [
+        name
+        for name in settings.by or ()
+        if not calendar_key(name) and fold(name) != PERIOD and role(name) != "parameter"
+    ]
+    return [str(find_column(headings, name)) for name in named]
 
 
-def _spread(frame: Any, stations: list[str], task: Callable[[pd.DataFrame], Any]) -> Sequence[Any]:
+def _spread(frame: Any, columns: list[str], task: Callable[[pd.DataFrame], Any]) -> Sequence[Any]:
     """Shuffle afresh for each pass: keeping the shuffled rows could take more than the memory."""
     import dask
 
-    numbered = frame.map_partitions(_numbered, meta=frame._meta.assign(**{_ORDER: 0}))
-    parts = numbered.shuffle(stations, ignore_index=True).to_delayed()
+    meta = frame._meta.assign(**{_ORDER: 0, _STATION: np.uint64(0)})
+    numbered = frame.map_partitions(_numbered, columns, meta=meta)
+    parts = numbered.shuffle(_STATION, ignore_index=True).to_delayed()
     work = dask.delayed(partial(_in_order, task))
     return dask.compute(*map(work, parts))
 
 
-def _numbered(rows: pd.DataFrame, partition_info: dict[str, Any] | None = None) -> pd.DataFrame:
+def _numbered(
+    rows: pd.DataFrame, columns: list[str], partition_info: dict[str, Any] | None = None
+) -> pd.DataFrame:
+    """Add each row's place in the table, and a number that a station has however it is spelled."""
     start = partition_info["number"] << 40 if partition_info else 0
-    return rows.assign(**{_ORDER: np.arange(start, start + len(rows))})
+    station = np.zeros(len(rows), np.uint64)
+    for column in columns:
+        codes, labels = pd.factorize(rows[column])
+        # The last entry serves the code -1, which means no label.
+        names = np.array([*map(fold, labels), ""], object)
+        station += pd.util.hash_array(names)[codes]
+    return rows.assign(**{_ORDER: np.arange(start, start + len(rows)), _STATION: station})
 
 
 def _in_order(task: Callable[[pd.DataFrame], Any], rows: pd.DataFrame) -> Any:
     """A shuffle delivers rows in any order, and results must not depend on it."""
-    return task(rows.set_index(_ORDER).rename_axis(None).sort_index())
+    rows = rows.drop(columns=_STATION).set_index(_ORDER).rename_axis(None).sort_index()
+    rows.attrs = {}
+    return task(rows)

@@ -142,7 +142,7 @@ class Evaluation:
     def notes(self) -> list[str]:
         """What was taken, inferred, converted or skipped in reading and pairing."""
         read = [f"{each.name}: {note}" for each in self.pairs.sources for note in each.notes]
-        return [*read, *self.pairs.notes]
+        return [*read, *self.study.notes]
 
     def worst_pairs(self, count: int = 10, **where: str | None) -> pd.DataFrame:
         """The largest errors, with their rows in the source; `where` is as for `figure`."""
@@ -216,10 +216,14 @@ class Evaluation:
 def _study(inputs: Inputs, memo: Memo) -> Study:
     settings = inputs.settings
     if source := partitioned(inputs):
+        cause = None
         if not settings.stations:
             key = source, settings.key("source", "read", "pair", "select")
-            return memo.get("cluster", key, lambda: cluster_study(inputs))
-        inputs = collected(inputs, memo)
+            outcome = memo.get("cluster", key, lambda: cluster_study(inputs))
+            if isinstance(outcome, Study):
+                return outcome
+            cause = outcome
+        inputs = collected(inputs, memo, cause)
         settings = inputs.settings
     pairs = inputs.pairs(memo)
     return memo.get("select", (pairs, settings.key("select")), lambda: select(pairs, settings))

@@ -27,7 +27,7 @@ def notes(study: Study, most: int = _MOST_NOTES) -> dict[str, Any]:
     """What was taken, assumed or skipped in reading and pairing."""
     pairs = study.pairs
     read = [f"{file_name(each.name)}: {note}" for each in pairs.sources for note in each.notes]
-    every = [*pairs.notes, *read]
+    every = [*study.notes, *read]
     return {"notes": every[:most], "notes_left": len(every[most:])}
 
 

@@ -13,18 +13,15 @@ from hydroreport.errors import InputError
 from hydroreport.indicators import Indicator, Score, find
 from hydroreport.indicators.blocks import Indices
 from hydroreport.indicators.merging import Record, recorded, replayed
+from hydroreport.messages import Message
 from hydroreport.pairing import Column, Pairs, from_table
 from hydroreport.pairing.pairs import PARAMETER
 from hydroreport.readers import load
+from hydroreport.readers.numeric import codes_among
 from hydroreport.scoring.sample import ABSENT, Sample
 from hydroreport.scoring.scale import Scale, Survey
 from hydroreport.scoring.study import Study, check_parameter_names, no_pairs, select
 from hydroreport.settings import Settings, fold
-
-_LIMITS = (
-    "The pairs lie in partitions, so there are no intervals, figures or flags on the evidence. "
-    "The option stations fetches some stations for a full evaluation."
-)
 
 Key = tuple[str, str]  # parameter, period
 Level = Literal["groups", "stations", "pooled"]
@@ -39,8 +36,13 @@ class Part:
 
     outline: Study  # with no pairs, samples or ledger
     ledger: pd.DataFrame
+    file_ledger: pd.DataFrame
+    # Whether sharing rows cost some model a pair of its own.
+    shares_rows: bool
+    # The numbers that were taken as codes for a missing value, and whether any value is negative.
+    missing_codes: list[float]
+    has_negatives: bool
     surveys: Mapping[str, Survey]
-    station_columns: tuple[str, ...]
     groups: Mapping[tuple[Key, Level], pd.DataFrame]
     # Columns by model and: "n", or an indicator's key with "value", "reason" or "skipped".
     scores: Mapping[tuple[Key, Level], pd.DataFrame]
@@ -50,14 +52,18 @@ class Part:
 
 
 def score_partition(
-    settings: Settings, wanted: Sequence[str | Indicator], first: Records | None, rows: pd.DataFrame
+    settings: Settings,
+    share: bool,
+    wanted: Sequence[str | Indicator],
+    first: Records | None,
+    rows: pd.DataFrame,
 ) -> Part | None:
     """Score a partition. `first`, the first pass's records merged, makes this the second pass."""
     if rows.empty:
         return None
     indicators = [find(each) if isinstance(each, str) else each for each in wanted]
     pairs = from_table(load(rows, settings.reading()), settings)
-    study = select(pairs, settings, whole=False)
+    study = select(pairs, settings, whole=False, share=share)
     in_order = any(each.kind == "sequence" for each in indicators)
     groups, scores, records = {}, {}, {}
     for sample in study.samples:
@@ -80,8 +86,10 @@ def score_partition(
         dict.fromkeys(pairs.predicted, nothing),
         pd.DataFrame(),
         pairs.quantities,
-        notes=pairs.notes,
+        unit_conflicts=pairs.unit_conflicts,
     )
+    sides = pairs.observed, *pairs.predicted.values()
+    reasons = [why for side in sides if side.why is not None for why in side.why.categories]
     return Part(
         replace(
             study,
@@ -89,11 +97,15 @@ def score_partition(
             samples=(),
             count=pd.DataFrame,
             count_files=pd.DataFrame,
+            messages=tuple(study.notes),
             select_unshared=None,
         ),
         study.ledger,
+        study.file_ledger,
+        study.select_unshared is not None,
+        codes_among(reason for reason in reasons if isinstance(reason, Message)),
+        any((side.values < 0).any() for side in sides),
         {name: scale.survey() for name, scale in study.scales.items()},
-        study.samples[0].station_columns if study.samples else (),
         groups,
         scores,
         records,
@@ -115,11 +127,13 @@ def _columns(sample: Sample, indicators: Sequence[Indicator]) -> pd.DataFrame:
 class Passes:
     """Some indicators over all the partitions: by group at once, and pooled when asked for."""
 
-    def __init__(self, spread: Spread, settings: Settings, indicators: Sequence[Indicator]) -> None:
+    def __init__(
+        self, spread: Spread, settings: Settings, indicators: Sequence[Indicator], share: bool
+    ) -> None:
         # A built-in indicator travels as its key; a user's own as its code.
         wanted = [each if each.own else each.key for each in indicators]
         self.indicators, self.spread = indicators, spread
-        self.task = partial(score_partition, settings, wanted)
+        self.task = partial(score_partition, settings, share, wanted)
         self.parts: list[Part] = [part for part in spread(partial(self.task, None)) if part]
         self.first = _merged([part.records for part in self.parts])
         self.groups: dict[tuple[Key, Level], pd.DataFrame] = {}
@@ -132,7 +146,7 @@ class Passes:
             found = [part for part in self.parts if place in part.groups]
             groups = pd.concat([part.groups[place] for part in found], ignore_index=True)
             scores = pd.concat([part.scores[place] for part in found], ignore_index=True)
-            columns = list(found[0].station_columns)
+            columns = list(found[0].outline.station_columns)
             order = groups.sort_values(columns, kind="stable", key=self._places).index
             self.groups[place] = groups.loc[order].reset_index(drop=True)
             self.scores[place] = scores.loc[order]
@@ -197,19 +211,38 @@ class Tallied(Sample):
         return self if self.level == "pooled" else replace(self, level="stations", groups=groups)
 
 
-def gather_study(spread: Spread, settings: Settings, indicators: Sequence[Indicator]) -> Study:
-    """The study of all the partitions. `indicators` are scored in the first pass over them."""
-    first = Passes(spread, settings, indicators)
+def gather_study(
+    spread: Spread,
+    settings: Settings,
+    indicators: Sequence[Indicator],
+    *,
+    whole_series: bool,
+    share: bool = True,
+) -> Study | Message:
+    """The study of all the partitions, or the reason why they cannot be scored apart.
+
+    `indicators` are scored in the first pass. `whole_series` says that the partitions hold the
+    data's own stations whole, and not only the groups to score.
+    """
+    first = Passes(spread, settings, indicators, share)
     done = dict.fromkeys([None, *indicators], first)
 
     def passes(indicator: Indicator | None) -> Passes:
         if indicator is not None and indicator not in done:
-            done[indicator] = Passes(spread, settings, [indicator])
+            done[indicator] = Passes(spread, settings, [indicator], share)
         return done[indicator]
+
+    def unshared() -> Study:
+        study = gather_study(spread, settings, indicators, whole_series=whole_series, share=False)
+        assert isinstance(study, Study)
+        return study
 
     if not first.parts:
         raise InputError("There are no usable pairs: the data have no rows.")
-    ledger = pd.concat([part.ledger for part in first.parts], ignore_index=True)
+    if cause := _disagreement(first.parts, whole_series):
+        return cause
+    ledger = _added_up([part.ledger for part in first.parts], "count")
+    file_ledger = _added_up([part.file_ledger for part in first.parts], "rows")
     if not first.groups:
         raise no_pairs(ledger)
     outline = _outline(first, settings)
@@ -222,10 +255,10 @@ def gather_study(spread: Spread, settings: Settings, indicators: Sequence[Indica
     keys = [key for key, level in first.groups if level == "groups"]
     found = first.in_order(outline.period_column, (period for _, period in keys))
     periods = list(dict.fromkeys([*settings.periods, *found]))
-    if empty := set(periods) - {period for _, period in keys}:
+    unreached = {shortfall.period for shortfall in outline.shortfalls}
+    if empty := set(periods) - {period for _, period in keys} - unreached:
         raise InputError(f"Period {min(empty)!r} holds no usable pairs.")
     nowhere = np.empty(0, np.intp)
-    columns = next(part.station_columns for part in first.parts if part.groups)
     samples = tuple(
         Tallied(
             *key,
@@ -235,28 +268,63 @@ def gather_study(spread: Spread, settings: Settings, indicators: Sequence[Indica
             nowhere,
             nowhere,
             first.groups[key, "groups"],
-            columns,
+            outline.station_columns,
             "groups",
             passes,
         )
         for key in sorted(keys, key=lambda key: (list(scales).index(key[0]), periods.index(key[1])))
     )
-    return replace(outline, samples=samples, count=lambda: ledger, in_memory=False)
+    return replace(
+        outline,
+        samples=samples,
+        count=lambda: ledger,
+        count_files=lambda: file_ledger,
+        select_unshared=unshared if any(part.shares_rows for part in first.parts) else None,
+        in_memory=False,
+    )
+
+
+def _disagreement(parts: Sequence[Part], whole_series: bool) -> Message | None:
+    """A fact that the partitions settled in different ways, so that it takes all the rows."""
+    if len({frozenset(part.outline.models) for part in parts}) > 1:
+        return Message("partitions-differ-in-models")
+    # A parameter's label gains its unit only in a partition that has it in several.
+    variants: dict[str, set[frozenset[Any]]] = {}
+    for part in parts:
+        own: dict[str, set[Any]] = {}
+        for label, quantity in part.outline.pairs.quantities.items():
+            own.setdefault(fold(quantity.name).rstrip("."), set()).add((label, quantity))
+        for name, described in own.items():
+            variants.setdefault(name, set()).add(frozenset(described))
+    for name, ways in variants.items():
+        if len(ways) > 1:
+            return Message("partitions-differ-in-parameter", name=name)
+    codes = [code for part in parts for code in part.missing_codes]
+    # A negative code among positive values is plain however the rows are divided.
+    if codes and not whole_series and (max(codes) >= 0 or any(p.has_negatives for p in parts)):
+        return Message("partitions-split-series", number=codes[0])
+    return None
+
+
+def _added_up(tables: Sequence[pd.DataFrame], count: str) -> pd.DataFrame:
+    table = pd.concat(tables, ignore_index=True)
+    keys = [name for name in table if name != count]
+    return table.groupby(keys, sort=False, as_index=False)[count].sum()[table.columns]
 
 
 def _outline(passes: Passes, settings: Settings) -> Study:
     outlines = [part.outline for part in passes.parts]
-    quantities: dict[str, Any] = {}
-    for name, quantity in (item for each in outlines for item in each.pairs.quantities.items()):
-        if quantities.setdefault(name, quantity) != quantity:
-            raise InputError(
-                f"The values of {name or 'the observations'} are in {quantities[name].unit!r} at "
-                f"some stations and {quantity.unit!r} at others. Convert them to one unit first."
-            )
-    notes = _LIMITS, *dict.fromkeys(note for each in outlines for note in each.pairs.notes)
+    quantities = dict(item for each in outlines for item in each.pairs.quantities.items())
     quantities = {name: quantities[name] for name in passes.in_order(PARAMETER, quantities)}
     whole = outlines[0]
     if len(quantities) == 1 and PARAMETER not in map(fold, settings.by or ()):
         by = tuple(name for name in whole.by if name != PARAMETER)
         whole = replace(whole, by=by, parameter_column=None)
-    return replace(whole, pairs=replace(whole.pairs, quantities=quantities, notes=notes))
+    notes = dict.fromkeys(note for outline in outlines for note in outline.messages)
+    conflicts = tuple(unit for outline in outlines for unit in outline.pairs.unit_conflicts)
+    return replace(
+        whole,
+        pairs=replace(whole.pairs, quantities=quantities, unit_conflicts=conflicts),
+        shortfalls=tuple(shortfall for outline in outlines for shortfall in outline.shortfalls),
+        messages=(Message("partitions-limits"), *notes),
+    )

@@ -1,7 +1,7 @@
 """A study: the selected pairs, as one sample for each parameter and period."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import groupby
 
@@ -42,6 +42,8 @@ class Study:
     # The columns of `by` that name a station, as against a parameter, period or month.
     station_columns: tuple[str, ...] = ()
     shortfalls: tuple[Shortfall, ...] = ()
+    # What is worth telling beyond the notes of the pairs.
+    messages: tuple[Message | str, ...] = ()
     # Makes the study again with no rows shared. None if sharing cost no model a pair.
     select_unshared: Callable[[], "Study"] | None = None
     # False where the pairs lie on a cluster: the samples then have scores but no pairs.
@@ -53,6 +55,11 @@ class Study:
                 f"{purpose} needs the pairs in memory, and these lie in partitions. Select the "
                 "stations to fetch with the option stations."
             )
+
+    @property
+    def notes(self) -> list[str]:
+        """What was taken, assumed or converted in pairing and scoring."""
+        return [*self.pairs.notes, *map(str, self.messages)]
 
     @cached_property
     def ledger(self) -> pd.DataFrame:
@@ -162,6 +169,7 @@ def select(pairs: Pairs, settings: Settings, *, whole: bool = True, share: bool 
     cost_pairs = sieve.keep_common(models, unshared if share else dict.fromkeys(models, True))
 
     samples: tuple[Sample, ...] = ()
+    messages = []
     if len(sieve.index):
         keys = places() + [
             calendar_labels(
@@ -178,8 +186,7 @@ def select(pairs: Pairs, settings: Settings, *, whole: bool = True, share: bool 
             scored, index = coarse.pairs, np.arange(len(coarse.origin))
             keys = [key.take(coarse.origin) for key in keys]
             if coarse.spot_samples:
-                note = str(Message("aggregate-spot-samples", step=step))
-                pairs = replace(pairs, notes=(*pairs.notes, note))
+                messages.append(Message("aggregate-spot-samples", step=step))
         if len(index):
             samples = _samples(scored, index, keys, models, stations, calendar, settings)
     again = partial(select, pairs, settings, whole=whole, share=False)
@@ -194,6 +201,7 @@ def select(pairs: Pairs, settings: Settings, *, whole: bool = True, share: bool 
         count_files=lambda: tally_files(pairs, sieve.account(models), models),
         station_columns=stations,
         shortfalls=tuple(shortfalls),
+        messages=tuple(messages),
         select_unshared=again if cost_pairs else None,
     )
     if whole and not samples:

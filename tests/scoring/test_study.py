@@ -159,3 +159,11 @@ def test_a_station_that_every_run_lacks_is_no_one_runs_fault():
     runs = {"X": gauge.query("station != 'c'"), "Y": gauge.query("station != 'c'")[:-1]}
     lost = hr.evaluate(hr.pair(gauge, runs)).ledger.query("outcome == 'left out'")
     assert lost[["station", "model", "count"]].to_numpy().tolist() == [["c", "", 2], ["b", "Y", 1]]
+
+
+def test_a_registered_indicator_gets_each_stations_pairs_in_time_order(own_indicators):
+    hr.register("rise", lambda observed, predicted: np.diff(observed).min())
+    time = np.tile(pd.date_range("2020", periods=20), 2)
+    frame = pd.DataFrame({"time": time, "station": np.repeat(["a", "b"], 20), "O": range(40)})
+    frame = frame.assign(A=frame["O"]).sample(frac=1, random_state=0)
+    assert evaluate(frame, by="station", indicators="rise").table["rise"].tolist() == [1, 1]
