@@ -318,3 +318,12 @@ def test_other_kinds_of_file_are_named(content, kind):
 
 def test_a_stated_encoding():
     assert list(read("Łódź,o\n1,2\n".encode("cp1250"), encoding="cp1250")) == ["Łódź", "o"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["# Discharge in cfs\ndate,Q\n", "Q unit = cfs\ndate,Q\n", "date,Q（cfs）\n", "# Units: cfs\n"],
+)
+def test_the_unit_of_a_single_series(text):
+    table = read(text + "2020-01-01,1.5\n2020-01-02,2.5\n")
+    assert reading_of(table).units == {table.columns[1]: "cfs"}

@@ -30,6 +30,10 @@ def skipped(text, **options):
         ("Reach 1: km 1", "Reach 2: km 2", "Reach 3: km 3"),
         ("Akhisar", "Bergama", "Soma"),
         ("Ames", "Total Creek", "Max Meadows"),
+        ("R1", "R2", "R3"),
+        ("SC", "SD", "N"),
+        ("Mae Klong", "Pikes Peak", "Well N"),
+        ("Nitrate", "P total", "N total"),
         ("Source:1", "Source:2", "Source:3"),
         ("# 1", "# 2", "# 3"),
     ],
@@ -53,6 +57,7 @@ def test_a_town_called_soma_is_scored():
     [
         "Total,63.8,81",
         "Soma,63.8,81",
+        "Annual,63.8,81",
         "Grand total,64,81",
         "Mean,21.27,27",
         "Média anual,21.3,27.0",
@@ -76,7 +81,7 @@ def test_totals_above_the_data_and_below_each_group():
     assert (table.obs.tolist(), counts) == ([1, 2, 3, 4], {"summary-row": 3})
 
 
-@pytest.mark.parametrize("row", ["Total,99,98", "Mean,5,6", "RMSE,0.5,0.7"])
+@pytest.mark.parametrize("row", ["Total,99,98", "Mean of all sites,5,6", "RMSE,0.5,0.7"])
 def test_an_unproven_summary_is_asked_about_or_has_no_time(row):
     with pytest.raises(InputError, match=r"Row 5 is labelled.*delete the row"):
         read(SITES + row)
@@ -95,6 +100,7 @@ def test_an_unproven_summary_is_asked_about_or_has_no_time(row):
         SITES + "Mill Creek,,\n",
         DAYS + "2020-01-04,,\n",
         PAIRS + "Ice,Ice\n",
+        PAIRS + "not converged,not converged\n",
         PAIRS + "NA,NA\n1,2\n",
         PAIRS + "********,********\n",
         'obs\n1\n""\n3\n',
@@ -160,3 +166,14 @@ def test_data_above_the_header_are_asked_about(text):
 def test_a_series_as_pandas_writes_it(name, index):
     table, counts = skipped(f",{name}\n{index[0]},100\n{index[1]},110\n")
     assert (table[name].tolist(), counts) == ([100, 110], {})
+
+
+def test_a_total_counts_the_stations_whose_names_are_like_statistics():
+    assert skipped("site,obs,sim\nSoma,1,2\nMae Klong,3,5\nA,4,4\nTotal,8,11\n")[1] == {
+        "summary-row": 1
+    }
+
+
+def test_values_that_a_name_has_pushed_out_are_not_a_footer():
+    with pytest.raises(InputError, match="Row 5 has more cells"):
+        read(SITES + "Mill Creek, left bank, above the weir,1,2\n")

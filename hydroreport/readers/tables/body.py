@@ -45,6 +45,10 @@ class Body:
     def after_blank(self) -> Mask:
         return np.diff(self.cells.index, prepend=self.head.first_data_row) > 1
 
+    @cached_property
+    def label_keys(self) -> dict[int, set[str]]:
+        return {c: set(map(key, self.cells[c].cat.categories)) for c in self.label_columns}
+
     def doubtful_rows(self) -> NDArray[np.intp]:
         """The rows without a time that lack a value, or have a word where one belongs."""
         if self.has_time.all():

@@ -22,6 +22,7 @@ from hydroreport.readers.tables.typed_columns import TypedColumns
 from hydroreport.settings import ReadOptions
 
 _CODE_NAME = re.compile(r"(?i:(^|[\W_])(id|code|c[oó]digo|name|nome))$|[a-z]ID$")
+_WIDE_BRACKETS = str.maketrans("（）［］", "()[]")
 # Whole numbers under these names count things, and should print as 2019, not 2019.0.
 _COUNTERS = {name for names in CALENDAR for name in names} | {"layer", "run", "wateryear"}
 
@@ -62,7 +63,7 @@ def typed_table(
     ):
         if not written and raw[column].isna().all():
             continue
-        if unit := split_unit(name)[1] or unit:
+        if unit := split_unit(name.translate(_WIDE_BRACKETS))[1] or unit:
             typed.units[name] = unit
         _convert(typed, name, raw[column].rename(name), mark)
     join_times(typed)

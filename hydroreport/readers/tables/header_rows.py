@@ -175,12 +175,16 @@ class _FirstRows:
 
     def _could_be_header(self, row: int) -> bool:
         least = min(self.usual_width, max(2, self.usual_width / 2))
-        if not self.words[row] or self.filled[row] < least:
+        if not self.words[row] or self.filled[row] < least or self._is_caption(row):
             return False
         # Names can be numbers (stations, depths, years), but then the time column has a word.
         kinds = dict(enumerate(self.kinds[row]))
         over_times = {kinds.get(column) for column, kind in self.expected.items() if kind == "time"}
         return not self.values[row] or self._suitable_names(row) > 0 or over_times == {"text"}
+
+    def _is_caption(self, row: int) -> bool:
+        """Whether a row is like `Units: ft`. Names that all end in a colon are still names."""
+        return self.texts[row][0].endswith(":") and not self.texts[row][-1].endswith(":")
 
     def _suitable_names(self, row: int) -> int:
         """How many columns of values or times this row gives a name that suits them."""
@@ -196,7 +200,8 @@ class _FirstRows:
             return 0
         for row in reversed(range(self.data[0] if self.data else 0)):
             unnamed_first = self.texts[row][:1] == [""]
-            if self.words[row] and self.filled[row] + unnamed_first >= self.usual_width:
+            full = self.filled[row] + unnamed_first >= self.usual_width
+            if self.words[row] and full and not self._is_caption(row):
                 return row
         return None
 
@@ -246,13 +251,16 @@ def _is_units_row(row: Sequence[Any]) -> bool:
 def _unit_above(rows: Grid, names: list[str]) -> str:
     """The one unit that lines such as `# Unit of measure: m³/s` or `Flow units,cfs` state."""
     captions = word_set("summaries", "unit_lines")
-    if len(unknown := [name for name in names if role(name) is None]) == 1:
-        captions |= {key(unknown[0]) + caption for caption in captions}
+    values = [key(name) for name in names if role(name) in (None, "value")]
+    if len(values) < 2:
+        subjects = [*values, *word_set("summaries", "unit_subjects")]
+        captions |= {subject + caption for subject in subjects for caption in captions}
     units = set()
     for row in rows:
         cells = [text for cell in row if (text := text_of(cell))]
         for separator in " :":
-            caption, _, unit = separator.join(cells).replace("=", ":").partition(":")
+            line = separator.join(cells).replace("=", ":").replace(" in ", " unit: ")
+            caption, _, unit = line.partition(":")
             unit = unit.strip(" :.")
             if key(caption) in captions and ":" not in unit and looks_like_unit(bare_unit(unit)):
                 units.add(bare_unit(unit))

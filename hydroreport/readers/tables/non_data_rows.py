@@ -93,10 +93,13 @@ def _is_unmarked_remark(body: Body, row: int, cells: dict[int, str]) -> bool:
     """Whether a row without a time is prose. A station with blank values is a row of data."""
     column, first = next(iter(cells.items()))
     words = re.findall(r"[^\W\d_]{2,}", " ".join(cells.values()))
+    spills = max(cells) >= len(body.head.names)
+    labelled = column in body.label_columns
     if body.has_value[row]:
         # A sentence with commas spills over the columns, and a year in it is no value.
-        spills = max(cells) >= len(body.head.names) and len(words) > 2
-        return spills and column not in body.label_columns and kind_of(first) == "text"
+        return spills and len(words) > 2 and not labelled and kind_of(first) == "text"
+    if spills and labelled and kind_of(cells[max(cells)]) == "number":
+        return False  # A name that holds the separator has pushed the values out.
     if not body.value_columns or body.has_known_label(cells):
         return False
     below_data = row > body.last_value
@@ -104,9 +107,11 @@ def _is_unmarked_remark(body: Body, row: int, cells: dict[int, str]) -> bool:
         return True
     if not words:
         return bool(re.fullmatch(r"[-=_+| ]{3,}", first))
-    if body.time_columns and (below_data or column not in body.label_columns):
+    if body.time_columns and (below_data or not labelled):
         return True
     if len(words) > 4 or key(words[0]) in word_set("summaries", "remarks"):
         return True
-    # In a column of values one word stands for a value, as `Ice` does.
-    return below_data and column not in body.label_columns and (":" in first or " " in first)
+    if re.search("[:=]", first) and statistic_named(first):
+        return True
+    # In a column of values a word stands for a value, as `Ice` does.
+    return below_data and not labelled and len(cells) == 1 and (":" in first or " " in first)

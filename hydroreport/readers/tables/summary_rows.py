@@ -37,12 +37,19 @@ _STATISTICS: dict[str, list[Callable[[Floats], Any]]] = {
 @lru_cache(maxsize=4096)
 def statistic_named(label: str) -> str | None:
     """The statistic in a label such as `Total`, `Annual mean` or `RMSE (m)`."""
-    for word in map(key, [label, *re.split(r"[\s(:=]+", label)]):
+    for word in [key(label), *_words(label)]:
+        if word in word_set("summaries", "only_alone") and word != key(label):
+            continue
         if word in word_set("summaries", "fit"):
             return "fit"
         if statistic := meanings("summaries", "statistics").get(word):
             return statistic
     return None
+
+
+def _words(label: str) -> list[str]:
+    """The words of a label, less what is in brackets."""
+    return [key(word) for word in re.split(r"\(.*\)|[\s:=]", label) if key(word)]
 
 
 def summary_rows(body: Body, skipped: Mask) -> Mask:
@@ -56,14 +63,22 @@ def summary_rows(body: Body, skipped: Mask) -> Mask:
     for rows in claims.values():
         plain[rows] = False
     proof = _Proof(body, plain)
+    # A label that may be a name needs more proof, and without it is one of the plain rows.
+    for column, label in list(claims) if not body.time_columns else ():
+        rows = claims[column, label]
+        if _may_be_name(body, column, label):
+            least = 2 if statistic_named(label) == "sum" else 3
+            if not all(proof.shows(row, label, least) for row in rows):
+                plain[claims.pop((column, label))] = True
+    proof.set_plain(plain)
     for (column, label), rows in claims.items():
-        if body.time_columns:
-            # The others stay, and are counted later as having no time.
-            summaries[rows] = [proof.shows(row, label) for row in rows]
-        elif all(proof.shows(row, label) for row in rows):
-            summaries[rows] = True
-        else:
-            _check_is_data(body, proof, column, label, rows)
+        proven = np.array([proof.shows(row, label) for row in rows])
+        # In a table with times the others stay, and are counted later as having no time.
+        if not body.time_columns and not proven.all():
+            if len(rows) > 1 and role(body.head.names[column]) != "station" and not proven[0]:
+                continue  # a category, such as the fraction `Total`
+            _refuse_if_scored(body, proof, label, rows[~proven])
+        summaries[rows] = proven
     # A row of sums and one of means may follow each other.
     for row in proof.plain_rows[-2:]:
         if undated[row] and proof.shows_without_label(row, summaries):
@@ -87,29 +102,33 @@ def _claims(body: Body, undated: Mask) -> dict[tuple[int, str], Rows]:
     return claims
 
 
-def _check_is_data(body: Body, proof: "_Proof", column: int, label: str, rows: Rows) -> None:
-    """Refuse rows that are labelled as a summary but prove none, unless the label is a name."""
+def _may_be_name(body: Body, column: int, label: str) -> bool:
+    """`Soma`, `Total Creek` and `Total P` may be names, but not `Grand total` or `A total`."""
     name = body.head.names[column]
-    if role(name) in ("parameter", "statistic", "unit") or not len(proof.plain_rows):
-        return
+    if role(name) in ("parameter", "statistic", "unit"):
+        return True
     if key(name) in word_set("summaries", "category_columns"):
-        return
-    if len(rows) > 1 and role(name) != "station" and not proof.shows(rows[0], label):
-        return
-    # `Grand total` and `A total` end with the word. `Total Creek` and `Soma` are names.
-    last_word = re.sub(r"\(.*\)", " ", label).casefold().split()[-1:]
-    if not any(statistic_named(word) for word in last_word) and key(label) != "totalgeral":
-        return
-    if last_word[0] in word_set("summaries", "also_names"):
-        return
-    for row in rows:
-        filled = proof.figures(row)
-        lacking = [body.head.names[c] for c in body.value_columns if c not in filled]
-        if len(filled) < min(2, len(body.value_columns)) or any(
-            key(name).startswith(("obs", "meas")) for name in lacking
-        ):
-            continue  # It cannot make a pair.
-        if not proof.shows(row, label):
+        return True
+    if label.casefold() in word_set("summaries", "also_names"):
+        return True
+    # `Total N` is nitrogen.
+    others = [word for word in _words(label) if word == "n" or not statistic_named(word)]
+    others = [word for word in others if word not in word_set("summaries", "qualifiers")]
+    if column not in body.label_columns:
+        return False
+    labels = body.label_keys[column]
+    if key(label) == "r2":
+        return "r1" in labels
+    return bool(others) and "".join(others) not in labels
+
+
+def _refuse_if_scored(body: Body, proof: "_Proof", label: str, rows: Rows) -> None:
+    """Refuse a row that is labelled as a summary and proves none, if it could make a pair."""
+    for row in rows if len(proof.plain_rows) else ():
+        figures = proof.figures(row)
+        blank = [key(body.head.names[c]) for c in body.value_columns if c not in figures]
+        observed = not any(name.startswith(("obs", "meas")) for name in blank)
+        if observed and len(figures) >= min(2, len(body.value_columns)):
             raise InputError(Message("unproven-summary", row=body.cells.index[row], label=label))
 
 
@@ -118,10 +137,13 @@ class _Proof:
 
     def __init__(self, body: Body, plain: Mask) -> None:
         self.body = body
+        self.numbers = cache(self._numbers)
+        self.set_plain(plain)
+
+    def set_plain(self, plain: Mask) -> None:
         self.plain_rows = np.flatnonzero(plain)
         # The places in `plain_rows` where a run of them starts.
         self.run_starts = np.flatnonzero(np.diff(self.plain_rows, prepend=-2) > 1)
-        self.numbers = cache(self._numbers)
 
     def figures(self, row: int) -> dict[int, float]:
         """The row's numbers by column."""
@@ -129,15 +151,15 @@ class _Proof:
         filled = [column for column, cell in cells.items() if kind_of(cell) == "number"]
         return {column: self.numbers(column)[row] for column in filled}
 
-    def shows(self, row: int, label: str) -> bool:
-        """Whether most of a row's numbers are the statistic that its label names."""
+    def shows(self, row: int, label: str, least: int = 1) -> bool:
+        """Whether most of a row's numbers are its label's statistic, of `least` rows or more."""
         statistics, figures = _STATISTICS[statistic_named(label) or "fit"], self.figures(row)
         for group in self._groups(row):
             matches = sum(
                 _is_statistic(figure, self.numbers(column)[group], statistics)
                 for column, figure in figures.items()
             )
-            if 2 * matches > len(figures):
+            if len(group) >= least and 2 * matches > len(figures):
                 return True
         return False
 
@@ -149,10 +171,10 @@ class _Proof:
         # A row stands apart if it alone lacks a time, or a label. Then a mean is proof too.
         if self.body.time_columns:
             text = "".join(map(str, self.body.cells.iloc[row][self.body.time_columns].dropna()))
-            apart = self.body.has_time[above].all() and not re.search(r"\d", text)
+            apart = bool(self.body.has_time[above].all()) and not re.search(r"\d", text)
         else:
             labelled = self.body.cells[self.body.label_columns].notna().any(axis=1).to_numpy()
-            apart = labelled[above].all() and not labelled[row]
+            apart = bool(labelled[above].all()) and not labelled[row]
         figures = self.figures(row)
         if not apart:
             digits = sum(len(f"{abs(x):.9g}".replace(".", "").strip("0")) for x in figures.values())
