@@ -77,5 +77,6 @@ def _stations(scene: Scene, samples: list[Sample]) -> dict[str, list[Sample]]:
 
 def _curve(values: Floats) -> tuple[Floats, Floats]:
     """At Weibull's plotting positions, rank / (n + 1)."""
+    values = values[~np.isnan(values)]  # an incomplete run lacks some
     kept = ranks(len(values))
     return 100 * (kept + 1) / (len(values) + 1), np.sort(values)[::-1][kept]

@@ -52,7 +52,8 @@ def aggregated(
     stamps = pairs.time[index].astype(f"datetime64[{_UNITS[step]}]")
     bin_keys = [*keys, pd.Categorical(series[index]), pd.Categorical(stamps.astype(np.int64))]
     _, first, bin_of, sizes = np.unique(group_codes(bin_keys, len(index))[0], True, True, True)
-    starts, ends = stamps[first], stamps[first] + np.timedelta64(1, _UNITS[step])
+    starts = stamps[first]
+    ends = (starts.view(np.int64) + 1).view(starts.dtype)
     lengths = (ends.astype(clock.dtype) - starts.astype(clock.dtype)).astype(np.int64)
     steps = usual_step[series[index[first]]]
     room = np.maximum(np.floor(lengths / steps), 1)
@@ -73,7 +74,7 @@ def aggregated(
 
     def combined(column: Column, rows: Mask) -> Floats:
         def total(values: Floats) -> Floats:
-            return np.bincount(bin_of[rows], values, len(first))
+            return np.bincount(bin_of[rows], values, len(first)).astype(float)
 
         values = column.values[index[rows]]
         counts = np.maximum(np.bincount(bin_of[rows], minlength=len(first)), 1)

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from hydroreport.indicators.blocks import Indices
-from hydroreport.messages import Message
 from hydroreport.pairing.pairs import NO_PARAMETER, OUTSIDE, PARAMETER, Column, Pairs
 from hydroreport.readers.reading import INFINITE
 from hydroreport.scoring.grouping import group_codes, label_keys
@@ -19,6 +18,13 @@ SLIGHT_GAPS = 0.1
 SLIGHT_END = 0.01
 # Blanks before any model's first value are a warm-up, if they are at most this share.
 LONGEST_WARM_UP = 0.5
+
+# Codes of the reasons that a run is not to blame for, as long as no other run has a value there.
+_EXCUSES = ("no-observed-depth", "outside-depths", "other-statistic")
+# Codes of the reasons that a run gives beyond its span, and for the day or month at its edge.
+_BEYOND = (OUTSIDE.code, "poorly-covered-by-run")
+# Codes of the reasons that show that a run has the series, though it gives no value.
+_HAS_SERIES = (*_BEYOND, INFINITE.code, "empty-series", "in-gap")
 
 _EARLIEST, _LATEST = np.iinfo(np.int64).min, np.iinfo(np.int64).max
 
@@ -62,11 +68,13 @@ def find_shortfalls(
     def count(rows: Mask) -> Indices:
         return np.bincount(place[rows], minlength=place_count)
 
+    predicted = ~np.all(list(gaps.values()), axis=0)
     expected = observed.copy()
     if len(pairs.sources) > 1:
         expected &= sieve.here(_within_runs(pairs, models, named_periods))
+        for model in models:
+            expected &= predicted | ~sieve.here(_has_reason(pairs.predicted[model], _EXCUSES))
     if not named_periods:
-        predicted = ~np.all(list(gaps.values()), axis=0)
         first, _ = _first_and_last(clock[predicted], place[predicted], place_count)
         leading = expected & (clock < first[place])
         is_warm_up = count(leading) <= LONGEST_WARM_UP * count(expected)
@@ -77,8 +85,8 @@ def find_shortfalls(
     shortfalls, unshared = [], {}
     for model, gap in gaps.items():
         column = pairs.predicted[model]
-        infinite = observed & sieve.here(_has_reason(column, INFINITE))
-        wanted = (expected | infinite) & ~sieve.here(_has_reason(column, NO_PARAMETER))
+        infinite = observed & sieve.here(_has_reason(column, [INFINITE.code]))
+        wanted = (expected | infinite) & ~sieve.here(_has_reason(column, [NO_PARAMETER.code]))
         total, lacking = count(wanted), count(wanted & gap)
         _, last = _first_and_last(clock[~gap], place[~gap], place_count)
         at_end = count(wanted & (clock > last[place]))
@@ -117,11 +125,10 @@ def _within_runs(pairs: Pairs, models: Sequence[str], named_periods: bool) -> Ma
     modelled, reached = np.zeros((2, len(pairs)), bool)
     for model in models:
         column = pairs.predicted[model]
-        outside = _has_reason(column, OUTSIDE)
-        answered = ~np.isnan(column.values) | outside | _has_reason(column, INFINITE)
+        answered = ~np.isnan(column.values) | _has_reason(column, _HAS_SERIES)
         has_series = (np.bincount(series[answered], minlength=series_count) > 0)[series]
         modelled |= has_series
-        reached |= has_series & ~outside
+        reached |= has_series & ~_has_reason(column, _BEYOND)
     if pairs.time is None:
         return modelled
     timed = ~np.isnat(pairs.time)
@@ -134,13 +141,12 @@ def _within_runs(pairs: Pairs, models: Sequence[str], named_periods: bool) -> Ma
     return modelled & (clock >= first[parameter]) & (clock <= last[parameter])
 
 
-def _has_reason(column: Column, reason: Message) -> Mask:
+def _has_reason(column: Column, codes: Sequence[str]) -> Mask:
     if column.why is None:
         return np.zeros(len(column.values), bool)
-    # The last entry serves the code -1, which means no reason.
-    return np.array([*(known == reason for known in column.why.categories), False])[
-        column.why.codes
-    ]
+    listed = [getattr(reason, "code", None) in codes for reason in column.why.categories]
+    # The last entry serves the rows that have no reason, which pandas numbers -1.
+    return np.array([*listed, False])[column.why.codes]
 
 
 def _first_and_last(clock: Indices, codes: Indices, count: int) -> tuple[Indices, Indices]:

@@ -92,3 +92,13 @@ def test_pooling_stations_of_different_levels(flags, observed, random, apart, er
 def test_an_error_just_past_the_tolerance_is_told_from_it(flags, observed):
     flag = flags(observed, {"A": observed * 1.102}, indicators="mae,r")["masked-error"]
     assert "off by 10.2% or more (the default tolerance is 10%)" in flag.finding
+
+
+@pytest.mark.parametrize(("stations", "fires"), [(2, True), (200, False)])
+def test_pooled_stations_inflate_unless_each_has_one_row(flags, random, stations, fires):
+    station = np.arange(200) % stations
+    level = 100.0 * (1 + station)
+    observed, predicted = (level + random.normal(size=200) for _ in range(2))
+    columns = {"station": [f"S{number}" for number in station]}
+    raised = flags(observed, {"A": predicted}, columns, by=[], indicators="rmse,nse")
+    assert ("pooling-inflates" in raised) == fires

@@ -134,3 +134,9 @@ def test_flags_figures_and_the_report_bear_an_incomplete_run(tmp_path):
     text = result.report(tmp_path / "report.md").read_text(encoding="utf-8")
     assert "B is incomplete" in text
     assert " nan" not in text
+
+
+def test_the_duration_curve_of_an_incomplete_run_ranks_its_own_values():
+    figure = evaluate("table", {"A": GAUGE, "B": GAUGE[:99]}).figure("duration")
+    (curve,) = (line for line in figure.axes[0].lines if line.get_label() == "B")
+    assert curve.get_xydata()[0] == pytest.approx([1, GAUGE[:99].max()])
