@@ -14,6 +14,7 @@ from hydroreport.readers.formats.efdc import is_efdc, read_efdc
 from hydroreport.readers.formats.frames import from_frame, read_parquet, witnessed
 from hydroreport.readers.formats.hidroweb import from_hidroweb, hidroweb_kind
 from hydroreport.readers.formats.samples import from_samples, sample_fields
+from hydroreport.readers.formats.saved_table import SAVED_TABLE, read_saved_table
 from hydroreport.readers.formats.usgs_rdb import is_rdb, read_rdb
 from hydroreport.readers.limits import MAX_GRID_ROWS
 from hydroreport.readers.reading import reading_of, recorded
@@ -43,10 +44,15 @@ def load(source: Any, options: ReadOptions | None = None) -> pd.DataFrame:
     if _is_xarray(source):
         return recorded(from_xarray(source, options), name="xarray", options=options)
     file = fetch(source)
-    with _naming(file):
-        table = witnessed(_read_file(file, options))
     path = str(file.path) if file.path else None
     sha256 = hashlib.sha256(file.content).hexdigest()
+    if file.content.startswith(SAVED_TABLE):
+        # It keeps its own name and options, and goes the way that it went from memory.
+        with _naming(file):
+            table = from_frame(read_saved_table(file.content), options)
+        return recorded(table, path=path, sha256=sha256)
+    with _naming(file):
+        table = witnessed(_read_file(file, options))
     return recorded(table, name=file.name, path=path, sha256=sha256, options=options)
 
 
