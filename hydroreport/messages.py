@@ -1,15 +1,14 @@
 """Messages as data: a code and its values, worded by the catalogue in `templates/messages`."""
 
-import tomllib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
-from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
 from hydroreport.formatting import significant
 
+# The catalogue and Jinja2 are loaded when first needed, so that `hr.score` waits for neither.
 if TYPE_CHECKING:
     from jinja2 import Environment, Template
 
@@ -92,6 +91,9 @@ def _option(setting: str, value: Any = None) -> str:
 
 @cache
 def _catalogue() -> dict[str, Any]:
+    import tomllib
+    from importlib.resources import files
+
     entries: dict[str, Any] = {}
     for path in (files("hydroreport.templates") / "messages").iterdir():
         entries |= tomllib.loads(path.read_text("utf-8"))
@@ -100,7 +102,6 @@ def _catalogue() -> dict[str, Any]:
 
 @cache
 def _environment() -> "Environment":
-    # Jinja2 is imported late, so that `hr.score` does not wait for it.
     from jinja2 import Environment, StrictUndefined
 
     environment = Environment(undefined=StrictUndefined)

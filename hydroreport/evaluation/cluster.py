@@ -14,7 +14,7 @@ from hydroreport.evaluation.inputs import Held, Inputs, Memo, is_dask
 from hydroreport.files import state_of
 from hydroreport.indicators import resolve
 from hydroreport.messages import Message
-from hydroreport.pairing import from_table
+from hydroreport.pairing import make_pairs
 from hydroreport.readers import find_column, load, role
 from hydroreport.scoring import Study
 from hydroreport.scoring.calendar import calendar_key
@@ -151,7 +151,7 @@ def _own_stations(frame: Any, settings: Settings) -> tuple[str | None, bool]:
         if len(head) >= _FIRST_ROWS or count >= frame.npartitions:
             break
         count *= 8
-    pairs = from_table(load(_plain(head), settings.reading()), settings)
+    pairs = make_pairs(load(_plain(head), settings.reading()), {}, settings)
     if pairs.station not in frame.columns:
         return None, False
     apart = pairs.station in pairs.by

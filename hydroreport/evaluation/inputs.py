@@ -1,8 +1,8 @@
 """From whatever users hand over to pairs, doing again only the work that a change makes stale."""
 
 import os
-import re
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,13 +10,14 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from hydroreport.errors import InputError
+from hydroreport.errors import Choice, InputError
 from hydroreport.examples import Example, example
 from hydroreport.files import expanded, state_of
-from hydroreport.pairing import Pairs, from_runs, from_table
+from hydroreport.messages import Message
+from hydroreport.pairing import Pairs, about_run, describe, lone_names, resolve
 from hydroreport.progress import track
 from hydroreport.readers import load
-from hydroreport.settings import EVERY, ReadOptions, Settings
+from hydroreport.settings import EVERY, Settings
 from hydroreport.settings.project import open_project, with_paths
 
 Made = TypeVar("Made")
@@ -50,6 +51,8 @@ class Inputs:
     runs: Mapping[str, Held] = field(default_factory=dict)
     project: str | None = None  # the project file that the settings came from
     run_order: tuple[str, ...] = ()  # as given, where some runs are files and some are not
+    # The runs whose data were replaced since their unit was last given.
+    replaced_runs: frozenset[str] = frozenset()
 
     def changed(self, changes: Mapping[str, Any]) -> "Inputs":
         """Apply changes to the settings. `source` and `runs` may be data as well as paths."""
@@ -67,7 +70,11 @@ class Inputs:
         settings = self.settings.replace(**changes)
         # Absolute, so that a later change of working folder cannot swap the files.
         settings = with_paths(settings, lambda path: str(expanded(path).absolute()))
-        return replace(inputs, settings=settings)
+        inputs = replace(inputs, settings=settings)
+        before, after = self.given_runs, inputs.given_runs
+        replaced = {name for name in before if before[name] != after.get(name, before[name])}
+        stale = frozenset() if "model_unit" in changes else self.replaced_runs | replaced
+        return replace(inputs, replaced_runs=stale)
 
     @property
     def given_runs(self) -> dict[str, str | Held]:
@@ -107,34 +114,38 @@ class Inputs:
         def table(side: str | Held, run: str | None) -> Held:
             options = self.settings.reading(run)
             data, state = (side.data, side) if isinstance(side, Held) else (side, state_of(side))
-            try:
+            with nullcontext() if run is None else about_run(run):
                 return memo.get(("read", run), (state, options), lambda: Held(load(data, options)))
-            except InputError as error:
-                raise _naming_run_reading(error, [run] if run else []) from error.__cause__
 
         observations = table(source, None)
         return observations, {name: table(runs[name], name) for name in track(runs, "Reading runs")}
 
     def pairs(self, memo: Memo) -> Pairs:
+        """The pairs, made again only if a table or an option for pairing has changed."""
         settings = self.settings
         source, runs = self.tables(memo)
-        key = source, list(runs.items()), settings.key("pair")
-        if not runs:
-            columns = settings.models, settings.by
-            return memo.get("pair", (key, columns), lambda: from_table(source.data, settings))
         frames = {name: run.data for name, run in runs.items()}
-
-        def paired() -> tuple[Pairs, Any]:
-            try:
-                return from_runs(source.data, frames, settings), selected
-            except InputError as error:
-                raise _naming_run_reading(error, runs) from error.__cause__
-
-        selected = settings.stations, settings.parameters
-        pairs, then = memo.get("pair", key, paired)
-        if pairs.narrowed and then != selected:
-            pairs, _ = memo.get("narrowed", (key, selected), paired)
+        # In a table of pairs, the models say which columns are read.
+        columns = settings.by, () if runs else settings.models
+        key = source, list(runs.items()), settings.key("pair"), columns
+        data = memo.get("describe", key, lambda: describe(source.data, frames, settings))
+        lone = lone_names(data, settings)
+        pairs = memo.get("pair", (data, lone), lambda: resolve(data, settings, lone))
+        pairs.check_parameters(settings.parameters)
+        self._check_units_of_new_runs(pairs)
         return pairs
+
+    def _check_units_of_new_runs(self, pairs: Pairs) -> None:
+        """Ask about a unit that was given for a run's earlier file, if its new one disagrees."""
+        for conflict in pairs.unit_conflicts:
+            if conflict.setting == "model_unit" and conflict.name in self.replaced_runs:
+                given = dict(self.settings.model_unit)
+                others = {name: unit for name, unit in given.items() if name != conflict.name}
+                choices = [
+                    Choice(Message("in-unit", unit=conflict.stated), "model_unit", others),
+                    Choice(Message("in-unit", unit=conflict.given), "model_unit", given),
+                ]
+                raise InputError(Message("unit-of-replaced-run", **vars(conflict)), choices)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -203,16 +214,6 @@ def inputs_for(source: Any, options: Mapping[str, Any]) -> tuple[Inputs, Memo]:
     else:
         inputs, options = Inputs(Settings()), {"source": source, **options}
     return inputs.changed(options), memo
-
-
-def _naming_run_reading(error: InputError, runs: Collection[str]) -> InputError:
-    """A reader names its options, which reach a run's file only through `run_reading`."""
-    named = [name for name in ReadOptions.options() if re.search(rf"[Ss]et {name}\b", str(error))]
-    if not runs or not named or named[0] == "base_date":
-        return error
-    run = next(iter(runs)) if len(runs) == 1 else "RUN"
-    typed = f"--run-reading '{run}.{named[0]}=...'"
-    return InputError(f"{error} For a run's file, that goes in run_reading ({typed}).")
 
 
 def _is_edited(given: Example, table: Held, runs: Mapping[str, Held]) -> bool:

@@ -1,299 +1,371 @@
-"""Which series of a run answers to which observed series."""
+"""Which series of a model answers to which observed series."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from hydroreport import units
-from hydroreport.errors import InputError, listing, unknown
-from hydroreport.pairing import names, periods, quantities
-from hydroreport.pairing.notes import About, Note
-from hydroreport.pairing.pairs import NO_PARAMETER, Ints
-from hydroreport.pairing.quantities import Parameter
-from hydroreport.pairing.sides import Series, Side
+from hydroreport.errors import Choice, InputError, unknown
+from hydroreport.messages import Message
+from hydroreport.pairing.pairs import NO_PARAMETER, NO_STATION, Ints
+from hydroreport.pairing.series import Parameter, Series, SeriesSet
 from hydroreport.settings import Named, Settings, fold
+from hydroreport.vocabulary import names
 
-NO_STATION = "no such station in the model"
+_MOST_CHOICES = 12
+
+
+class LoneNames(NamedTuple):
+    """The station and the parameter that the user gives to a side which names none itself."""
+
+    station: str | None = None
+    parameter: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Match:
-    """By observed series: the run's series, or -1 and the reason."""
+    """The observations in groups that a model answers alike, with an entry for each group.
 
+    Between separate tables, the groups are the observed series.
+    """
+
+    group_codes: Ints  # for each observation
+    observed: list[Parameter]
+    predicted: list[Parameter | None]
+    # Between separate tables: the model's series, or -1 and the reason why there is none.
     partners: Ints
-    reasons: list[str]
+    reasons: list[Message | None]
+    messages: tuple[Message, ...] = ()
 
 
-def check_maps(observed: Side, runs: Sequence[Side], settings: Settings) -> None:
-    """Refuse a mapping from or to a name that the data lack."""
-    ours = [name for each in observed.parameters for name in each.aliases]
-    quantities.check_names(settings, "parameter_map", ours)
-    quantities.check_names(settings, "station_map", _stations(observed.series))
-    theirs = [each for run in runs for each in run.series]
-    for option, known in (("station_map", _stations(theirs)), ("parameter_map", _names(theirs))):
-        folded = {fold(name) for name in known}
-        for name in getattr(settings, option).values():
-            if fold(name) not in folded:
-                fix = f"The runs have {listing(filter(None, known), 30) or 'no such names'}."
-                raise unknown(f"name in `{option}`:", name, known, fix)
-
-
-def match(observed: Side, run: Side, settings: Settings, notes: list[Note]) -> Match:
-    ours, theirs = _stations(observed.series), _stations(run.series)
-    both = any(ours) and any(theirs)
-    # A column of integers cannot hold the zeros of 09070500, so it does not say they are absent.
-    counted = any(side.layout.stations.categories.dtype.kind in "iu" for side in (observed, run))
-    spell = (lambda name: names.station_key(name.lstrip("0"))) if counted else names.station_key
-    stations = _by_name(ours, theirs, settings.station_map, spell) if both else {}
-    if both and not stations and not _lone_and_alike(ours, theirs):
-        raise _no_partner("station", ours, theirs, run)
-    if both:
-        stations = stations or {ours[0]: theirs[0]}
-    within = [each for each in observed.series if each.station in stations or not both]
-    parameters = _parameters(observed, within, run, settings)
-    if not both:
-        stations = _lone_station(observed, run, parameters, settings)
-
-    offered: dict[tuple[str | None, str | None], list[int]] = {}
-    for i, each in enumerate(run.series):
-        offered.setdefault((each.station, each.parameter.name), []).append(i)
-    partners, reasons = [], []
-    for each in observed.series:
-        station, name = stations.get(each.station), parameters.get(each.parameter.label)
-        options = offered.get((station, name), [])
-        unplaced = station is None and name is not None
-        partners.append(max(options, key=lambda i: _fit(each, run.series[i]), default=-1))
-        reasons.append("" if options else NO_STATION if unplaced else NO_PARAMETER)
-    if max(partners) < 0:
-        raise _no_partner("parameter", _names(within), _names(run.series), run)
-    notes += _what_was_matched(observed, run, stations, parameters, partners)
-    return Match(np.array(partners, np.int64), reasons)
-
-
-def is_narrowed(observed: Side, runs: Sequence[tuple[Side, Match]], settings: Settings) -> bool:
-    """Whether another selection of stations or parameters might pair differently."""
-    sides = [observed, *(run for run, _ in runs)]
-    lone = any(
-        len({len(called(side.series)) > 1 for side in sides}) > 1 for called in (_stations, _names)
+def match_rows(observed: SeriesSet, model: SeriesSet) -> Match:
+    """Match the sides of a table whose rows are pairs already."""
+    count = len(model.parameters)
+    codes, keys = observed.parameter_codes, np.arange(len(observed.parameters))
+    if count > 1:
+        codes, keys = pd.factorize(observed.parameter_codes * count + model.parameter_codes)
+    predicted = [model.parameters[key % count] for key in keys]
+    return Match(
+        codes,
+        [observed.parameters[key // count] for key in keys],
+        [parameter if parameter.column else None for parameter in predicted],
+        keys % count,
+        [None] * len(keys),
     )
-    skipped = bool(settings.parameters) and any(NO_PARAMETER in each.reasons for _, each in runs)
-    return skipped or (lone and bool(settings.stations or settings.parameters))
+
+
+def match_series(observed: SeriesSet, run: SeriesSet, settings: Settings, lone: LoneNames) -> Match:
+    """Match the series of separate tables by their stations and their parameters."""
+    stations = _match_stations(observed, run, settings)
+    observed_series = [s for s in observed.series if stations is None or s.station in stations]
+    parameters = _match_parameters(observed, observed_series, run, settings, lone)
+    if stations is None:
+        stations = _lone_station(observed, run, parameters, lone)
+    offered: dict[tuple[str | None, str | None], list[int]] = {}
+    for position, (station, parameter) in enumerate(run.series):
+        offered.setdefault((station, parameter.name), []).append(position)
+    partners: list[int] = []
+    reasons: list[Message | None] = []
+    for station, parameter in observed.series:
+        able = offered.get((stations.get(station), parameters.get(parameter)), [])
+        partners.append(max(able, key=lambda i: _fit(parameter, run.series[i]), default=-1))
+        if able:
+            reasons.append(None)
+        else:
+            unplaced = station not in stations and parameter in parameters
+            reasons.append(NO_STATION if unplaced else NO_PARAMETER)
+    if max(partners) < 0:
+        raise _no_partner("parameter", _parameters(observed_series), _parameters(run.series), run)
+    _check_not_a_copy(observed, run, partners, settings)
+    return Match(
+        observed.series_codes,
+        [parameter for _, parameter in observed.series],
+        [run.series[partner].parameter if partner >= 0 else None for partner in partners],
+        np.array(partners, np.int64),
+        reasons,
+        _what_was_matched(observed, run, stations, parameters, partners),
+    )
 
 
 def _stations(series: Iterable[Series]) -> list[str]:
-    return list(dict.fromkeys(each.station for each in series))
+    return list(dict.fromkeys(station for station, _ in series))
 
 
-def _names(series: Iterable[Series]) -> list[str]:
-    return list(dict.fromkeys(each.parameter.name for each in series))
+def _parameters(series: Iterable[Series]) -> list[str]:
+    return list(dict.fromkeys(parameter.name for _, parameter in series))
 
 
-def _by_name(
-    ours: Sequence[str], theirs: Sequence[str], given: Named[str], key: Callable[[str], Hashable]
+def _match_stations(
+    observed: SeriesSet, run: SeriesSet, settings: Settings
+) -> dict[str, str] | None:
+    """The run's station for each observed one, or None if a side names no station."""
+    wanted, offered = _stations(observed.series), _stations(run.series)
+    if not any(wanted) or not any(offered):
+        return None
+    # A column of integers cannot hold the zeros of 09070500, so it does not say they are absent.
+    integers = any(side.stations.categories.dtype.kind in "iu" for side in (observed, run))
+
+    def key(name: str) -> Hashable:
+        return names.station_key(name.lstrip("0") if integers else name)
+
+    matched = _match_names(wanted, offered, settings.station_map, key)
+    if not matched and not _one_extends_the_other(wanted, offered):
+        raise _no_partner("station", wanted, offered, run)
+    return matched or {wanted[0]: offered[0]}
+
+
+def _match_names(
+    wanted: Sequence[str],
+    offered: Sequence[str],
+    given: Named[str],
+    *keys: Callable[[str], Hashable],
 ) -> dict[str, str]:
-    """Names as mapped, then as spelled, then by a looser key where that leaves one on each side."""
+    """Match names as mapped, as spelled, and then by looser keys that leave one on each side."""
     mapped = {fold(name): target for name, target in given.items()}
-    wanted = {name: mapped.get(fold(name), name) for name in ours if name}
-    known = set(theirs)
-    found = {name: target for name, target in wanted.items() if target in known}
-    for spell in (fold, key):
-        taken = set(found.values())
-        asked = _grouped({wanted[name] for name in wanted if name not in found}, spell)
-        free = _grouped((name for name in theirs if name and name not in taken), spell)
+    targets = {name: mapped.get(fold(name), name) for name in wanted if name}
+    known = set(offered)
+    matched = {name: target for name, target in targets.items() if target in known}
+    for key in (fold, *keys):
+        taken = set(matched.values())
+        asked = _grouped({target for name, target in targets.items() if name not in matched}, key)
+        free = _grouped((name for name in offered if name and name not in taken), key)
         sole = {
             alike[0]: free[spelling][0]
             for spelling, alike in asked.items()
             if len(alike) == len(free.get(spelling, ())) == 1
         }
-        found |= {name: sole[target] for name, target in wanted.items() if target in sole}
-    return found
+        matched |= {name: sole[target] for name, target in targets.items() if target in sole}
+    return matched
 
 
-def _grouped(items: Iterable[str], key: Callable[[str], Hashable]) -> dict[Hashable, list[str]]:
+def _grouped(texts: Iterable[str], key: Callable[[str], Hashable]) -> dict[Hashable, list[str]]:
     groups: dict[Hashable, list[str]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
+    for text in texts:
+        groups.setdefault(key(text), []).append(text)
     return groups
 
 
-def _lone_and_alike(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+def _one_extends_the_other(wanted: Sequence[str], offered: Sequence[str]) -> bool:
     """Whether each side has one name, and one of the two only adds words to the other."""
-    one, other = (set(names.station_key(each[0])) for each in (ours, theirs))
-    return len(ours) == len(theirs) == 1 and (one <= other or other <= one)
+    one, other = set(names.station_key(wanted[0])), set(names.station_key(offered[0]))
+    return len(wanted) == len(offered) == 1 and (one <= other or other <= one)
 
 
-def _parameters(
-    observed: Side, within: Sequence[Series], run: Side, settings: Settings
-) -> dict[str, str]:
-    """The label of an observed parameter -> the name of the run's."""
-    ours, theirs = _names(observed.series), _names(run.series)
-    found = _by_name(ours, theirs, settings.parameter_map, names.key)
-    loose = [not side.layout.names_parameters for side in (observed, run)]
-    if not found and len(ours) == len(theirs) == 1:
+def _quantity(parameter: Parameter) -> str | None:
+    return names.as_weighed(names.quantity_mentioned(parameter.name), parameter.unit)
+
+
+def _match_parameters(
+    observed: SeriesSet,
+    observed_series: Sequence[Series],
+    run: SeriesSet,
+    settings: Settings,
+    lone: LoneNames,
+) -> dict[Parameter, str]:
+    """The name of the run's parameter for each observed one that has a partner."""
+    wanted, offered = _parameters(observed.series), _parameters(run.series)
+    unit_of = {p.name: p.unit for side in (run, observed) for p in side.parameters}
+
+    def key_as_weighed(name: str) -> Hashable:
+        return names.as_weighed(names.quantity_named(name), unit_of.get(name, "")) or name
+
+    keys = names.parameter_key, key_as_weighed
+    matched = _match_names(wanted, offered, settings.parameter_map, *keys)
+    if not matched and len(wanted) == len(offered) == 1:
         # A lone column may be called anything, except after another quantity.
-        unlike = names.meaning(ours[0]) and names.meaning(theirs[0])
-        if (any(loose) and not unlike) or _lone_and_alike(ours, theirs):
-            found = {ours[0]: theirs[0]}
-    elif not found and loose[1]:
-        options = _selected(within, settings)
-        found = {_sole_candidate(run.parameters[0], options, run, settings): theirs[0]}
-    elif not found and loose[0]:
-        found = {ours[0]: _sole_candidate(observed.parameters[0], run.series, run, settings)}
+        loose = not (observed.names_parameters and run.names_parameters)
+        unlike = names.are_unlike(_quantity(observed.parameters[0]), _quantity(run.parameters[0]))
+        if not unlike and (loose or _one_extends_the_other(wanted, offered)):
+            matched = {wanted[0]: offered[0]}
+    elif not matched and not run.names_parameters:
+        name = _sole_candidate(run.parameters[0], _at_station(observed_series, lone), run, lone)
+        matched = {name: offered[0]}
+    elif not matched and not observed.names_parameters:
+        name = _sole_candidate(observed.parameters[0], run.series, run, lone, wanted[0])
+        matched = {wanted[0]: name}
     # A mapping may single out one of several labels of a name, such as its daily maximum.
-    labels = [each.label for each in observed.parameters if each.label != each.name]
-    by_label = _by_name(labels, theirs, settings.parameter_map, fold)
-    named = {
-        each: name
-        for each in observed.parameters
-        if (name := by_label.get(each.label, found.get(each.name))) is not None
+    labels = [p.label for p in observed.parameters if p.label != p.name]
+    by_label = _match_names(labels, offered, settings.parameter_map)
+    partners = {
+        parameter: partner
+        for parameter in observed.parameters
+        if (partner := by_label.get(parameter.label, matched.get(parameter.name))) is not None
     }
-    if not named:
-        raise _no_partner("parameter", ours, theirs, run)
+    if not partners:
+        raise _no_partner("parameter", wanted, offered, run)
     # Of nitrate as N and nitrate as NO3, the one that the run's unit fits is the one meant.
-    offered: dict[str, list[str]] = {}
-    for each in run.parameters:
-        offered.setdefault(each.name, []).append(each.unit)
-    fitting = {p for p, name in named.items() if any(_fits(p.unit, u) for u in offered[name])}
-    _refuse_unit_in_doubt(within, {p for p in fitting if not any(offered[named[p]])}, run, settings)
-    served = {each.name for each in fitting}
-    return {
-        each.label: name
-        for each, name in named.items()
-        if each in fitting or (each.name not in served and _is_selected(each, settings))
+    fitting = {
+        parameter
+        for parameter, name in partners.items()
+        if any(p.name == name and _could_convert(parameter, p) for p in run.parameters)
     }
+    served = {parameter.name for parameter in fitting}
+    return {p: name for p, name in partners.items() if p in fitting or p.name not in served}
 
 
-def _refuse_unit_in_doubt(
-    within: Sequence[Series], served: Collection[Parameter], run: Side, settings: Settings
-) -> None:
-    """A run that states no unit cannot stand for a parameter that is observed in two."""
-    first: dict[str, str] = {}
-    for each in (series.parameter for series in within if series.parameter in served):
-        if _is_selected(each, settings) and first.setdefault(each.name, each.unit) != each.unit:
-            raise InputError(
-                f"{each.name or 'The value'} is observed in {first[each.name]} and in {each.unit}, "
-                f"and run {run.name!r} states no unit. Give it with `model_unit` (--model-unit)."
-            )
+def _could_convert(one: Parameter, other: Parameter) -> bool:
+    return not one.unit or not other.unit or units.convertible(one.unit, other.unit)
 
 
-def _fits(one: str, other: str) -> bool:
-    return not one or not other or units.convertible(one, other)
-
-
-def _is_selected(parameter: Parameter, settings: Settings) -> bool:
-    wanted = {fold(name) for name in settings.parameters}
-    return not wanted or bool(wanted & {fold(name) for name in parameter.aliases})
-
-
-def _selected(series: Sequence[Series], settings: Settings) -> list[Series]:
-    """The series that the settings select, refusing a name that selects nothing."""
-    stations = {fold(name) for name in settings.stations}
-    placed = [each for each in series if not stations or fold(each.station) in stations]
-    if not placed:
-        raise unknown("station", settings.stations[0], _stations(series))
-    if not (found := [each for each in placed if _is_selected(each.parameter, settings)]):
-        raise unknown("parameter", settings.parameters[0], _names(placed))
-    return found
+def _at_station(series: Sequence[Series], lone: LoneNames) -> Sequence[Series]:
+    if lone.station is None or not any(_stations(series)):
+        return series
+    there = [s for s in series if fold(s.station) == fold(lone.station)]
+    if not there:
+        raise unknown(Message("a-station"), lone.station, _stations(series))
+    return there
 
 
 def _sole_candidate(
-    lone: Parameter, series: Sequence[Series], run: Side, settings: Settings
+    parameter: Parameter,
+    series: Sequence[Series],
+    run: SeriesSet,
+    lone: LoneNames,
+    observed_name: str | None = None,
 ) -> str:
-    """The one parameter that a lone, loosely named column can be, by its unit and then its name."""
-    if settings.parameters and len(chosen := _names(series)) == 1:
-        return chosen[0]
-    options = _names(each for each in series if _fits(lone.unit, each.parameter.unit))
-    if kind := names.mentioned(lone.name):
-        alike = [name for name in options if names.mentioned(name) == kind]
-        options = alike or [name for name in options if lone.unit and not names.mentioned(name)]
-    if len(options) == 1:
-        return options[0]
-    called = " in ".join(filter(None, (repr(lone.name or "value"), lone.unit)))
-    raise InputError(
-        f"Cannot tell which of {listing(options or _names(series))} to pair with {called} for run "
-        f"{run.name!r}. Choose one with `parameters` (--parameter NAME), or give `parameter_map`."
-    )
+    """The one parameter that a loosely named column can be, by its unit and then by its name."""
+    if lone.parameter:
+        chosen = [p.name for _, p in series if fold(lone.parameter) in map(fold, p.aliases)]
+        if chosen:
+            return chosen[0]
+        if observed_name is None or fold(lone.parameter) != fold(observed_name):
+            raise unknown(Message("a-parameter"), lone.parameter, _parameters(series))
+    able = list(dict.fromkeys(p for _, p in series if _could_convert(parameter, p)))
+    if quantity := _quantity(parameter):
+        alike = [other for other in able if _quantity(other) == quantity]
+        related = [other for other in able if not names.are_unlike(quantity, _quantity(other))]
+        able = alike or (related if parameter.unit else [])
+    able_names = list(dict.fromkeys(other.name for other in able))
+    if len(able_names) == 1:
+        return able_names[0]
+    choices = [
+        Choice(Message("the-name", name=name), "parameters", [name])
+        for name in able_names or _parameters(series)
+    ]
+    question = Message("which-parameter", name=parameter.column, run=run.model)
+    raise InputError(question, choices[:_MOST_CHOICES])
 
 
 def _lone_station(
-    observed: Side, run: Side, parameters: dict[str, str], settings: Settings
+    observed: SeriesSet, run: SeriesSet, parameters: dict[Parameter, str], lone: LoneNames
 ) -> dict[str, str]:
-    """Where one side names no station: the one station of the other that it can be."""
-    ours = [each for each in observed.series if each.parameter.label in parameters]
-    wanted = set(parameters.values())
-    theirs = _stations(each for each in run.series if each.parameter.name in wanted)
-    options = _stations(_selected(ours, settings) if len(_stations(ours)) > 1 else ours)
-    if len(options) > 1 or len(theirs) > 1:
-        many = options if len(options) > 1 else theirs
-        side = f"Run {run.name!r} names" if len(options) > 1 else "The observations name"
-        raise InputError(
-            f"{side} no station, and could be any of {listing(many)}. "
-            "Choose one with `stations` (--station NAME), or add a 'station' column."
-            + " If they are models, give each as a run of its own."
-            * (len(options) < 2)
-        )
-    return dict(zip(options, theirs, strict=False))
+    """Where one side names no station: the one station of the other side that it can be."""
+    partners = set(parameters.values())
+    sides = (
+        [s for s in observed.series if s.parameter in parameters],
+        [s for s in run.series if s.parameter.name in partners],
+    )
+    wanted, offered = (
+        _stations(_at_station(series, lone) if len(_stations(series)) > 1 else series)
+        for series in sides
+    )
+    if len(wanted) > 1 or len(offered) > 1:
+        code, able = ("run-names-no-station", wanted)
+        if len(wanted) == 1:
+            code, able = ("observations-name-no-station", offered)
+        choices = [Choice(Message("the-name", name=name), "stations", [name]) for name in able]
+        question = Message(code, run=run.model, stations=able)
+        raise InputError(question, choices[:_MOST_CHOICES])
+    return dict(zip(wanted, offered, strict=False))
 
 
-def _fit(observed: Series, offered: Series) -> tuple[bool, bool, bool]:
-    """Among a run's series of one name, prefer a unit that converts and then a like statistic."""
+def _fit(observed: Parameter, offered: Series) -> tuple[bool, bool, bool]:
+    """Among a run's series of one name, prefer a unit that converts, then a like statistic."""
+    statistic = offered.parameter.statistic
+    summary = observed.statistic.rpartition(" ")[2] or names.extreme_named(observed.name) or "mean"
     return (
-        _fits(observed.parameter.unit, offered.parameter.unit),
-        observed.statistic == offered.statistic,
-        periods.can_make(observed.statistic, offered.statistic) or "mean" in offered.statistic,
+        _could_convert(observed, offered.parameter),
+        statistic == observed.statistic or statistic.endswith(summary),
+        not statistic.endswith(("max", "min")),
     )
 
 
-def _no_partner(what: str, ours: Collection[str], theirs: Collection[str], run: Side) -> InputError:
-    return InputError(
-        f"No {what} of run {run.name!r} ({listing(theirs)}) matches one of the observations "
-        f"({listing(ours)}). Say which is which with `{what}_map` (--{what}-map OBSERVED=MODEL)."
-    )
+def _check_not_a_copy(
+    observed: SeriesSet, run: SeriesSet, partners: Sequence[int], settings: Settings
+) -> None:
+    """Ask if the run's partner only repeats the observations, beside a column that may not."""
+    if len(observed.parameters) > 1 or len(run.parameters) == 1 or settings.parameter_map:
+        return
+    parameter = observed.parameters[0]
+    used = {run.series[partner].parameter for partner in partners if partner >= 0}
+    spare = [
+        other
+        for other in run.parameters
+        if other not in used
+        and _could_convert(parameter, other)
+        and not names.are_unlike(_quantity(parameter) or "unknown", _quantity(other))
+    ]
+    if not spare or observed.stamps is None or run.stamps is None:
+        return
+    own = np.isin(run.series_codes, partners)
+    measured = pd.DataFrame({"time": observed.stamps.clock, "value": observed.column.values})
+    offered = pd.DataFrame({"time": run.stamps.clock[own], "value": run.column.values[own]})
+    measured = measured.dropna()[lambda rows: rows["time"].isin(offered.dropna()["time"])]
+    copied = measured.merge(offered.drop_duplicates())
+    if len(copied) == len(measured) > 1 and parameter.name:
+        choices = [
+            Choice(Message("the-name", name=p.name), "parameter_map", {parameter.name: p.name})
+            for p in (*spare, *used)
+        ]
+        question = Message("run-repeats-observations", run=run.model, name=used.pop().name)
+        raise InputError(question, choices[:_MOST_CHOICES])
+
+
+def _no_partner(
+    kind: str, wanted: Collection[str], offered: Collection[str], run: SeriesSet
+) -> InputError:
+    choices = [
+        Choice(Message("the-same", observed=one, predicted=other), f"{kind}_map", {one: other})
+        for one in wanted
+        for other in offered
+        if one and other
+    ]
+    question = Message(f"no-{kind}-matches", run=run.model, observed=wanted, predicted=offered)
+    return InputError(question, choices if len(choices) <= _MOST_CHOICES else ())
 
 
 def _what_was_matched(
-    observed: Side,
-    run: Side,
+    observed: SeriesSet,
+    run: SeriesSet,
     stations: dict[str, str],
-    parameters: dict[str, str],
+    parameters: dict[Parameter, str],
     partners: Sequence[int],
-) -> list[About]:
-    name_of = {each.label: each.name for each in observed.parameters}
-    named = {
-        name_of[label]: theirs
-        for label, theirs in parameters.items()
-        if fold(label) != fold(theirs)
-    }
-    renamed = [
-        f"{theirs!r} with {ours!r}" if theirs else f"its unnamed {what} with {ours!r}"
-        for what, found in (("station", stations), ("parameter", named))
-        for ours, theirs in found.items()
-        if ours and fold(ours) != fold(theirs)
-    ]
-    more = f" and {len(renamed) - 12} more" if len(renamed) > 12 else ""
-    notes = [About("For ", run.name, f", paired {', '.join(renamed[:12])}{more}.")] * bool(renamed)
-    alone = [each for each, i in zip(observed.series, partners, strict=True) if i < 0]
+) -> tuple[Message, ...]:
+    renamed = []
+    by_name = {p.name: name for p, name in parameters.items() if fold(p.label) != fold(name)}
+    for kind, matched in (("station", stations), ("parameter", by_name)):
+        for own, other in matched.items():
+            if own and fold(own) != fold(other):
+                code = "name-with-name" if other else f"unnamed-{kind}-with-name"
+                renamed.append(Message(code, observed=own, predicted=other))
     used = set(partners)
-    spare = [each for i, each in enumerate(run.series) if i not in used]
-    if alone:
-        lacking = f": {_listed(alone, observed)}."
-        notes.append(About("Observed, with no partner in ", run.name, lacking))
-    if spare:
-        notes.append(About("In ", run.name, f", with no observations: {_listed(spare, run)}."))
-    return notes
+    alone = [s for s, partner in zip(observed.series, partners, strict=True) if partner < 0]
+    spare = [s for position, s in enumerate(run.series) if position not in used]
+    lists = {
+        "paired-names": renamed,
+        "observed-without-partner": _series_names(alone, observed),
+        "predicted-without-partner": _series_names(spare, run),
+    }
+    return tuple(
+        Message(code, models=[run.model], items=items) for code, items in lists.items() if items
+    )
 
 
-def _listed(some: Sequence[Series], side: Side) -> str:
-    """Series by their station, or their parameter, alone where all of its series are meant."""
-    meant = set(some)
-    rest = [each for each in side.series if each not in meant]
-    stations, parameters = {each.station for each in rest}, {each.parameter for each in rest}
-    called = []
-    for each in some:
-        station, label = each.station or "no station", each.parameter.label
-        if each.station not in stations:
-            called.append(station)
+def _series_names(some: Sequence[Series], side: SeriesSet) -> list[Message | str]:
+    """Name series by their station, or by their parameter, alone if all of its series are meant."""
+    rest = set(side.series).difference(some)
+    stations, parameters = {s.station for s in rest}, {s.parameter for s in rest}
+    named: list[Message | str] = []
+    for station, parameter in some:
+        if station not in stations:
+            named.append(station or Message("no-station"))
+        elif parameter in parameters:
+            named.append(
+                Message("parameter-at-station", parameter=parameter.label, station=station)
+            )
         else:
-            called.append(f"{label} at {station}" if each.parameter in parameters else label)
-    return listing(dict.fromkeys(called), 50)
+            named.append(parameter.label)
+    return list(dict.fromkeys(named))

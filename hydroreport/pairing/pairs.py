@@ -1,24 +1,31 @@
 """Pairs: every observation beside what each model predicts for it, or why there is nothing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.readers.reading import Reading
+from hydroreport.settings import fold
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
 Times = NDArray[np.datetime64]
+Rows = Ints | slice
 
 STATION = "station"
 PARAMETER = "parameter"
 
 OUTSIDE = Message("outside-run")
 NO_PARAMETER = Message("no-such-parameter")
+NO_STATION = Message("no-such-station")
+IN_GAP = Message("in-gap")
+NO_TIME_GIVEN = Message("no-time")
 # Reasons that only mark out what a model was never meant to cover.
 HARMLESS = frozenset({OUTSIDE, NO_PARAMETER})
 
@@ -31,7 +38,7 @@ class Quantity:
     unit: str = ""  # as printed, such as m³/s
     circular: bool = False  # directions in degrees
     arbitrary_zero: bool = False  # levels, °C, directions
-    statistic: str = "instant"  # of the pairs; one of settings.STATISTICS
+    statistic: str = "instant"  # of the pairs, such as "daily mean" or "hourly sum"
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,18 +46,19 @@ class Column:
     """One side of the pairs: finite values, and NaN with a reason where there is none."""
 
     values: Floats
-    # A phrase for each NaN, such as "outside the model's time span". None: all are plain missing.
+    # A message for each NaN that is not plainly missing, such as OUTSIDE. None if there is none.
     why: pd.Categorical | None = None
-    # What was done to a value that is there, such as "non-detect taken at half its limit".
+    # A message for each value that stands in for another, as for a non-detect.
     altered: pd.Categorical | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class RunRows:
-    """What became of each row of a run's table."""
+    """What became of the rows that a model has in its run's table."""
 
-    used: NDArray[np.bool_]
-    # For each row that is not used, the reason as a message.
+    positions: Ints  # in the table, which may list other models too
+    used: Mask
+    # For each row that is not used, the reason as a message, unless it plainly has no value.
     why: pd.Categorical
 
 
@@ -66,7 +74,7 @@ class UnitConflict:
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """One row an observation, in no particular order; none is dropped here.
+    """One row for each observation, in no particular order. None is dropped here.
 
     Which rows are scored depends on the models selected, so that is left to `scoring.select`.
     """
@@ -86,32 +94,49 @@ class Pairs:
     zone: str = ""
     # The instants in UTC, where `zone` has daylight saving and so clock times can repeat.
     instants: Times | None = None
-    # True if the rows are a time series in file order whose dates could not be settled.
-    sequential: bool = False
-    # Why they could not: the refusal to raise if the times turn out to matter.
-    time_refusal: str = ""
+    # If a table's dates could not be settled: the refusal to raise if they turn out to matter.
+    time_refusal: InputError | None = None
     depth: Floats | None = None  # positive downwards
     depth_unit: str = ""
     # The row of the source file that each observation came from, counted from 1.
-    rows: NDArray[np.int64] | range | None = None
+    rows: Ints | range | None = None
     # (model, parameter, station) -> the run at its own times, in the observed unit and clock,
     # with NaN at gaps. For drawing only. A label that the data lack is "".
     traces: Mapping[tuple[str, str, str], tuple[Times, Floats]] = field(default_factory=dict)
-    # Sentences on what was taken, assumed, converted or found no partner.
-    notes: tuple[str, ...] = ()
-    # Where pairs are days or months made from finer observations, or a table is wide: for each
-    # observation, the position of its pair and of its row in the table. None: pair i is row i.
+    # What was taken, assumed, converted or found no partner.
+    messages: tuple[Message, ...] = ()
+    # For each observation, the position of its pair and of its row in the table. Several share a
+    # pair that is a day or a month, and several share a row of a wide table. None: the i-th.
     pair_of_observation: Ints | None = None
     row_of_observation: Ints | None = None
     # For each model with a file of its own: from the positions of the scored pairs, its rows.
     run_rows: Mapping[str, Callable[[Ints], RunRows]] = field(default_factory=dict)
+    # For each model with a file of its own, the position of that file in `sources`.
+    source_of_model: Mapping[str, int] = field(default_factory=dict)
     unit_conflicts: tuple[UnitConflict, ...] = ()
+    # By the names of a parameter that could not be paired: the refusal, should it be selected.
+    refusals: Mapping[tuple[str, ...], InputError] = field(default_factory=dict)
     # The observations first, then each run.
     sources: tuple[Reading, ...] = ()
-    # True if the selected stations or parameters may have decided what was paired with what.
-    narrowed: bool = False
     # Of a table: every model that it offers, selected or not, so that each can keep its colour.
     roster: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.observed.values)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The messages as sentences."""
+        return tuple(map(str, self.messages))
+
+    @property
+    def sequential(self) -> bool:
+        """Whether the rows are a time series in file order whose dates could not be settled."""
+        return self.time_refusal is not None
+
+    def check_parameters(self, selected: Sequence[str]) -> None:
+        """Raise the refusal of any selected parameter. With none selected, all of them are."""
+        wanted = {fold(name) for name in selected}
+        for names, refusal in self.refusals.items():
+            if not wanted or wanted.intersection(map(fold, names)):
+                raise refusal

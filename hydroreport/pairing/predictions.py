@@ -1,231 +1,302 @@
-"""What one run predicts for each observed row, and the run as a line to draw."""
+"""What one run predicts at the time and depth of each observed row."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import tzinfo
 
 import numpy as np
 import pandas as pd
 
-from hydroreport.errors import InputError
-from hydroreport.pairing import periods, zones
-from hydroreport.pairing.likeness import Rows, Target, poorly_covered, taken_as
-from hydroreport.pairing.matching import Match
-from hydroreport.pairing.notes import About, Note
-from hydroreport.pairing.output import Output
-from hydroreport.pairing.pairs import OUTSIDE, Column, Floats, Ints, Times
-from hydroreport.pairing.periods import INSTANT
-from hydroreport.pairing.sides import Side
-from hydroreport.pairing.timeline import Mask, Sampler, interpolate, summarise
+from hydroreport.errors import Choice, InputError
+from hydroreport.messages import Message
+from hydroreport.pairing import values, zones
+from hydroreport.pairing.observed_rows import ObservedRows, is_poorly_covered, on_timeline, spans_of
+from hydroreport.pairing.pairs import (
+    IN_GAP,
+    NO_TIME_GIVEN,
+    OUTSIDE,
+    Column,
+    Floats,
+    Ints,
+    Mask,
+    RunRows,
+    Times,
+)
+from hydroreport.pairing.run_output import USUAL_STEPS, RunOutput
+from hydroreport.pairing.steps import INSTANT, Statistic
+from hydroreport.pairing.timeline import Sampler, between, summarise
+from hydroreport.pairing.timing import Target, TimedSeries
+from hydroreport.readers.reading import INFINITE
 
-IN_GAP = "in a gap of the model's output"
-Trace = tuple[Times, Floats]
-
-
-@dataclass(frozen=True, eq=False)
-class Link:
-    """A run, and by observed series: its partner and how its values become the observed ones."""
-
-    name: str
-    zone: tzinfo | None
-    output: Output
-    partners: Ints
-    scale: Floats
-    shift: Floats
-    circular: Mask
-
-    def turns(self, series: Ints) -> Floats | None:
-        """A full circle in the run's own unit, or 0 for what is no direction."""
-        return (360 * self.circular / self.scale)[series] if self.circular.any() else None
-
-    def converted(self, values: Floats, series: Ints) -> Floats:
-        if (self.scale != 1).any() or self.shift.any():
-            values = values * self.scale[series] + self.shift[series]
-        return wrapped(values, self.circular[series]) if self.circular.any() else values
+_EARLIEST, _LATEST = zones.NO_TIME + 1, np.iinfo(np.int64).max
+# Observations of one series that lie further apart than this, in metres or feet, are a profile.
+_PROFILE_DEPTH = 2
 
 
-def wrapped(degrees: Floats, circular: Mask) -> Floats:
-    # Rounding first keeps a mean of 350° and 10° from coming out as 360°.
-    return np.where(circular, np.round(degrees, 10) % 360, degrees)
-
-
-class _Answers:
-    """A column under construction."""
+class _ColumnBuilder:
+    """A column whose values and reasons are filled in part by part."""
 
     def __init__(self, size: int) -> None:
         self.values = np.full(size, np.nan)
-        self.codes = np.full(size, -1, np.int16)
-        self.reasons: dict[str, int] = {}
+        self._codes = np.full(size, -1, np.int16)
+        self._reasons: dict[Message, int] = {}
 
-    def refuse(self, rows: Ints, reason: str) -> None:
-        if not len(rows):
-            return
-        self.values[rows] = np.nan
-        self.codes[rows] = self.reasons.setdefault(reason, len(self.reasons))
+    def leave_out(self, rows: Ints, reason: Message) -> None:
+        if len(rows):
+            self.values[rows] = np.nan
+            self._codes[rows] = self._reasons.setdefault(reason, len(self._reasons))
 
-    def column(self) -> Column:
-        why = pd.Categorical.from_codes(self.codes, list(self.reasons), validate=False)
-        return Column(self.values, why if self.reasons else None)
-
-
-def predict(
-    link: Link, run: Side, match: Match, rows: Rows, wanted: Sequence[Target], notes: list[Note]
-) -> Column:
-    """Series that need the same treatment are done together, whatever their number."""
-    treatments: dict[str | tuple[str, Target], list[int]] = {}
-    for i, (partner, target) in enumerate(zip(match.partners.tolist(), wanted, strict=True)):
-        source = taken_as(run.series[partner], target.statistic)
-        reason = match.reasons[i] or _obstacle(link, partner, source, target)
-        treatments.setdefault(reason or (source, target), []).append(i)
-    answers = _Answers(len(rows.time))
-    for treatment, series in treatments.items():
-        chosen = np.flatnonzero(np.isin(np.arange(len(wanted)), series)[rows.series])
-        if not isinstance(treatment, tuple):
-            answers.refuse(chosen, treatment)
-            continue
-        source, target = treatment
-        chosen = _placed(link, rows, chosen, answers, notes)
-        if target.statistic == INSTANT:
-            _interpolate(link, rows, chosen, answers, notes)
-        else:
-            _summarise(link, rows, chosen, answers, source, target, notes)
-    answers.values = link.converted(answers.values, rows.series)
-    unexplained = np.isnan(answers.values) & (answers.codes < 0)
-    answers.refuse(np.flatnonzero(unexplained), "outside the model's depths")
-    return answers.column()
+    def column(self, otherwise: Message) -> Column:
+        self.leave_out(np.flatnonzero(np.isnan(self.values) & (self._codes < 0)), otherwise)
+        why = pd.Categorical.from_codes(self._codes, list(self._reasons), validate=False)
+        return Column(self.values, why if self._reasons else None)
 
 
-def _obstacle(link: Link, partner: int, source: str, target: Target) -> str:
-    starts = link.output.line.starts
-    if starts[partner] == starts[partner + 1]:
-        return "no values in the model's series"
-    if periods.can_make(target.statistic, source):
-        return ""
-    return f"the model has {periods.plural(source)}, not {periods.plural(target.statistic)}"
+@dataclass(frozen=True, eq=False)
+class RunAtObservations:
+    """A run beside the observed rows. Its lists have an entry for each observed series."""
 
+    run: TimedSeries
+    output: RunOutput
+    rows: ObservedRows
+    partners: Ints
+    reasons: Sequence[Message | None]
+    targets: Sequence[Target]
+    circular: Mask
 
-def _placed(link: Link, rows: Rows, chosen: Ints, answers: _Answers, notes: list[Note]) -> Ints:
-    """Those of the chosen rows that have a time and, where the run needs one, a depth."""
-    if (timeless := rows.time[chosen] == zones.NO_TIME).any():
-        answers.refuse(chosen[timeless], "no time")
-        chosen = chosen[~timeless]
-    output, how = link.output, link.output.settings.vertical
-    if not output.layered.any():
-        if rows.depth is not None and np.isfinite(rows.depth[chosen]).any():
-            notes.append(_of(link, "have no depths: each stands for the whole column"))
-        return chosen
-    needs_depth = output.has_profiles(link.partners[rows.series[chosen]])
-    if needs_depth.any():
-        notes.append(_of(link, f"are at several depths, and were {_VERTICAL[how]}"))
-    if how not in ("interpolate", "nearest"):
-        return chosen
-    if rows.depth is None and needs_depth.any():
-        raise InputError(
-            f"Run {link.name!r} has several depths, and the observations have none. Give them a "
-            "'depth' column, or set `vertical` (--vertical) to surface, bottom or average."
+    def predict(self, messages: list[Message]) -> Column:
+        """The run's value for each observed row, in the run's own unit."""
+        result = _ColumnBuilder(len(self.rows.time))
+        for treatment, chosen in self._treatments():
+            if isinstance(treatment, Message):
+                result.leave_out(chosen, treatment)
+                continue
+            timeless = self.rows.time[chosen] == zones.NO_TIME
+            result.leave_out(chosen[timeless], NO_TIME_GIVEN)
+            chosen = self._with_a_depth(chosen[~timeless], result, messages)
+            source, target = treatment
+            if target.statistic.step == INSTANT:
+                self._interpolate(chosen, result)
+                gap = self.output.settings.max_gap
+                code = "interpolated-up-to" if gap else "interpolated"
+                messages.append(self._about(code, gap=gap, steps=USUAL_STEPS))
+            else:
+                self._summarise(chosen, source, target, result)
+                if source != target.statistic:
+                    change = {"source": source.plural, "target": target.statistic.plural}
+                    messages.append(self._about("brought-to", **change))
+        return result.column(Message("outside-depths"))
+
+    def _about(self, code: str, **facts: object) -> Message:
+        return Message(code, models=[self.run.described.model], **facts)
+
+    def _treatments(self) -> Iterator[tuple[Message | tuple[Statistic, Target], Ints]]:
+        """The rows that are all read in one way, or that cannot be read for one reason."""
+        members: dict[Message | tuple[Statistic, Target], list[int]] = {}
+        sizes = np.diff(self.output.line.starts)
+        for series, (partner, target) in enumerate(zip(self.partners, self.targets, strict=True)):
+            source = self.run.timings[partner].beside(target.statistic)
+            reason = self.reasons[series]
+            if reason is None and not sizes[partner]:
+                diverged = np.diff(self.output.infinite.starts)[partner]
+                reason = INFINITE if diverged else Message("empty-series")
+            elif reason is None and not target.statistic.can_be_made_of(source):
+                offered = {"source": source.plural, "target": target.statistic.plural}
+                reason = Message("other-statistic", **offered)
+            members.setdefault(reason or (source, target), []).append(series)
+        for treatment, chosen in members.items():
+            treated = np.isin(np.arange(len(self.targets)), chosen)
+            yield treatment, np.flatnonzero(treated[self.rows.series])
+
+    def _with_a_depth(self, chosen: Ints, result: _ColumnBuilder, messages: list[Message]) -> Ints:
+        """Those of the chosen rows whose depth the run can answer to."""
+        rows, output, vertical = self.rows, self.output, self.output.settings.vertical
+        if rows.depth is not None:
+            has_depth = np.isfinite(rows.depth[chosen])
+            flat = chosen[has_depth & ~output.layered[self.partners[rows.series[chosen]]]]
+            if len(flat):
+                messages.append(self._about("no-depths"))
+                elsewhere = self._in_other_layers(flat, rows.depth[flat])
+                result.leave_out(elsewhere, Message("outside-depths"))
+                chosen = np.setdiff1d(chosen, elsewhere, assume_unique=True)
+        profiled = output.has_profiles(self.partners)[rows.series[chosen]]
+        if not profiled.any():
+            return chosen
+        messages.append(self._about(f"vertical-{vertical}"))
+        if vertical not in ("interpolate", "nearest"):
+            return chosen
+        if rows.depth is None:
+            raise InputError(self._about("observations-have-no-depths"), _vertical_choices())
+        unplaced = profiled & np.isnan(rows.depth[chosen])
+        result.leave_out(chosen[unplaced], Message("no-observed-depth"))
+        return chosen[~unplaced]
+
+    def _in_other_layers(self, chosen: Ints, depth: Floats) -> Ints:
+        """The rows of a profile that a series with no depths does not stand for."""
+        vertical, series = self.output.settings.vertical, self.rows.series[chosen]
+        by_cast = pd.Series(depth).groupby([series, self.rows.time[chosen]])
+        if vertical in ("surface", "bottom"):
+            return chosen[depth != by_cast.transform("min" if vertical == "surface" else "max")]
+        by_series = pd.Series(depth).groupby(series)
+        spread = (by_series.max() - by_series.min()).max()
+        if vertical == "interpolate" and (spread > _PROFILE_DEPTH or by_cast.nunique().max() > 1):
+            raise InputError(self._about("run-has-no-depths"), _vertical_choices())
+        return chosen[:0]
+
+    def _circular(self, chosen: Ints) -> Mask | None:
+        return self.circular[self.rows.series[chosen]] if self.circular.any() else None
+
+    def _sampler(self, chosen: Ints) -> Sampler:
+        circular, depth = self._circular(chosen), self.rows.depth
+        depth = depth[chosen] if depth is not None and self.output.layered.any() else None
+
+        def sample(stamps: Ints, served: Ints) -> Floats:
+            return self.output.read(
+                stamps,
+                None if depth is None else depth[served],
+                None if circular is None else circular[served],
+            )
+
+        return sample
+
+    def _neighbours(self, chosen: Ints) -> tuple[Ints, Ints]:
+        """The stamps at or before, and at or after, each row. They may be of other series."""
+        line, time = self.output.line, self.rows.time[chosen]
+        partners = self.partners[self.rows.series[chosen]]
+        after = line.find(partners, time)
+        exact = (line.time.take(after, mode="clip") == time) & (after < line.starts[partners + 1])
+        return after - ~exact, after
+
+    def _interpolate(self, chosen: Ints, result: _ColumnBuilder) -> None:
+        output, line = self.output, self.output.line
+        partners, time = self.partners[self.rows.series[chosen]], self.rows.time[chosen]
+        before, after = self._neighbours(chosen)
+        too_early, too_late = before < line.starts[partners], after >= line.starts[partners + 1]
+        before, after = (np.clip(stamps, 0, len(line.time) - 1) for stamps in (before, after))
+        earlier, later = line.time[before], line.time[after]
+        sample, served = self._sampler(chosen), np.arange(len(chosen))
+        share = (time - earlier) / np.maximum(later - earlier, 1)
+        ends = sample(before, served), sample(after, served)
+        result.values[chosen] = between(*ends, share, self._circular(chosen))
+        result.leave_out(chosen[output.is_gap(partners, earlier, later)], IN_GAP)
+        self._leave_out_ends(chosen, too_early, too_late, time, time + 1, result)
+        if len(output.infinite.time):
+            start = np.where(too_early, _EARLIEST, earlier + 1)
+            diverged = output.infinite.has_any(partners, start, np.where(too_late, _LATEST, later))
+            result.leave_out(chosen[diverged], INFINITE)
+
+    def _intervals(self, chosen: Ints, source: Statistic, target: Target) -> tuple[Ints, Ints]:
+        """The start and the end of each row's interval, on the run's timeline."""
+        target = target._replace(zone=target.zone or self.run.stamps.zone)
+        step = target.statistic.step
+        start, end = step.bounds(self.rows.time[chosen])
+        start, end = (on_timeline(bound, step, source.step, target) for bound in (start, end))
+        return start, end
+
+    def _summarise(
+        self, chosen: Ints, source: Statistic, target: Target, result: _ColumnBuilder
+    ) -> None:
+        output, line, statistic = self.output, self.output.line, target.statistic
+        partners = self.partners[self.rows.series[chosen]]
+        start, end = self._intervals(chosen, source, target)
+        first, last = line.find(partners, start), line.find(partners, end)
+        counts, spans = last - first, spans_of(line, source.step, statistic.step)
+        result.values[chosen], covered = summarise(
+            first, counts, self._sampler(chosen), spans, statistic.summary, self._circular(chosen)
         )
-    unplaced = needs_depth & (rows.depth is not None and np.isnan(rows.depth[chosen]))
-    answers.refuse(chosen[unplaced], "no observed depth")
-    return chosen[~unplaced]
+        # An interval that is stated to reach past the end covers only its part of this one.
+        stated = np.array([timing.stated for timing in self.run.timings])[partners]
+        if source.step != INSTANT and stated.any():
+            overshoot = np.maximum((line.time + spans)[last - 1] - end, 0)
+            covered -= np.where(stated & (counts > 0), overshoot, 0)
+        share = covered / (end - start)
+        poor = is_poorly_covered(share, counts, source.step, statistic, output.settings)
+        result.leave_out(
+            chosen[poor], Message("poorly-covered-by-run", interval=statistic.step.interval)
+        )
+        result.leave_out(chosen[counts == 0], IN_GAP)
+        too_early, too_late = last == line.starts[partners], first == line.starts[partners + 1]
+        self._leave_out_ends(chosen, too_early, too_late, start, end, result)
+        if len(output.infinite.time):
+            after_last = line.time[line.starts[partners + 1] - 1] + 1
+            diverged = output.infinite.has_any(partners, np.where(too_late, after_last, start), end)
+            result.leave_out(chosen[diverged], INFINITE)
+
+    def _leave_out_ends(
+        self,
+        chosen: Ints,
+        too_early: Mask,
+        too_late: Mask,
+        start: Ints,
+        end: Ints,
+        result: _ColumnBuilder,
+    ) -> None:
+        """Beyond its values, a run has a gap as far as it has rows, and was not meant to go on."""
+        beyond = np.flatnonzero(too_early | too_late)
+        partners = self.partners[self.rows.series[chosen[beyond]]]
+        since = np.where(too_early[beyond], _EARLIEST, start[beyond])
+        until = np.where(too_early[beyond], end[beyond], _LATEST)
+        listed = self.output.blank.has_any(partners, since, until)
+        result.leave_out(chosen[beyond[listed]], IN_GAP)
+        result.leave_out(chosen[beyond[~listed]], OUTSIDE)
+
+    def trace(self, series: int) -> tuple[Times, Floats]:
+        """A series at the run's own times. Profiles are read at the depth most often observed."""
+        output, partner = self.output, self.partners[series]
+        stamps = np.arange(*output.line.starts[partner : partner + 2])
+        depth = None
+        if self.rows.depth is not None and output.layered[partner]:
+            commonest = pd.Series(self.rows.depth[self.rows.series == series]).mode()
+            depth = np.full(len(stamps), commonest.iloc[0] if len(commonest) else np.nan)
+        held = output.read(stamps, depth, np.full(len(stamps), self.circular[series]))
+        time, step = output.line.time[stamps], self.run.timings[partner].step
+        if step == INSTANT:
+            gaps = np.flatnonzero(
+                output.is_gap(output.line.series[stamps[1:]], time[:-1], time[1:])
+            )
+        else:
+            gaps = np.flatnonzero(time[1:] > step.bounds(time[:-1])[1])
+        if self.run.stamps.zone and not step.of_calendar:
+            time = zones.to_clock(time, self.targets[series].zone)
+        middles = time[gaps] + (time[gaps + 1] - time[gaps]) // 2
+        return np.insert(time, gaps + 1, middles).view(zones.STAMP), np.insert(
+            held, gaps + 1, np.nan
+        )
+
+    def account_for_rows(self, scored: Ints) -> RunRows:
+        """Which rows of the run's table went into the scored pairs, and why the others did not."""
+        described, line = self.run.described, self.output.line
+        is_scored = np.zeros(len(self.rows.time), bool)
+        is_scored[scored] = True
+        readers = np.zeros(len(line.time) + 2, np.int64)
+        for treatment, chosen in self._treatments():
+            chosen = chosen[is_scored[chosen]]
+            if isinstance(treatment, Message) or not len(chosen):
+                continue
+            if treatment[1].statistic.step == INSTANT:
+                first, last = self._neighbours(chosen)
+                last = last + 1
+            else:
+                partners = self.partners[self.rows.series[chosen]]
+                first, last = (line.find(partners, t) for t in self._intervals(chosen, *treatment))
+            np.add.at(readers, first, 1)
+            np.add.at(readers, last, -1)
+        time, column = self.run.starts()
+        matched = np.isin(described.series_codes, self.partners)
+        present = ~np.isnan(column.values)
+        used = matched & present & (readers.cumsum() > 0)[line.find(described.series_codes, time)]
+        unused = values.leave_out(column, ~matched, Message("series-not-observed"))
+        why = values.leave_out(unused, ~used, Message("no-pair-needs-it")).why
+        why = values.no_labels(len(used)) if why is None else why
+        if described.table_rows is None:
+            return RunRows(np.arange(len(used)), used, why)
+        # A row of a wide table is told by its most useful value.
+        order = np.lexsort((~present, ~matched, ~used))
+        rows, first = np.unique(described.table_rows[order], return_index=True)
+        return RunRows(rows, used[order[first]], why[order[first]])
 
 
-_VERTICAL = {
-    "interpolate": "interpolated linearly to the observed depths",
-    "nearest": "read in the layer nearest to each observation",
-    "surface": "read in the top layer",
-    "bottom": "read in the bottom layer",
-    "average": "averaged over the depth",
-}
-
-
-def _sampler(link: Link, rows: Rows, chosen: Ints, turn: Floats | None) -> Sampler:
-    depth = rows.depth[chosen] if rows.depth is not None and link.output.layered.any() else None
-    return lambda stamps, served: link.output.at(
-        stamps, None if depth is None else depth[served], None if turn is None else turn[served]
-    )
-
-
-def _interpolate(
-    link: Link, rows: Rows, chosen: Ints, answers: _Answers, notes: list[Note]
-) -> None:
-    series, output = rows.series[chosen], link.output
-    turn = link.turns(series)
-    sample = _sampler(link, rows, chosen, turn)
-    answers.values[chosen], outside, in_gap = interpolate(
-        output.line, sample, link.partners[series], rows.time[chosen], output.is_gap, turn
-    )
-    answers.refuse(chosen[outside], OUTSIDE)
-    answers.refuse(chosen[in_gap], IN_GAP)
-    limit = output.settings.max_gap or "3 times their usual step"
-    how = f"were interpolated linearly to the observed times, across no gap longer than {limit}"
-    notes.append(_of(link, how))
-
-
-def _summarise(
-    link: Link,
-    rows: Rows,
-    chosen: Ints,
-    answers: _Answers,
-    source: str,
-    target: Target,
-    notes: list[Note],
-) -> None:
-    series, output, statistic = rows.series[chosen], link.output, target.statistic
-    partners, turn, line = link.partners[series], link.turns(series), link.output.line
-    zone = (target.zone or link.zone) if source == INSTANT else None
-    start, end = (zones.midnights(b, zone) for b in periods.bounds(rows.time[chosen], statistic))
-    sample, how = _sampler(link, rows, chosen, turn), statistic.split()[1]
-    answers.values[chosen], covered, counts = summarise(
-        line, sample, output.spans(statistic), partners, (start, end), how, turn
-    )
-    poor = poorly_covered(covered, counts, source, statistic, output.settings)
-    first, last = line.time[line.starts[partners]], line.time[line.starts[partners + 1] - 1]
-    outside, empty = (end <= first) | (start > last), counts == 0
-    answers.refuse(chosen[poor & ~empty], f"{periods.noun(statistic)} poorly covered by the model")
-    answers.refuse(chosen[empty & ~outside], IN_GAP)
-    answers.refuse(chosen[outside], OUTSIDE)
-    if source != statistic:
-        brought = f" were brought to {periods.plural(statistic)}."
-        notes.append(About(f"The {periods.plural(source)} of ", link.name, brought))
-
-
-def _of(link: Link, said: str) -> About:
-    return About("The values of ", link.name, f" {said}.")
-
-
-def trace(link: Link, series: int, rows: Rows, zone: tzinfo | None) -> Trace:
-    """A run at its own times. In profiles it is read at the depth most often observed."""
-    output, partner = link.output, link.partners[series]
-    stamps = np.arange(*output.line.starts[partner : partner + 2])
-    own, depth = np.full(len(stamps), series), None
-    if rows.depth is not None and output.layered[partner]:
-        commonest = pd.Series(rows.depth[rows.series == series]).mode()
-        depth = np.full(len(stamps), commonest.iloc[0] if len(commonest) else np.nan)
-    values = link.converted(output.at(stamps, depth, link.turns(own)), own)
-    time, statistic = output.line.time[stamps], output.statistics[partner]
-    if statistic == INSTANT:
-        gaps = np.flatnonzero(output.is_gap(partner, stamps[1:], np.diff(time)))
-        time = zones.to_clock(time, link.zone and zone)
-    else:
-        gaps = np.flatnonzero(time[1:] > periods.bounds(time[:-1], statistic)[1])
-    middles = time[gaps] + (time[gaps + 1] - time[gaps]) // 2
-    return np.insert(time, gaps + 1, middles).view(zones.STAMP), np.insert(values, gaps + 1, np.nan)
-
-
-class Traces(Mapping[tuple[str, str, str], Trace]):
-    """Traces that are worked out only when a figure asks for them."""
-
-    def __init__(self, makers: Mapping[tuple[str, str, str], Callable[[], Trace]]) -> None:
-        self._makers = makers
-
-    def __getitem__(self, key: tuple[str, str, str]) -> Trace:
-        return self._makers[key]()
-
-    def __contains__(self, key: object) -> bool:
-        return key in self._makers
-
-    def __iter__(self) -> Iterator[tuple[str, str, str]]:
-        return iter(self._makers)
-
-    def __len__(self) -> int:
-        return len(self._makers)
+def _vertical_choices() -> list[Choice]:
+    return [
+        Choice(Message(f"means-{vertical}"), "vertical", vertical)
+        for vertical in ("surface", "bottom", "average")
+    ]

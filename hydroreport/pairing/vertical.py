@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hydroreport.pairing.pairs import Floats, Ints
+from hydroreport.pairing.pairs import Floats, Ints, Mask
 from hydroreport.pairing.timeline import average, between, expand
 
 # Depths that differ only by the rounding of a unit conversion or a 32-bit file are the same.
@@ -20,22 +20,22 @@ class Profiles:
     depth: Floats  # NaN in a series that has no depths
     values: Floats
 
-    def at(self, stamps: Ints, depth: Floats, how: str, turn: Floats | None) -> Floats:
-        """NaN where `how` is "interpolate" and the depth is above or below the run's."""
+    def read(self, stamps: Ints, depth: Floats, vertical: str, circular: Mask | None) -> Floats:
+        """The value at each stamp and depth. Interpolation gives NaN beyond the outer layers."""
         top, bottom = self.starts[stamps], self.starts[stamps + 1] - 1
-        if how in ("surface", "bottom"):
-            return self.values[top if how == "surface" else bottom]
-        if how == "average":
+        if vertical in ("surface", "bottom"):
+            return self.values[top if vertical == "surface" else bottom]
+        if vertical == "average":
             rows, _, begins = expand(top, bottom - top + 1)
-            return average(self.values[rows], self._thickness[rows], begins, turn)
+            return average(self.values[rows], self._thickness[rows], begins, circular)
         above, below = self._bracket(top, bottom, depth)
         upper, lower = self.depth[above], self.depth[below]
         share = np.divide(depth - upper, lower - upper, out=np.zeros(len(top)), where=lower > upper)
         share = np.clip(share, 0, 1)
-        if how == "nearest":
+        if vertical == "nearest":
             return self.values[np.where(share > 0.5, below, above)]
         slack = _SLACK * np.maximum(np.abs(depth), 1)
-        values = between(self.values[above], self.values[below], share, turn)
+        values = between(self.values[above], self.values[below], share, circular)
         return np.where((depth < upper - slack) | (depth > lower + slack), np.nan, values)
 
     def _bracket(self, above: Ints, below: Ints, depth: Floats) -> tuple[Ints, Ints]:

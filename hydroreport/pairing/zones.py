@@ -1,62 +1,23 @@
-"""Time zones: from what a user types to a zone, and between clock times and instants."""
+"""Times as whole microseconds, and the way between clock times and instants."""
 
-import re
 from dataclasses import dataclass
-from datetime import timedelta, timezone, tzinfo
-from zoneinfo import ZoneInfo
+from datetime import tzinfo
 
 import numpy as np
 import pandas as pd
 
 from hydroreport.errors import InputError
+from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Ints
+from hydroreport.settings import Settings
+from hydroreport.vocabulary.zones import zone_named
 
-# Times are whole microseconds since 1970, which reach any year that a model runs to.
+# Microseconds since 1970 reach any year that a model runs to.
 STAMP = "datetime64[us]"
 NO_TIME = np.iinfo(np.int64).min
-DAY = 86_400_000_000
-
-_OFFSET = re.compile(r"(?:UTC|GMT|Z)? *(?:([-+−–]) *(\d\d?)(?::?([0-5]\d))?)?", re.I)
-_ABBREVIATIONS = {"EDT": -4, "CST": -6, "CDT": -5, "MDT": -6, "PST": -8, "PDT": -7, "BRT": -3}
-
-
-def zone_named(name: str | None, option: str) -> tzinfo | None:
-    if not name:
-        return None
-    name = name.strip()
-    if name.upper() in _ABBREVIATIONS:
-        return timezone(timedelta(hours=_ABBREVIATIONS[name.upper()]))
-    try:
-        if not (match := _OFFSET.fullmatch(name)):
-            return ZoneInfo(name)
-        offset = timedelta(hours=int(match[2] or 0), minutes=int(match[3] or 0))
-        return timezone(offset if match[1] == "+" else -offset)
-    except (KeyError, ValueError, OSError):
-        raise InputError(
-            f"`{option}`: {name!r} is not a time zone. Give an offset such as UTC-3 or a name "
-            "such as America/Sao_Paulo."
-        ) from None
-
-
-def _stamps(times: pd.DatetimeIndex) -> Ints:
-    naive = times if times.tz is None else times.tz_convert(None)
-    return naive.to_numpy().astype(STAMP, copy=False).view(np.int64)
-
-
-def to_clock(instants: Ints, zone: tzinfo | None) -> Ints:
-    if zone is None:
-        return instants
-    aware = pd.DatetimeIndex(instants.view(STAMP), tz="UTC").tz_convert(zone)
-    return _stamps(aware.tz_localize(None))
-
-
-def midnights(clock: Ints, zone: tzinfo | None) -> Ints:
-    """The instants at which days begin, even where daylight saving skips or repeats midnight."""
-    if zone is None:
-        return clock
-    first = np.ones(len(clock), bool)
-    naive = pd.DatetimeIndex(clock.view(STAMP))
-    return _stamps(naive.tz_localize(zone, ambiguous=first, nonexistent="shift_forward"))
+MINUTE = 60_000_000
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,17 +30,63 @@ class Stamps:
 
     @classmethod
     def of(cls, times: pd.DatetimeIndex, zone: tzinfo | None) -> "Stamps":
-        """`zone` is for times that name none."""
+        """The stamps of some times. `zone` is for times that name none."""
         if times.tz is not None:
-            return cls(_stamps(times.tz_localize(None)), _stamps(times), times.tz)
+            return cls(_microseconds(times.tz_localize(None)), _microseconds(times), times.tz)
+        clock = _microseconds(times)
         if zone is None:
-            return cls(clock := _stamps(times), clock, None)
+            return cls(clock, clock, None)
         try:
             aware = times.tz_localize(zone, ambiguous="infer", nonexistent="NaT")
         except Exception:  # pandas 2 raises pytz's own error where pandas 3 raises ValueError
             aware = times.tz_localize(zone, ambiguous="NaT", nonexistent="NaT")
-        return cls(_stamps(times), _stamps(aware), zone)
+        return cls(clock, _microseconds(aware), zone)
+
+    def take(self, rows: Ints) -> "Stamps":
+        """The stamps at these positions."""
+        clock = self.clock[rows]
+        return Stamps(clock, clock if self.zone is None else self.instants[rows], self.zone)
+
+
+def zone_for(model: str | None, settings: Settings) -> tzinfo | None:
+    """The zone that the settings give to a model's times or, for None, to the observed ones."""
+    name = settings.observed_zone if model is None else settings.model_zone.of(model)
+    if not name:
+        return None
+    zone = zone_named(name)
+    if zone is None:
+        setting = "observed_zone" if model is None else "model_zone"
+        raise InputError(Message("unknown-zone-setting", setting=setting, name=name))
+    return zone
+
+
+def to_clock(instants: Ints, zone: tzinfo | None) -> Ints:
+    """What the clocks of a zone show at these instants."""
+    if zone is None:
+        return instants
+    aware = pd.DatetimeIndex(instants.view(STAMP), tz="UTC").tz_convert(zone)
+    return _microseconds(aware.tz_localize(None))
+
+
+def midnights(clock: Ints, zone: tzinfo | None) -> Ints:
+    """The instants at which days begin, even where daylight saving skips or repeats midnight."""
+    if zone is None:
+        return clock
+    first = np.ones(len(clock), bool)
+    naive = pd.DatetimeIndex(clock.view(STAMP))
+    return _microseconds(naive.tz_localize(zone, ambiguous=first, nonexistent="shift_forward"))
 
 
 def has_daylight_saving(zone: tzinfo | None) -> bool:
+    """Whether the zone's offset from UTC can change."""
     return zone is not None and zone.utcoffset(None) is None
+
+
+def written(clock: int) -> str:
+    """A clock time as a message gives it."""
+    return str(np.datetime64(int(clock), "us"))[:16].replace("T", " ")
+
+
+def _microseconds(times: pd.DatetimeIndex) -> Ints:
+    naive = times if times.tz is None else times.tz_convert(None)
+    return naive.to_numpy().astype(STAMP, copy=False).view(np.int64)

@@ -25,8 +25,8 @@ def calendar_key(name: str) -> str | None:
 def times_for(pairs: Pairs, purpose: str) -> Times:
     """The pairs' times, or a refusal that says what needed them."""
     if pairs.time is None:
-        raise InputError(
-            pairs.time_refusal or f"{purpose} needs times. Name their column with the option time."
+        raise pairs.time_refusal or InputError(
+            f"{purpose} needs times. Name their column with the option time."
         )
     return pairs.time
 

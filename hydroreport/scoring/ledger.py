@@ -82,10 +82,9 @@ def input_files(pairs: Pairs) -> list[InputFile]:
     """The observations' file, then the runs'. A run's name tells files of one name apart."""
     observations, *runs = pairs.sources or (Reading(),)
     files = [InputFile(file_name(observations.name), observations, ())]
-    files += [
-        InputFile(file_name(reading.name), reading, (model,))
-        for reading, model in zip(runs, pairs.predicted, strict=False)
-    ]
+    for place, reading in enumerate(runs, 1):
+        models = tuple(model for model, own in pairs.source_of_model.items() if own == place)
+        files.append(InputFile(file_name(reading.name), reading, models))
     uses = Counter(file.name for file in files)
     return [
         file._replace(name=f"{file.name} ({', '.join(file.models)})")
@@ -122,11 +121,10 @@ def _run_rows(
     pairs: Pairs, used: Indices, file: InputFile, selected: Sequence[str]
 ) -> Counter[tuple[str, str]]:
     fates: list[tuple[str, str]] = [("used", "")]
-    codes = []
-    for model in sorted(file.models, key=lambda model: model not in selected):
-        if model not in pairs.run_rows:
-            continue
+    codes, positions = [], []
+    for model in file.models:
         run = pairs.run_rows[model](used[~np.isnan(pairs.predicted[model].values[used])])
+        positions.append(run.positions)
         if model in selected:
             reasons = _worded(run.why)
             codes.append(np.where(run.used, 0, len(fates) + reasons.codes.astype(np.intp)))
@@ -136,8 +134,7 @@ def _run_rows(
             fates.append(("excluded", str(Message("ledger-not-selected", what="model"))))
     if not codes:
         return Counter()
-    fate_of_row = np.min(codes, axis=0)
-    return _count_rows(file.reading, np.arange(len(fate_of_row)), fate_of_row, fates)
+    return _count_rows(file.reading, np.concatenate(positions), np.concatenate(codes), fates)
 
 
 def _count_rows(

@@ -14,7 +14,7 @@ from hydroreport.indicators import Indicator, Score, find
 from hydroreport.indicators.blocks import Indices
 from hydroreport.indicators.merging import Record, recorded, replayed
 from hydroreport.messages import Message
-from hydroreport.pairing import Column, Pairs, from_table
+from hydroreport.pairing import Column, Pairs, make_pairs
 from hydroreport.pairing.pairs import PARAMETER
 from hydroreport.readers import load
 from hydroreport.readers.numeric import codes_among
@@ -62,7 +62,7 @@ def score_partition(
     if rows.empty:
         return None
     indicators = [find(each) if isinstance(each, str) else each for each in wanted]
-    pairs = from_table(load(rows, settings.reading()), settings)
+    pairs = make_pairs(load(rows, settings.reading()), {}, settings)
     study = select(pairs, settings, whole=False, share=share)
     in_order = any(each.kind == "sequence" for each in indicators)
     groups, scores, records = {}, {}, {}

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from hydroreport.pairing import from_runs, from_table
+from hydroreport.pairing import make_pairs
 from hydroreport.readers import load
 from hydroreport.settings import Settings
 
@@ -29,7 +29,7 @@ def pair():
     def make(observed, runs, /, **settings):
         runs = runs if isinstance(runs, dict) else {"A": runs}
         loaded = {name: load(run) for name, run in runs.items()}
-        return from_runs(load(observed), loaded, Settings(**settings))
+        return make_pairs(load(observed), loaded, Settings(**settings))
 
     return make
 
@@ -40,7 +40,7 @@ def ready():
 
     def make(source, **settings):
         table = load(pd.DataFrame(source) if isinstance(source, dict) else source)
-        return from_table(table, Settings(**settings))
+        return make_pairs(table, {}, Settings(**settings))
 
     return make
 

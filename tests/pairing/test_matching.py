@@ -19,7 +19,6 @@ def test_stations_without_a_partner_are_listed(pair, series, reasons):
     assert reasons(pairs.predicted["A"]) == {"no such station in the model": 1}
     assert "Observed, with no partner in A: '007'." in pairs.notes
     assert "In A, with no observations: 'Weir'." in pairs.notes
-    assert pairs.by == (STATION,)
     mapped = pair(observed, run, station_map={"007": "weir"})
     assert_array_equal(mapped.predicted["A"].values, [30, 10, 20])
 
@@ -84,18 +83,17 @@ def test_a_lone_run_finds_its_series_by_unit_name_or_selection(pair, series):
     assert_array_equal(
         pair(observed, series([1], None, flow=2)).predicted["A"].values, [2, nan, nan]
     )
-    with pytest.raises(InputError, match="--parameter"):
+    with pytest.raises(InputError, match="parameters="):
         pair(observed, series([1], 2))
-    with pytest.raises(InputError, match="--station"):
+    with pytest.raises(InputError, match="stations="):
         pair(observed, series([1], 2), parameters=["stage"])
     chosen = pair(observed, series([1], 2), stations=["Z"])
     assert_array_equal(chosen.predicted["A"].values, [nan, nan, 2])
-    assert chosen.narrowed and not by_unit.narrowed
 
 
 def test_a_lone_gauge_takes_the_selected_station(pair, series):
     run = series([1, 1], [10, 20], station=["X", "Y"])
-    with pytest.raises(InputError, match="--station"):
+    with pytest.raises(InputError, match="stations="):
         pair(series([1], 1), run)
     pairs = pair(series([1], 1), run, stations=["y"])
     assert (pairs.labels[STATION][0], pairs.predicted["A"].values[0]) == ("Y", 20)

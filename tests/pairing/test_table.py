@@ -54,7 +54,7 @@ def test_names_that_leave_no_doubt(ready, names, observed, models):
     ],
 )
 def test_names_that_leave_doubt_are_listed(ready, names):
-    with pytest.raises(InputError, match="--model") as refusal:
+    with pytest.raises(InputError, match="Cannot tell which column") as refusal:
         ready(table_of(*names))
     assert all(repr(name) in str(refusal.value) for name in names)
 
@@ -153,7 +153,7 @@ def test_labels(ready):
     assert list(pairs.labels["Site"]) == ["007", "7", "7"]
     assert pairs.labels["pipe"].cat.categories.dtype.kind == "i"
     assert (pairs.station, pairs.by) == ("Site", ("Site",))
-    assert ready(table, observed="obs").by == ()
+    assert ready(table, observed="obs").by == ("Site",)
 
 
 def test_a_stations_offset_moves_only_its_levels(ready):
@@ -196,7 +196,7 @@ def test_quantities(ready, name, arbitrary_zero, circular):
 def test_unsettled_dates_matter_only_when_named(ready):
     file = Upload("a.csv", b"date,obs,sim\n01/02/2020,1,2\n05/03/2020,2,3\n04/07/2020,2,3\n")
     pairs = ready(file)
-    assert pairs.time is None and pairs.sequential and "date_order" in pairs.time_refusal
+    assert pairs.time is None and pairs.sequential and "date_order" in str(pairs.time_refusal)
     with pytest.raises(InputError, match="date_order"):
         ready(file, time="date")
 

@@ -163,7 +163,7 @@ def test_duplicates(pair, series):
     pairs = pair(series([1, 1], [1, 2]), series([0, 2, 2], [0, 4, 4]))
     assert_array_equal(pairs.observed.values, [1, 2])
     assert_array_equal(pairs.predicted["A"].values, [2, 2])
-    assert any("share their time" in note for note in pairs.notes)
+    assert any("shares its time" in note for note in pairs.notes)
     with pytest.raises(InputError, match=r"two different values.*02:00.*4 and 5"):
         pair(series([1], 1), series([0, 2, 2], [0, 4, 5]))
 
@@ -175,7 +175,7 @@ def test_an_observation_without_a_time_keeps_its_row(pair, series, reasons):
 
 
 def test_no_overlap_is_refused_with_both_spans(pair, series):
-    with pytest.raises(InputError, match=r"2020-03-01 01:00.*A from 2020-03-03 01:00"):
+    with pytest.raises(InputError, match=r"2020-03-01 01:00.*A runs from 2020-03-03 01:00"):
         pair(series([1, 2], 1), series([49, 50], 1))
     with pytest.raises(InputError, match="no values in the model"):
         pair(series([1, 2], 1), series([1, 2], nan))

@@ -1,0 +1,76 @@
+"""A column's name taken apart: the side that it is on, what it holds, and in which unit."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from hydroreport.readers import split_unit
+from hydroreport.vocabulary import names, word_set
+
+Side = Literal["observed", "predicted"]
+
+_EMPTY_WORDS = {"value", "values", "valor", "data"}
+_BRACKET = re.compile(r"[(\[]([^()\[\]]{1,14})[)\]]")
+# A number, a version, a lettered run, or a word with a capital as names have.
+_PLAINLY_A_REMARK = re.compile(r"[\d\W]+[a-d]?|\d[dD]|[vV][\d.]+|[A-Z]|[A-Z][a-z]{3,}.*")
+
+
+@dataclass(frozen=True)
+class ColumnName:
+    """The parts of a name such as "Q obs (m³/s)"."""
+
+    name: str  # without its unit: "Q obs"
+    side: Side | None
+    stem: str  # without its side either: "Q"
+    is_annotation: bool  # it only says something about other columns, as "obs_flag" and "lat" do
+    unknown_label: str  # what stands in brackets and may be a unit, but is no known one
+
+
+@lru_cache(maxsize=16384)
+def column_name(column: str) -> ColumnName:
+    """Take a column's name apart."""
+    name, unit = split_unit(column)
+    label = "" if unit else _unknown_label(name)
+    bare = _BRACKET.sub(" ", name) if label else name
+    typed, plain = names.words(bare), names.plain_words(bare)
+    observed = not word_set("sides", "observed").isdisjoint(plain)
+    predicted = not word_set("sides", "predicted").isdisjoint(plain)
+    if not observed and not predicted:
+        stem = "" if len(plain) == 1 and plain[0] in _EMPTY_WORDS - {"data"} else name
+        return ColumnName(name, None, stem, _is_plain_annotation(bare), label)
+    ignored = names.side_words() | _EMPTY_WORDS
+    stem = " ".join(word for word in typed if names.plain(word) not in ignored)
+    # "obs_flag" and "id_obs" are about the observations, while "coliform count obs" holds them.
+    annotation = annotates(typed[-1]) or annotates(stem) or stem in ("n", "no", "No")
+    if annotation or (observed and predicted):
+        return ColumnName(name, None, stem, True, label)
+    return ColumnName(name, "observed" if observed else "predicted", stem, False, label)
+
+
+def annotates(word: str) -> bool:
+    """Whether a word makes a column say something about the values, as "flag" does."""
+    # With one capital, these are cadmium (or a discharge coefficient) and selenium.
+    return names.plain(word) in word_set("sides", "annotations") and word not in ("Cd", "Se")
+
+
+def is_listed(column: str, key: str) -> bool:
+    """Whether the topic `sides` lists a column's whole name under a key."""
+    return "".join(names.plain_words(column)) in word_set("sides", key)
+
+
+def _is_plain_annotation(name: str) -> bool:
+    plain = names.plain_words(name)
+    if not plain or plain[0] == "unnamed" or is_listed(name, "coordinates"):
+        return True
+    # "Bridge station" heads the values of a station.
+    return annotates(names.words(name)[-1]) and plain[-1] not in ("station", "site")
+
+
+def _unknown_label(name: str) -> str:
+    for label in map(str.strip, _BRACKET.findall(name)):
+        remarks = names.side_words() | word_set("sides", "remarks")
+        remark = not remarks.isdisjoint(names.plain_words(label)) or names.quantity_named(label)
+        if not remark and not _PLAINLY_A_REMARK.fullmatch(label):
+            return label
+    return ""

@@ -1,0 +1,217 @@
+"""The unit of each side, what a parameter's values are, and the way to the observed unit."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from hydroreport import units
+from hydroreport.errors import Choice, InputError
+from hydroreport.messages import Message
+from hydroreport.pairing import values
+from hydroreport.pairing.column_names import column_name
+from hydroreport.pairing.matching import Match
+from hydroreport.pairing.named_settings import given_name
+from hydroreport.pairing.pairs import NO_PARAMETER, Column, Floats, Quantity, Rows, UnitConflict
+from hydroreport.pairing.series import Parameter, SeriesSet, unknown_label
+from hydroreport.settings import EVERY, Settings
+from hydroreport.vocabulary import names
+
+# As `model_unit`, this says that a model's values are in the observed unit, whatever it is.
+SAME_UNIT = "same"
+
+
+@dataclass(frozen=True, eq=False)
+class Conversion:
+    """For each group of a match, the scale and shift from a model's unit to the observed one."""
+
+    match: Match
+    scale: Floats
+    shift: Floats
+
+    def apply(
+        self,
+        column: Column,
+        origin: Rows,
+        offsets: Floats | float,
+        refusals: Mapping[Parameter, InputError],
+    ) -> Column:
+        """Convert the predictions for the observations at `origin`, and add the offsets."""
+        if refusals:
+            refused = np.array([parameter in refusals for parameter in self.match.observed])
+            column = values.leave_out(column, refused[self.match.group_codes[origin]], NO_PARAMETER)
+        alike = (self.scale == self.scale[0]).all() and (self.shift == self.shift[0]).all()
+        groups = 0 if alike else self.match.group_codes[origin]
+        return values.rescaled(column, self.scale[groups], self.shift[groups] + offsets)
+
+
+@dataclass
+class UnitRecord:
+    """Settles units from the sources and the settings, and keeps what there is to say of them."""
+
+    settings: Settings
+    messages: list[Message] = field(default_factory=list)
+    conflicts: list[UnitConflict] = field(default_factory=list)
+
+    def with_given_units(self, side: SeriesSet, observed: SeriesSet | None = None) -> SeriesSet:
+        """The side with the units that the settings give, and with directions in degrees."""
+        parameters = [self._with_given_unit(p, side, observed) for p in side.parameters]
+        column = side.column
+        radians = np.array([parameter.unit == "rad" for parameter in parameters])
+        if radians.any():
+            column = values.rescaled(
+                column, np.where(radians, 180 / np.pi, 1)[side.parameter_codes]
+            )
+            parameters = [replace(p, unit="°") if p.unit == "rad" else p for p in parameters]
+        return replace(side, parameters=parameters, column=column)
+
+    def _with_given_unit(
+        self, parameter: Parameter, side: SeriesSet, observed: SeriesSet | None
+    ) -> Parameter:
+        """A unit given by name overrules the file's. One given for all stands in for none."""
+        setting = "observed_unit" if observed is None else "model_unit"
+        given = getattr(self.settings, setting)
+        aliases = [*parameter.aliases, *self._observed_names(parameter, side, observed), side.model]
+        name = given_name(given, *aliases)
+        if name is None:
+            stands_in = EVERY in given and not units.is_unit(parameter.unit)
+            return replace(parameter, unit=units.printed(given[EVERY])) if stands_in else parameter
+        unit = units.printed(given[name])
+        if units.is_unit(parameter.unit) and not _are_equal(parameter.unit, unit):
+            conflict = UnitConflict(setting, name, unit, parameter.unit)
+            self.conflicts.append(conflict)
+            self.messages.append(Message("unit-overruled", **vars(conflict)))
+        return replace(parameter, unit=unit)
+
+    def _observed_names(
+        self, parameter: Parameter, side: SeriesSet, observed: SeriesSet | None
+    ) -> list[str]:
+        """A setting may go by the observed name of a parameter that a model calls otherwise."""
+        if observed is None or not self.settings.model_unit:
+            return []
+        key, mapped = names.parameter_key(parameter.name), self.settings.parameter_map
+        return [
+            alias
+            for own in observed.parameters
+            if len(side.parameters) == len(observed.parameters) == 1
+            or (not parameter.name and len(side.parameters) == 1)
+            or names.parameter_key(mapped.of(*own.aliases) or own.name) == key
+            for alias in own.aliases
+        ]
+
+    def check_shared_units(self, observed: SeriesSet, models: Sequence[SeriesSet]) -> None:
+        """Refuse a unit that is given for all when the files state another for every series."""
+        for setting, sides in (("observed_unit", [observed]), ("model_unit", models)):
+            given = getattr(self.settings, setting)
+            used = list(dict.fromkeys(p.unit for side in sides for p in side.parameters))
+            if list(given) != [EVERY] or given[EVERY] == "rad":
+                continue
+            if units.printed(given[EVERY]) not in used:
+                name = sides[0].model or sides[0].parameters[0].column
+                wrong = Choice(Message("file-is-wrong"), setting, {name: given[EVERY]})
+                stated = {"setting": setting, "given": given[EVERY], "stated": used}
+                raise InputError(Message("shared-unit-conflict", **stated), [wrong])
+
+    def quantity(self, parameter: Parameter, partners: Sequence[Parameter]) -> Quantity:
+        """What a parameter is, going by its unit, its name and what the models call it."""
+        unit = parameter.unit
+        stated = [partner.unit for partner in partners if partner.unit not in ("", SAME_UNIT)]
+        if not unit and stated:
+            unit = stated[0]
+            self.messages.append(Message("observed-unit-shared", name=parameter.label, unit=unit))
+        called = all_names(parameter, partners)
+        name = next(filter(names.quantity_mentioned, called), parameter.name)
+        circular = self.settings.directions.of(*parameter.aliases)
+        if circular is None:
+            circular = names.is_direction(" ".join(called), unit)
+        if circular:
+            return Quantity(parameter.label, "°", circular=True, arbitrary_zero=True)
+        if units.dimension(unit) == "length":
+            has_datum = " " in unit
+            arbitrary = has_datum or names.is_level(name)
+        elif units.is_unit(unit):
+            arbitrary = unit in ("°C", "°F", "°")
+        else:
+            arbitrary = names.is_level(name) or names.is_temperature(name)
+        return Quantity(parameter.label, unit, arbitrary_zero=arbitrary)
+
+    def conversion(
+        self,
+        model: str,
+        match: Match,
+        quantities: Mapping[Parameter, Quantity],
+        refusals: dict[Parameter, InputError],
+    ) -> Conversion:
+        """The way from a model's units to the observed ones. What has none goes in `refusals`."""
+        links = list(zip(match.observed, match.predicted, strict=True))
+        factors = dict.fromkeys(links, (1.0, 0.0))
+        for observed, predicted in factors:
+            if predicted is None:
+                continue
+            try:
+                if not predicted.unit:
+                    _check_one_observed_unit(model, observed, factors)
+                quantity = quantities[observed]
+                factors[observed, predicted] = self._factors(model, predicted, observed, quantity)
+            except InputError as refusal:
+                refusals.setdefault(observed, refusal)
+        scale, shift = np.array([factors[link] for link in links]).T
+        return Conversion(match, scale, shift)
+
+    def _factors(
+        self, model: str, predicted: Parameter, observed: Parameter, quantity: Quantity
+    ) -> tuple[float, float]:
+        if predicted.unit == SAME_UNIT:
+            return 1.0, 0.0
+        _check_unknown_labels(model, predicted, observed, quantity)
+        about = {"models": [model], "name": quantity.name, "target": quantity.unit}
+        if not predicted.unit or not quantity.unit:
+            if quantity.unit:
+                self.messages.append(Message("predicted-unit-shared", **about))
+            return 1.0, 0.0
+        try:
+            factors = units.conversion(predicted.unit, quantity.unit)
+        except InputError as error:
+            wrong = Choice(Message("label-is-wrong"), "model_unit", {model: quantity.unit})
+            problem = Message("units-differ", source=predicted.unit, cause=error.message, **about)
+            raise InputError(problem, [wrong]) from None
+        if predicted.unit != quantity.unit:
+            code = "units-equal" if factors == (1, 0) else "predictions-converted"
+            self.messages.append(Message(code, source=predicted.unit, **about))
+        return factors
+
+
+def all_names(parameter: Parameter, partners: Sequence[Parameter]) -> list[str]:
+    """What the observations and the models call a parameter."""
+    headers = [column_name(partner.column) for partner in partners]
+    stems = [header.stem for header in headers if header.side]
+    return list(dict.fromkeys([parameter.name, *(partner.name for partner in partners), *stems]))
+
+
+def _are_equal(unit: str, other: str) -> bool:
+    return units.convertible(unit, other) and units.conversion(unit, other) == (1, 0)
+
+
+def _check_one_observed_unit(
+    model: str, observed: Parameter, links: Iterable[tuple[Parameter, Parameter | None]]
+) -> None:
+    """A model that states no unit cannot stand for a parameter that is observed in two."""
+    used = {own.unit: None for own, other in links if other and own.name == observed.name}
+    if len(used) > 1:
+        choices = [Choice(Message("in-unit", unit=u), "model_unit", {model: u}) for u in used]
+        raise InputError(Message("observed-in-two-units", name=observed.name, model=model), choices)
+
+
+def _check_unknown_labels(
+    model: str, predicted: Parameter, observed: Parameter, quantity: Quantity
+) -> None:
+    """Ask about a bracket that may hold a unit, unless the other side has the same or none."""
+    own, other = unknown_label(observed), unknown_label(predicted)
+    if other and other not in (own, quantity.unit) and (own or quantity.unit):
+        same = Choice(Message("same-unit"), "model_unit", {model: SAME_UNIT})
+        question = Message("unknown-model-unit", label=other, column=predicted.column, model=model)
+        raise InputError(question, [same])
+    if own and predicted.unit not in ("", own):
+        same = Choice(Message("same-unit"), "observed_unit", predicted.unit)
+        question = Message("unknown-observed-unit", label=own, column=observed.column)
+        raise InputError(question, [same])

@@ -1,0 +1,267 @@
+"""Describing a table that holds the observations and the predictions side by side."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from hydroreport.errors import Choice, InputError
+from hydroreport.messages import Message
+from hydroreport.pairing import values
+from hydroreport.pairing.column_names import Side, column_name, is_listed
+from hydroreport.pairing.coordinates import (
+    Coordinates,
+    column_named,
+    find_coordinates,
+    numeric_columns,
+    one_time_column,
+    time_columns,
+    unit_of,
+    with_text_names,
+)
+from hydroreport.pairing.pair_columns import (
+    UNNAMED_MODEL,
+    PairColumns,
+    model_names,
+    offered_models,
+    pair_columns,
+)
+from hydroreport.pairing.series import (
+    SeriesSet,
+    StudyData,
+    ValueColumn,
+    labels_to_score_by,
+    series_set,
+)
+from hydroreport.pairing.series_tables import with_depths, with_times
+from hydroreport.pairing.stacked_models import StackedModels, stacked_column, stacked_pairs
+from hydroreport.readers import is_year, reading_of, role
+from hydroreport.settings import Settings
+from hydroreport.vocabulary import names
+
+
+def describe_table(table: pd.DataFrame, settings: Settings) -> StudyData:
+    """Describe a table of pairs. A wide table has several pairs in a row."""
+    table = with_text_names(table)
+    for setting in ("station_map", "parameter_map"):
+        if getattr(settings, setting):
+            raise InputError(Message("map-needs-runs", setting=setting))
+    stacked = stacked_column(table, settings.by)
+    selected = stacked.selected(settings.models) if stacked else []
+    groups = pair_columns(table, settings, () if selected else settings.models)
+    used = [column for group in groups for column in (group.observed, *group.models.values())]
+    time, time_refusal = _time_column(table, used, settings)
+    coordinates = find_coordinates(table, time, [*used, stacked.column] if stacked else used)
+    if coordinates.depth and not _holds_depths(table, coordinates.depth):
+        coordinates = replace(coordinates, depth=None)
+    # Whatever such a column says of the observations holds for the predictions beside them.
+    coordinates = replace(coordinates, statistic=None)
+
+    def described(model: str | None) -> SeriesSet:
+        columns = _value_columns(coordinates, groups, model, settings)
+        return series_set(model, coordinates, columns, settings.non_detects)
+
+    observed = with_depths(described(None), coordinates)
+    models = [described(model) for model in model_names(groups)]
+    own_times = {} if settings.time else _times_of_each_side(table, groups)
+    if own_times:
+        observed = with_times(observed, table, own_times[groups[0].observed], settings)
+        for i, model in enumerate(models):
+            column = next(g.models[str(model.model)] for g in groups if model.model in g.models)
+            models[i] = with_times(
+                with_depths(model, coordinates), table, own_times[column], settings
+            )
+        time_refusal = None
+    elif time:
+        try:
+            observed = with_times(observed, table, time, settings)
+        except InputError as refusal:
+            # Elapsed time needs no date until a period or a month is asked for.
+            if settings.time and table[time].dtype.kind not in "ifm":
+                raise
+            time_refusal = refusal
+    data = StudyData(
+        observed=observed,
+        models=models,
+        paired_by_row=not own_times,
+        sources=(reading_of(table),),
+        labels=labels_to_score_by(table, settings.by),
+        station_heading=coordinates.station or "station",
+        messages=_what_was_taken(coordinates, groups, settings, bool(own_times)),
+        time_refusal=time_refusal,
+        roster=offered_models(table, groups),
+    )
+    if stacked is None:
+        return data
+    return _with_stacked_models(data, stacked, coordinates, groups, selected, settings)
+
+
+def _holds_depths(table: pd.DataFrame, column: str) -> bool:
+    return table[column].dtype.kind in "iuf" and not is_listed(column, "layers")
+
+
+def _time_column(
+    table: pd.DataFrame, used: Sequence[str], settings: Settings
+) -> tuple[str | None, InputError | None]:
+    """The column of times or, if there are several, the question to ask should they matter."""
+    able = [column_named(table, settings.time)] if settings.time else time_columns(table)
+    able = able or [column for column in table.columns if is_year(column)]
+    able = [column for column in able if column not in used]
+    if not able:
+        return None, None
+    try:
+        return one_time_column(table, able), None
+    except InputError as question:
+        if all(table[column].equals(table[able[0]]) for column in able):
+            return able[0], None
+        return None, question
+
+
+def _value_columns(
+    coordinates: Coordinates, groups: Sequence[PairColumns], model: str | None, settings: Settings
+) -> list[ValueColumn]:
+    """The columns of the observations or of one model, named as the observed ones are."""
+    stems = [column_name(group.observed).stem for group in groups]
+    if len(groups) == 1 and stems[0] in ("o", "O"):
+        stems = [""]
+    # In `Sub36` beside `Sub36 (observed)`, a name that is no quantity is a station.
+    stations = (
+        len(groups) > 1
+        and model_names(groups) == [UNNAMED_MODEL]
+        and coordinates.station is None
+        and not any(map(names.quantity_mentioned, stems))
+    )
+    columns = []
+    for group, stem in zip(groups, stems, strict=True):
+        name = group.observed if model is None else group.models.get(model)
+        unit_column = name and _unit_column(coordinates, name, model, settings)
+        station, parameter = (stem, "") if stations else ("", stem)
+        columns.append(ValueColumn(name, station, parameter, unit_column))
+    return columns
+
+
+def _unit_column(
+    coordinates: Coordinates, column: str, model: str | None, settings: Settings
+) -> str | None:
+    """The column with the unit of each value: one such as `sim_unit`, or the one that all share."""
+    table, side = coordinates.table, "observed" if model is None else "predicted"
+    own_words = set(names.plain_words(column_name(column).name))
+    for_side = []
+    for other in table.columns:
+        words = set(names.plain_words(other))
+        if words & {"unit", "units", "uom"} and table[other].dtype.kind == "O":
+            rest = words - {"unit", "units", "uom"}
+            if rest and rest == own_words:
+                return str(other)
+            if rest and all(column_name(word).side == side for word in rest):
+                for_side.append(str(other))
+    if for_side:
+        return for_side[0]
+    if model and (unit_of(table, column) or settings.model_unit.of(model, column)):
+        return None
+    return coordinates.unit
+
+
+def _times_of_each_side(table: pd.DataFrame, groups: Sequence[PairColumns]) -> dict[str, str]:
+    """The column of times for each column of values, if the sides have times that differ.
+
+    That is so in `Date, obs, Date, sim`, and in `obs_time, sim_time, obs, sim`.
+    """
+    dated = [
+        column
+        for column, dtype in table.dtypes.items()
+        if dtype.kind == "M" or (dtype.kind == "O" and role(_time_name(column)) == "time")
+    ]
+    if len(dated) < 2:
+        return {}
+    sided = {_side_of(column): column for column in reversed(dated)}
+    places = {column: place for place, column in enumerate(table.columns)}
+
+    def time_for(column: str, side: Side) -> str:
+        before = [time for time in dated if places[time] < places[column]]
+        nearest = before[-1] if before else dated[0]
+        if "observed" in sided and "predicted" in sided and _side_of(nearest) != side:
+            return sided[side]
+        return nearest
+
+    chosen = {group.observed: time_for(group.observed, "observed") for group in groups}
+    chosen |= {c: time_for(c, "predicted") for group in groups for c in group.models.values()}
+    distinct = list(dict.fromkeys(chosen.values()))
+    if all(table[time].equals(table[distinct[0]]) for time in distinct):
+        return {}
+    if len(groups) > 1 or len({_time_name(time) for time in distinct}) > 1:
+        choices = [Choice(Message("rows-are-pairs", column=c), "time", c) for c in distinct]
+        raise InputError(Message("times-differ-in-row", columns=distinct), choices)
+    return chosen
+
+
+def _time_name(column: str) -> str:
+    """The name of a column of times without its side or number: "Date #2" gives "date"."""
+    words = [word for word in names.plain_words(column) if word not in names.side_words()]
+    return re.sub(r"\d+$", "", "".join(words))
+
+
+def _side_of(column: str) -> Side | None:
+    return next(filter(None, (column_name(word).side for word in names.words(column))), None)
+
+
+def _with_stacked_models(
+    data: StudyData,
+    stacked: StackedModels,
+    coordinates: Coordinates,
+    groups: Sequence[PairColumns],
+    selected: Sequence[str],
+    settings: Settings,
+) -> StudyData:
+    """Set the models that a table lists one below another side by side."""
+    keys = [*coordinates.columns, *data.labels, groups[0].observed]
+    observation = stacked_pairs(coordinates.table, stacked, keys)
+    if observation is None or len(groups) > 1 or len(data.models) > 1 or not data.paired_by_row:
+        # Beside named columns it is another kind of model, such as a pump's. The runs of an
+        # experiment each have their own observations.
+        other_kind = settings.models and not selected and observation is None
+        if other_kind or (observation is None and not stacked.is_certain):
+            return data
+        apart = Choice(Message("score-apart"), "by", [stacked.column])
+        raise InputError(Message("stacked-models", column=stacked.column), [apart])
+    first_rows = np.unique(observation, return_index=True)[1]
+    models = []
+    for name in selected or stacked.rows:
+        own = np.full(len(first_rows), -1)
+        own[observation[stacked.rows[name]]] = stacked.rows[name]
+        model = data.models[0].take(np.where(own < 0, first_rows, own))
+        column = values.leave_out(model.column, own < 0, Message("no-row-for-model"))
+        models.append(replace(model, model=name, column=column))
+    return replace(
+        data,
+        observed=data.observed.take(first_rows),
+        models=models,
+        roster=tuple(stacked.rows),
+        observation_of_row=observation,
+    )
+
+
+def _what_was_taken(
+    coordinates: Coordinates, groups: Sequence[PairColumns], settings: Settings, by_time: bool
+) -> tuple[Message, ...]:
+    table, messages = coordinates.table, []
+    taken = {"observed": [group.observed for group in groups], "predicted": model_names(groups)}
+    if not settings.observed:
+        messages.append(Message("took-observed" if settings.models else "took-both", **taken))
+    elif not settings.models:
+        messages.append(Message("took-models", **taken))
+    used = {column for group in groups for column in (group.observed, *group.models.values())}
+    spare = [
+        column
+        for column in numeric_columns(table)
+        if column not in used and not role(column) and column not in coordinates.columns
+    ]
+    if spare and not settings.models:
+        messages.append(Message("columns-not-scored", columns=spare))
+    if coordinates.station and not role(coordinates.station):
+        messages.append(Message("took-stations", column=coordinates.station))
+    if by_time:
+        messages.append(Message("paired-by-time"))
+    return tuple(messages)

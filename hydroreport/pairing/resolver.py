@@ -1,0 +1,296 @@
+"""The one way from described series to pairs, for a table of pairs and for runs alike."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from hydroreport.errors import InputError
+from hydroreport.messages import Message
+from hydroreport.pairing import values, zones
+from hydroreport.pairing.conversions import Conversion, UnitRecord, all_names
+from hydroreport.pairing.matching import LoneNames, Match, match_rows, match_series
+from hydroreport.pairing.named_settings import check_names, datum_offsets
+from hydroreport.pairing.no_pairs import check_some_pair
+from hydroreport.pairing.pairs import (
+    PARAMETER,
+    STATION,
+    Column,
+    Floats,
+    Ints,
+    Pairs,
+    Rows,
+)
+from hydroreport.pairing.series import Parameter, SeriesSet, StudyData
+from hydroreport.pairing.time_alignment import TimeAlignment, align_in_time
+from hydroreport.pairing.timing import Subject
+from hydroreport.pairing.traces import Traces, trace, wrapped
+from hydroreport.settings import Settings, fold
+
+# With fewer rows than this for each of several stations, the rows are scored together.
+_ROWS_A_STATION, _SEVERAL_STATIONS = 2, 3
+
+
+def lone_names(data: StudyData, settings: Settings) -> LoneNames:
+    """A side that names no station, or no parameter, is the one that the user selects."""
+    sides = [] if data.paired_by_row else [data.observed, *data.models]
+    station = parameter = None
+    if len(settings.stations) == 1 and not all(len(side.stations.categories) for side in sides):
+        station = settings.stations[0]
+    if len(settings.parameters) == 1 and not all(side.names_parameters for side in sides):
+        parameter = settings.parameters[0]
+    return LoneNames(station, parameter)
+
+
+def resolve(data: StudyData, settings: Settings, lone: LoneNames) -> Pairs:
+    """Settle the units and times of both sides, and pair every observation or say why not."""
+    observed = _with_lone_names(data.observed, data.models, lone)
+    check_names(observed, data.models, settings)
+    record = UnitRecord(settings)
+    models = [record.with_given_units(model, observed) for model in data.models]
+    observed = record.with_given_units(observed)
+    record.check_shared_units(observed, models)
+    if data.paired_by_row:
+        matches = [match_rows(observed, model) for model in models]
+    else:
+        matches = [match_series(observed, model, settings, lone) for model in models]
+
+    partners = _partners(observed, matches)
+    quantities = {p: record.quantity(p, partners[p]) for p in observed.parameters}
+    refusals: dict[Parameter, InputError] = {}
+    conversions = [
+        record.conversion(str(model.model), match, quantities, refusals)
+        for model, match in zip(models, matches, strict=True)
+    ]
+    messages = [*data.messages, *observed.messages, *record.messages]
+    if not data.paired_by_row:
+        for model, match in zip(models, matches, strict=True):
+            messages += [*model.messages, *match.messages]
+    offsets = None
+    if settings.datum_offset:
+        offsets, offset_messages = datum_offsets(observed.series, settings)
+        messages += offset_messages
+
+    if data.paired_by_row:
+        pairs = _pairs_by_row(data, observed, models)
+        origin: Rows = slice(None)
+        given = settings.observed_statistic
+        statistics = {p: given.of(*p.aliases) or "instant" for p in quantities}
+    else:
+        subjects = {
+            p: Subject(p, all_names(p, partners[p]), quantities[p].unit) for p in quantities
+        }
+        alignment = align_in_time(
+            observed,
+            list(zip(models, matches, strict=True)),
+            [subjects[parameter] for _, parameter in observed.series],
+            np.array([quantities[parameter].circular for _, parameter in observed.series]),
+            settings,
+            messages,
+            refusals,
+        )
+        pairs = _pairs_by_time(data, observed, alignment, conversions, offsets)
+        origin = alignment.rows.origin
+        statistics = _statistics(observed, alignment, messages)
+
+    predicted = {}
+    for (name, column), conversion in zip(pairs.predicted.items(), conversions, strict=True):
+        shifts = 0.0 if offsets is None else offsets[observed.series_codes[origin]]
+        predicted[name] = conversion.apply(column, origin, shifts, refusals)
+    circular = np.array([quantity.circular for quantity in quantities.values()])
+    pairs = replace(pairs, predicted=predicted)
+    if circular.any() and not data.paired_by_row:
+        pairs = _with_directions_wrapped(pairs, circular[observed.parameter_codes[origin]])
+    if not data.paired_by_row:
+        check_some_pair(pairs, observed, models, refusals)
+    if settings.by is None and _has_one_row_a_station(observed):
+        messages.append(Message("stations-pooled", count=len(observed.stations.categories)))
+    named = observed.names_parameters
+    return replace(
+        _with_labels(pairs, data, observed, origin, settings),
+        quantities={
+            parameter.label if named else "": replace(quantity, statistic=statistics[parameter])
+            for parameter, quantity in quantities.items()
+        },
+        messages=_merged(messages),
+        unit_conflicts=tuple(dict.fromkeys(record.conflicts)),
+        refusals={parameter.aliases: refusal for parameter, refusal in refusals.items()},
+    )
+
+
+def _with_lone_names(
+    observed: SeriesSet, models: Sequence[SeriesSet], lone: LoneNames
+) -> SeriesSet:
+    """Observations that name no station or parameter take the one selected among the runs'."""
+    if lone.station and not len(observed.stations.categories):
+        known = (str(name) for model in models for name in model.stations.categories)
+        if station := next((name for name in known if fold(name) == fold(lone.station)), None):
+            observed = replace(observed, stations=values.repeated_label(station, len(observed)))
+    if lone.parameter and not observed.names_parameters:
+        known = (p.name for side in (*models, observed) for p in side.parameters)
+        if name := next((name for name in known if fold(name) == fold(lone.parameter)), None):
+            parameters = [replace(observed.parameters[0], name=name, label=name)]
+            observed = replace(observed, parameters=parameters, names_parameters=True)
+    return observed
+
+
+def _partners(observed: SeriesSet, matches: Iterable[Match]) -> dict[Parameter, list[Parameter]]:
+    """For each observed parameter, the models' parameters that answer to it."""
+    partners: dict[Parameter, dict[tuple[Parameter, str], Parameter]] = {
+        parameter: {} for parameter in observed.parameters
+    }
+    for match in matches:
+        for own, other in zip(match.observed, match.predicted, strict=True):
+            if other is not None:
+                partners[own][other, other.column] = other
+    return {parameter: list(found.values()) for parameter, found in partners.items()}
+
+
+def _pairs_by_row(data: StudyData, observed: SeriesSet, models: Sequence[SeriesSet]) -> Pairs:
+    pairs = Pairs(
+        observed=observed.column,
+        predicted={str(model.model): model.column for model in models},
+        labels=pd.DataFrame(),
+        quantities={},
+        depth=observed.depth,
+        row_of_observation=observed.table_rows if data.observation_of_row is None else None,
+        pair_of_observation=data.observation_of_row,
+    )
+    return _with_times(pairs, observed.stamps)
+
+
+def _pairs_by_time(
+    data: StudyData,
+    observed: SeriesSet,
+    alignment: TimeAlignment,
+    conversions: Sequence[Conversion],
+    offsets: Floats | None,
+) -> Pairs:
+    assert observed.stamps is not None
+    rows, runs = alignment.rows, {str(r.run.described.model): r for r in alignment.runs}
+    traces = {}
+    for (model, run), conversion in zip(runs.items(), conversions, strict=True):
+        shifts = conversion.shift if offsets is None else conversion.shift + offsets
+        for series in np.flatnonzero(run.partners >= 0).tolist():
+            station, parameter = observed.series[series]
+            key = model, parameter.label if observed.names_parameters else "", station
+            traces[key] = partial(trace, run, series, conversion.scale[series], shifts[series])
+    table_rows = observed.table_rows
+    if alignment.row_of_observation is None:
+        table_rows = rows.origin if table_rows is None else table_rows[rows.origin]
+    sources = {name: data.sources.index(run.run.described.source) for name, run in runs.items()}
+    own_files = {name: place for name, place in sources.items() if len(data.sources) > 1}
+    pairs = Pairs(
+        observed=rows.column,
+        predicted=dict(zip(runs, alignment.predicted, strict=True)),
+        labels=pd.DataFrame(),
+        quantities={},
+        depth=rows.depth,
+        traces=Traces(traces),
+        pair_of_observation=alignment.row_of_observation,
+        row_of_observation=table_rows,
+        run_rows={name: runs[name].account_for_rows for name in own_files},
+        source_of_model=own_files,
+    )
+    return _with_times(pairs, alignment.stamps(observed.stamps))
+
+
+def _with_times(pairs: Pairs, stamps: zones.Stamps | None) -> Pairs:
+    if stamps is None:
+        return pairs
+    shifting = zones.has_daylight_saving(stamps.zone)
+    return replace(
+        pairs,
+        time=stamps.clock.view(zones.STAMP),
+        zone=str(stamps.zone or ""),
+        instants=stamps.instants.view(zones.STAMP) if shifting else None,
+    )
+
+
+def _with_labels(
+    pairs: Pairs, data: StudyData, observed: SeriesSet, origin: Rows, settings: Settings
+) -> Pairs:
+    """Say of each pair which station, parameter and row of the source it is of."""
+    table_rows = origin if observed.table_rows is None else observed.table_rows[origin]
+    labels = {name: label[table_rows] for name, label in data.labels.items()}
+    station = data.station_heading if len(observed.stations.categories) else None
+    if station:
+        labels[station] = observed.stations[origin]
+        if STATION in map(fold, settings.by or ()) and STATION not in map(fold, labels):
+            station, labels[STATION] = STATION, labels[station]
+    if observed.names_parameters:
+        names = [parameter.label for parameter in observed.parameters]
+        labels[PARAMETER] = pd.Categorical.from_codes(observed.parameter_codes[origin], names)
+    return replace(
+        pairs,
+        labels=pd.DataFrame(labels, index=pd.RangeIndex(len(pairs))),
+        by=(station,) if station and not _has_one_row_a_station(observed) else (),
+        station=station,
+        time_refusal=data.time_refusal,
+        depth_unit=observed.depth_unit,
+        rows=_source_rows(observed, table_rows, len(pairs)),
+        sources=data.sources,
+        roster=data.roster,
+    )
+
+
+def _has_one_row_a_station(observed: SeriesSet) -> bool:
+    """Whether the stations have too few rows to be scored apart, as steady heads in wells do."""
+    count = len(observed.stations.categories)
+    most_series = count * len(observed.parameters)
+    if count < _SEVERAL_STATIONS or len(observed) >= _ROWS_A_STATION * most_series:
+        return False
+    return len(observed) < _ROWS_A_STATION * len(observed.series)
+
+
+def _source_rows(observed: SeriesSet, table_rows: Rows, size: int) -> Ints | range | None:
+    rows = observed.source.rows
+    if rows is None and observed.source.format not in ("DataFrame", "example"):
+        return None
+    if isinstance(table_rows, slice):
+        return range(1, size + 1) if rows is None else rows
+    if rows is None or isinstance(rows, range):
+        return table_rows + (1 if rows is None else rows.start)
+    return rows[table_rows]
+
+
+def _statistics(
+    observed: SeriesSet, alignment: TimeAlignment, messages: list[Message]
+) -> dict[Parameter, str]:
+    """The commonest statistic of each parameter's pairs."""
+    counts = {parameter: Counter[object]() for parameter in observed.parameters}
+    plurals = {}
+    for (_, parameter), target in zip(observed.series, alignment.targets, strict=True):
+        counts[parameter][str(target.statistic)] += 1
+        plurals[str(target.statistic)] = target.statistic
+    for parameter, statistics in counts.items():
+        if len(statistics) > 1:
+            kinds = [plurals[str(name)].plural for name in statistics]
+            messages.append(Message("statistics-differ", name=parameter.label, statistics=kinds))
+    return {
+        parameter: str(max(statistics, key=statistics.__getitem__, default="instant"))
+        for parameter, statistics in counts.items()
+    }
+
+
+def _with_directions_wrapped(pairs: Pairs, circular: np.ndarray) -> Pairs:
+    def wrap(column: Column) -> Column:
+        return replace(column, values=np.where(circular, wrapped(column.values), column.values))
+
+    predicted = {name: wrap(column) for name, column in pairs.predicted.items()}
+    return replace(pairs, observed=wrap(pairs.observed), predicted=predicted)
+
+
+def _merged(messages: Iterable[Message]) -> tuple[Message, ...]:
+    """Say once, with all their names, what holds for several models."""
+    merged: dict[tuple[str, str], Message] = {}
+    for message in messages:
+        facts = {name: value for name, value in message.values.items() if name != "models"}
+        earlier = merged.setdefault((message.code, repr(facts)), message)
+        if "models" in message.values:
+            models = list(dict.fromkeys([*earlier.values["models"], *message.values["models"]]))
+            merged[message.code, repr(facts)] = Message(message.code, models=models, **facts)
+    return tuple(merged.values())

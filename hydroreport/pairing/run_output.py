@@ -1,0 +1,145 @@
+"""A run's output, sorted and checked, to be read wherever there is an observation."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from hydroreport import units
+from hydroreport.errors import InputError
+from hydroreport.messages import Message
+from hydroreport.pairing import values, zones
+from hydroreport.pairing.coordinates import LAYER
+from hydroreport.pairing.pairs import Floats, Ints, Mask
+from hydroreport.pairing.series import SeriesSet
+from hydroreport.pairing.timeline import Timeline
+from hydroreport.pairing.timing import TimedSeries
+from hydroreport.pairing.vertical import Profiles
+from hydroreport.readers.reading import INFINITE
+from hydroreport.settings import Settings
+
+# By default, a gap is not bridged if it is longer than this many of the series' usual steps.
+USUAL_STEPS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class RunOutput:
+    """One value, or one profile, at each stamp of a timeline."""
+
+    line: Timeline
+    values: Floats | Profiles
+    layered: Mask  # for each series, whether it has depths
+    blank: Timeline  # the times at which the run has a row but no value
+    infinite: Timeline  # those of them at which it has diverged
+    settings: Settings
+
+    @cached_property
+    def _longest_gaps(self) -> Ints:
+        if self.settings.max_gap is None:
+            return USUAL_STEPS * self.line.usual_gaps
+        limit = pd.Timedelta(self.settings.max_gap) // pd.Timedelta(microseconds=1)
+        return np.full(self.line.count, limit)
+
+    def is_gap(self, series: Ints, earlier: Ints, later: Ints) -> Mask:
+        """Whether each stretch between two stamps is too long to bridge, or lacks a value."""
+        width = later - earlier
+        too_long = width > self._longest_gaps[series]
+        if self.settings.max_gap is not None or not len(self.blank.time):
+            return too_long
+        # In a table that it shares with finer series, a series is blank between its own steps.
+        own_step = (np.diff(self.line.starts) > 4)[series] & (width <= self.line.usual_gaps[series])
+        return too_long | (self.blank.has_any(series, earlier + 1, later) & ~own_step)
+
+    def read(self, stamps: Ints, depth: Floats | None, circular: Mask | None) -> Floats:
+        """The values at these positions on the timeline, and at these depths."""
+        if not isinstance(self.values, Profiles):
+            return self.values[stamps]
+        depth = np.full(len(stamps), np.nan) if depth is None else depth
+        return self.values.read(stamps, depth, self.settings.vertical, circular)
+
+    def has_profiles(self, series: Ints) -> Mask:
+        """Whether each of these series has several depths at one time."""
+        if not isinstance(self.values, Profiles):
+            return np.zeros(len(series), bool)
+        return (np.diff(self.values.starts[self.line.starts]) > np.diff(self.line.starts))[series]
+
+
+def run_output(
+    run: TimedSeries, wanted: Ints, observed: SeriesSet, settings: Settings, messages: list[Message]
+) -> RunOutput:
+    """Sort the `wanted` series of a run."""
+    described = run.described
+    time, column = run.starts()
+    codes, count = described.series_codes, len(described.series)
+    missing = np.isnan(column.values)
+    is_wanted = np.isin(np.arange(count), wanted)[codes]
+    kept, blank = is_wanted & ~missing, np.flatnonzero(is_wanted & missing)
+    if len(blank):
+        counts = {"count": len(blank), "total": int(is_wanted.sum())}
+        messages.append(Message("run-has-blanks", run=described.model, **counts))
+    for change, n in values.count_messages(column.altered).items():
+        messages.append(Message("run-altered", count=n, run=described.model, change=change))
+
+    depth, layered = _depths(described, observed, settings, messages), np.zeros(count, bool)
+    if depth is not None:
+        layered[codes[kept & ~np.isnan(depth)]] = True
+        kept &= ~(np.isnan(depth) & layered[codes])
+    line, order = Timeline.sort(codes, time, count, kept)
+    repeats = line.repeats
+    if depth is not None and layered.any():
+        order = order[np.lexsort((depth[order], line.keys))]
+        repeats = repeats & ~(depth[order] > np.roll(depth[order], 1))
+    if repeats.any():
+        _check_repeats_agree(run, line, column.values[order], repeats)
+        messages.append(Message("run-repeats-rows", count=int(repeats.sum()), run=described.model))
+        line, order = line.only(~repeats), order[~repeats]
+    held: Floats | Profiles = column.values[order]
+    if depth is not None and layered.any():
+        starts = np.append(np.flatnonzero(~line.repeats), len(order))
+        line, held = line.only(~line.repeats), Profiles(starts, depth[order], column.values[order])
+
+    blank = blank[time[blank] != zones.NO_TIME]
+    infinite = blank[:0] if column.why is None else blank[column.why[blank].isin([INFINITE])]
+    lines = [Timeline.sort(codes[rows], time[rows], count)[0] for rows in (blank, infinite)]
+    return RunOutput(line, held, layered, lines[0], lines[1], settings)
+
+
+def _depths(
+    run: SeriesSet, observed: SeriesSet, settings: Settings, messages: list[Message]
+) -> Floats | None:
+    """The run's depths in the unit of the observed ones."""
+    wanted, own = observed.depth_unit, run.depth_unit
+    if run.depth is None:
+        return None
+    if own == LAYER and settings.vertical in ("surface", "bottom"):
+        raise InputError(Message("layers-have-no-order", run=run.model))
+    by_depth = settings.vertical in ("interpolate", "nearest")
+    if not by_depth or observed.depth is None or wanted == own:
+        return run.depth
+    if LAYER in (wanted, own):
+        raise InputError(Message("depths-and-layers", run=run.model))
+    if not wanted or not own:
+        messages.append(Message("depth-unit-shared", unit=wanted or own))
+        return run.depth
+    return run.depth * units.conversion(own, wanted)[0]
+
+
+def _check_repeats_agree(run: TimedSeries, line: Timeline, held: Floats, repeats: Mask) -> None:
+    clashes = np.flatnonzero(repeats & (held != np.roll(held, 1)))
+    if not len(clashes):
+        return
+    first, series = clashes[0], line.series[clashes[0]]
+    station, parameter = run.described.series[series]
+    statistic = run.timings[series].statistic
+    zone = None if statistic.step.of_calendar else run.stamps.zone
+    time = zones.written(zones.to_clock(line.time[first : first + 1], zone)[0])
+    problem = Message(
+        "two-values-at-one-time",
+        run=run.described.model,
+        place=", ".join(filter(None, (time, station, parameter.label))),
+        first=float(held[first - 1]),
+        second=float(held[first]),
+        statistic=statistic.plural,
+    )
+    raise InputError(problem)

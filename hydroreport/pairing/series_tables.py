@@ -1,0 +1,318 @@
+"""Describing observations and runs that each come in a table of their own, long or wide."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from hydroreport import units
+from hydroreport.errors import Choice, InputError
+from hydroreport.messages import Message
+from hydroreport.pairing import values
+from hydroreport.pairing.column_names import Side, column_name, is_listed
+from hydroreport.pairing.coordinates import (
+    Coordinates,
+    column_named,
+    find_coordinates,
+    numeric_columns,
+    one_time_column,
+    time_columns,
+    unit_of,
+    with_text_names,
+)
+from hydroreport.pairing.pairs import NO_TIME_GIVEN
+from hydroreport.pairing.series import (
+    SeriesSet,
+    StudyData,
+    ValueColumn,
+    labels_to_score_by,
+    series_set,
+)
+from hydroreport.pairing.stacked_models import stacked_column
+from hydroreport.pairing.zones import NO_TIME, Stamps, zone_for
+from hydroreport.readers import counts_time, is_year, reading_of, role, times
+from hydroreport.readers.reading import END_TIME
+from hydroreport.settings import ReadOptions, Settings, fold
+from hydroreport.vocabulary import names
+
+
+@dataclass(frozen=True, eq=False)
+class _SeriesTable:
+    """The table of the observations or of a run, with the role of each column."""
+
+    run: str | None
+    coordinates: Coordinates
+    columns: list[ValueColumn]
+
+    @property
+    def station_names(self) -> set[str]:
+        in_rows = map(str, self.coordinates.stations.categories)
+        return {*in_rows, *(column.station for column in self.columns)} - {""}
+
+    @property
+    def parameter_names(self) -> set[str]:
+        in_rows = map(str, self.coordinates.parameters.categories)
+        return {*in_rows, *(column.parameter for column in self.columns)} - {""}
+
+
+def describe_runs(
+    observations: pd.DataFrame, runs: Mapping[str, pd.DataFrame], settings: Settings
+) -> StudyData:
+    """Describe observations and runs. Each side shows what the other side's headers name."""
+    observed, run_tables = _find_columns(observations, None, settings), []
+    for run, table in runs.items():
+        with about_run(run):
+            run_tables.append(_with_predicted_depth(_find_columns(table, run, settings)))
+    predict_depth = any(role(c.name) == "depth" for run in run_tables for c in run.columns)
+    if predict_depth and not settings.observed:
+        observed = _with_depth_as_values(observed)
+
+    alone = [_with_headers_read(run, (), (), ()) for run in run_tables]
+    stations = {name for run in alone for name in run.station_names}
+    parameters = {name for run in alone for name in run.parameter_names}
+    if stations or not parameters:
+        stations.update(settings.station_map)
+    observed = _with_headers_read(observed, stations, parameters, settings.parameter_map)
+    stations = {*observed.station_names, *settings.station_map.values()}
+    mapped = list(settings.parameter_map.values())
+
+    models = []
+    for run_table in run_tables:
+        with about_run(str(run_table.run)):
+            run_table = _with_headers_read(run_table, stations, observed.parameter_names, mapped)
+            models += _separate_runs(run_table, settings, prefixed=len(runs) > 1)
+    return StudyData(
+        observed=_described(observed, settings),
+        models=models,
+        paired_by_row=False,
+        sources=tuple(map(reading_of, (observations, *runs.values()))),
+        labels=labels_to_score_by(observed.coordinates.table, settings.by),
+    )
+
+
+@contextmanager
+def about_run(run: str) -> Iterator[None]:
+    """Name the run in a refusal, and lead its reading options to the run's own file."""
+    try:
+        yield
+    except InputError as error:
+        options = set(ReadOptions.options()) - {"base_date"}
+        raise error.in_run(run, options) from error.__cause__
+
+
+def with_times(
+    described: SeriesSet, table: pd.DataFrame, column: str, settings: Settings
+) -> SeriesSet:
+    """Give each value the time in its row."""
+    zone = zone_for(described.model, settings)
+
+    def stamps_in(name: str) -> Stamps:
+        stamps = Stamps.of(times(table, name), zone)
+        return stamps if described.table_rows is None else stamps.take(described.table_rows)
+
+    step = reading_of(table).time_steps.get(column, "")
+    if is_year(column) or fold(column) == "month":
+        step = "yearly" if is_year(column) else "monthly"
+    ends = stamps_in(END_TIME) if END_TIME in table.columns and column != END_TIME else None
+    return replace(described, stamps=stamps_in(column), end_stamps=ends, stated_step=step)
+
+
+def with_depths(described: SeriesSet, coordinates: Coordinates) -> SeriesSet:
+    """Give each value the depth in its row."""
+    depth, unit = coordinates.depths()
+    if depth is not None and described.table_rows is not None:
+        depth = depth[described.table_rows]
+    return replace(described, depth=depth, depth_unit=unit)
+
+
+def _described(series_table: _SeriesTable, settings: Settings) -> SeriesSet:
+    coordinates, columns = series_table.coordinates, series_table.columns
+    described = series_set(series_table.run, coordinates, columns, settings.non_detects)
+    described = with_depths(described, coordinates)
+    described = with_times(described, coordinates.table, str(coordinates.time), settings)
+    assert described.stamps is not None
+    column = values.leave_out(described.column, described.stamps.clock == NO_TIME, NO_TIME_GIVEN)
+    both_named = all(column.station and column.parameter for column in columns)
+    named = described.names_parameters or both_named
+    return replace(described, column=column, names_parameters=named)
+
+
+def _separate_runs(
+    series_table: _SeriesTable, settings: Settings, *, prefixed: bool
+) -> list[SeriesSet]:
+    """The run, or the several runs that its table lists one below another."""
+    described, table = _described(series_table, settings), series_table.coordinates.table
+    stacked = stacked_column(table)
+    if stacked is None:
+        return [described]
+    # Runs that follow one another in time, or cover other stations, are one record.
+    keys = series_table.coordinates.columns
+    if not table.drop_duplicates([*keys, stacked.column]).duplicated(keys).any():
+        return [described]
+    separate = []
+    for name, rows in stacked.rows.items():
+        if described.table_rows is not None:
+            rows = np.flatnonzero(np.isin(described.table_rows, rows))
+        model = f"{series_table.run}: {name}" if prefixed else name
+        separate.append(replace(described.take(rows), model=model))
+    return separate
+
+
+def _find_columns(table: pd.DataFrame, run: str | None, settings: Settings) -> _SeriesTable:
+    table = with_text_names(table)
+    time = _time_column(table, run, settings)
+    named = [column_named(table, settings.observed)] if settings.observed and not run else []
+    coordinates = find_coordinates(table, time, named)
+    yearly = is_year(time) or reading_of(table).time_steps.get(time) == "yearly"
+    if yearly and table.duplicated(coordinates.columns).any():
+        raise InputError(Message("several-rows-a-year", file=reading_of(table).name))
+    stacked = stacked_column(table) if run else None
+    grouping = {fold(name) for name in (*(settings.by or ()), stacked and stacked.column)}
+    numeric = [
+        column
+        for column in numeric_columns(table)
+        if column not in coordinates.columns
+        and fold(column) not in grouping
+        and not (is_listed(column, "layers") or is_listed(column, "runs"))
+    ]
+    chosen = named or _value_columns(numeric, "predicted" if run else "observed")
+    # With nothing else to hold the values, a depth is the water's, and a gauge is its reading.
+    if not chosen and coordinates.depth:
+        chosen, coordinates = [coordinates.depth], replace(coordinates, depth=None)
+    if not chosen and coordinates.station in numeric_columns(table):
+        chosen, coordinates = [str(coordinates.station)], replace(coordinates, station=None)
+    if not chosen:
+        file, columns = reading_of(table).name, list(table.columns)
+        raise InputError(Message("no-value-column", file=file, columns=columns))
+    columns = [ValueColumn(name, unit_column=coordinates.unit) for name in chosen]
+    return _SeriesTable(run, coordinates, columns)
+
+
+def _time_column(table: pd.DataFrame, run: str | None, settings: Settings) -> str:
+    if settings.time and run is None:
+        return column_named(table, settings.time)
+    able = [
+        column for column in table.columns if settings.time and fold(column) == fold(settings.time)
+    ]
+    able = able or time_columns(table) or list(filter(counts_time, table.columns))
+    return one_time_column(table, able, choosable=run is None)
+
+
+def _value_columns(numeric: list[str], side: Side) -> list[str]:
+    """The columns that hold this side's values. A file that has both sides gives only its own."""
+    if plain := [column for column in numeric if role(column) == "value"]:
+        return plain
+    usable = [column for column in numeric if not column_name(column).is_annotation]
+    # A table saved with its index has a first column without a name.
+    usable = [column for column in usable if column != "column 1"] or usable
+    own = [column for column in usable if column_name(column).side == side]
+    other = [column for column in usable if column_name(column).side not in (None, side)]
+    own_keys = {names.parameter_key(column_name(column).stem) for column in own}
+    if own and (other or "" in own_keys):
+        return own
+    # `Q` beside `Qsim` is the observed flow, and `Sub36` beside `Sub36 (observed)` the predicted.
+    kept = [
+        column
+        for column in usable
+        if column in own
+        or (column not in other and names.parameter_key(column_name(column).name) not in own_keys)
+    ]
+    return kept or usable
+
+
+def _is_wide_with_depth(series_table: _SeriesTable) -> bool:
+    coordinates = series_table.coordinates
+    long = coordinates.parameter or any(role(c.name) == "value" for c in series_table.columns)
+    return not long and role(coordinates.depth) == "depth"
+
+
+def _with_predicted_depth(run: _SeriesTable) -> _SeriesTable:
+    """A run's depth is the water's, and no place, if it changes from one time to the next."""
+    if not _is_wide_with_depth(run):
+        return run
+    table, coordinates = run.coordinates.table, run.coordinates
+    moves = table[coordinates.depth].nunique() > max(len(run.station_names), 1)
+    keys = [column for column in (coordinates.time, coordinates.station) if column]
+    return _with_depth_as_values(run) if moves and not table.duplicated(keys).any() else run
+
+
+def _with_depth_as_values(series_table: _SeriesTable) -> _SeriesTable:
+    if not _is_wide_with_depth(series_table):
+        return series_table
+    columns = [ValueColumn(series_table.coordinates.depth), *series_table.columns]
+    return _SeriesTable(series_table.run, replace(series_table.coordinates, depth=None), columns)
+
+
+def _with_headers_read(
+    series_table: _SeriesTable,
+    stations: Collection[str],
+    parameters: Collection[str],
+    mapped: Collection[str],
+) -> _SeriesTable:
+    """Take each header as a station, a parameter or both, given the other side's names."""
+    coordinates, columns = series_table.coordinates, series_table.columns
+    headers = [column_name(str(column.name)) for column in columns]
+
+    def named(labels: Sequence[tuple[str, str]]) -> _SeriesTable:
+        relabelled = [
+            replace(column, station=station, parameter=parameter)
+            for column, (station, parameter) in zip(columns, labels, strict=True)
+        ]
+        return replace(series_table, columns=relabelled)
+
+    halves = [header.name.partition(":")[::2] for header in headers]
+    if not coordinates.station and all(column_name(h).stem for pair in halves for h in pair):
+        return named([(station.strip(), parameter.strip()) for station, parameter in halves])
+    verbatim = {fold(name) for name in (*mapped, *stations)}
+    stems = []
+    for header in headers:
+        if fold(header.name) in verbatim:
+            stems.append(header.name)
+        else:
+            stems.append("" if role(header.name) == "value" else header.stem)
+    if _are_stations(series_table, stems, stations, {*parameters, *mapped}):
+        return named([(stem, "") for stem in stems])
+    if coordinates.parameter and len(stems) == 1:
+        return series_table
+    distinct = {
+        (fold(stem), units.dimension(unit_of(coordinates.table, str(column.name))))
+        for stem, column in zip(stems, columns, strict=True)
+    }
+    if coordinates.parameter or len(distinct) < len(stems):
+        able = [str(column.name) for column in columns]
+        if series_table.run:
+            raise InputError(Message("which-values-in-run", columns=able))
+        choices = [Choice(Message("the-column", column=name), "observed", name) for name in able]
+        raise InputError(Message("which-values-observed"), choices)
+    return named([("", stem) for stem in stems])
+
+
+def _are_stations(
+    series_table: _SeriesTable,
+    stems: Sequence[str],
+    stations: Collection[str],
+    parameters: Collection[str],
+) -> bool:
+    """Whether the headers of a wide table name stations, and not parameters."""
+    coordinates = series_table.coordinates
+    if coordinates.station or "" in stems or len(set(stems)) < len(stems):
+        return False
+    station_keys = set(map(names.station_key, stations))
+    known = [names.station_key(stem) in station_keys for stem in stems]
+    if len(stems) == 1 or all(known):
+        return all(known)
+    if coordinates.parameter:
+        return True
+    stated = {unit_of(coordinates.table, str(column.name)) for column in series_table.columns}
+    first, *others = stated - {""} or {""}
+    if any(map(names.quantity_named, stems)) or not all(
+        units.convertible(u, first) for u in others
+    ):
+        return False
+    quantities = set(map(names.quantity_mentioned, stems))
+    several_quantities = None not in quantities and len(quantities) > 1
+    parameter_keys = set(map(names.parameter_key, parameters))
+    named_as_parameter = any(names.parameter_key(stem) in parameter_keys for stem in stems)
+    return any(known) or not (several_quantities or named_as_parameter)

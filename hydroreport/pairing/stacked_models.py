@@ -1,0 +1,76 @@
+"""Tables that list several models one below another, with a column that says whose each row is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from hydroreport.errors import InputError
+from hydroreport.messages import Message
+from hydroreport.pairing.column_names import column_name, is_listed
+from hydroreport.pairing.coordinates import could_be_labels, labels_in, numeric_columns
+from hydroreport.pairing.pairs import Ints
+from hydroreport.settings import fold
+
+# The share of their rows in which runs or scenarios must repeat the observations of another.
+_MOSTLY = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class StackedModels:
+    """The column that may name the models, and the rows of each."""
+
+    column: str
+    rows: dict[str, Ints]
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether the labels are models by their heading. A `run` may be an experiment's."""
+        return is_listed(self.column, "models")
+
+    def selected(self, models: Sequence[str]) -> list[str]:
+        """Those of the user's models that are stacked here."""
+        known = {fold(name): name for name in self.rows}
+        return [known[fold(name)] for name in models if fold(name) in known]
+
+
+def stacked_column(table: pd.DataFrame, by: Sequence[str] | None = None) -> StackedModels | None:
+    """Find a column such as `model` or `scenario` with several labels, unless it is in `by`."""
+    for column in table.columns:
+        if not (is_listed(column, "models") or is_listed(column, "runs")):
+            continue
+        holds_values = column_name(column).side and column in numeric_columns(table)
+        if holds_values or fold(column) in map(fold, by or ()):
+            continue
+        if not could_be_labels(table[column]):
+            continue
+        labels = labels_in(table, column)
+        certain = is_listed(column, "models")
+        if len(labels.categories) < 2 or (not certain and 2 * len(labels.categories) > len(table)):
+            continue
+        if labels.isna().any():
+            if not certain:
+                continue
+            raise InputError(Message("model-named-in-some-rows", column=column))
+        rows = {}
+        for code, label in enumerate(map(str, labels.categories)):
+            name = f"{column} {label}" if label.isdigit() else label
+            rows[name] = np.flatnonzero(labels.codes == code)
+        return StackedModels(column, rows)
+    return None
+
+
+def stacked_pairs(table: pd.DataFrame, stacked: StackedModels, keys: Sequence[str]) -> Ints | None:
+    """Number the observations that the models repeat: rows that agree in all the `keys`.
+
+    It gives None if the models do not share their observations.
+    """
+    alike = table.groupby(list(dict.fromkeys(keys)), dropna=False, observed=True).ngroup()
+    turn = alike.groupby([alike, table[stacked.column]], observed=True).cumcount()
+    observation, distinct = pd.factorize(alike * len(table) + turn)
+    repeats = len(table) - len(distinct)
+    possible = len(table) - max(map(len, stacked.rows.values()))
+    if repeats == 0 or (not stacked.is_certain and repeats < _MOSTLY * possible):
+        return None
+    return observation

@@ -1,0 +1,116 @@
+"""Bringing observations and runs that each have their own clock to the same times."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from hydroreport.errors import InputError
+from hydroreport.messages import Message
+from hydroreport.pairing import zones
+from hydroreport.pairing.matching import Match
+from hydroreport.pairing.observed_rows import ObservedRows, observed_rows
+from hydroreport.pairing.pairs import NO_PARAMETER, Column, Ints, Mask
+from hydroreport.pairing.predictions import RunAtObservations
+from hydroreport.pairing.run_output import run_output
+from hydroreport.pairing.series import Parameter, SeriesSet
+from hydroreport.pairing.timing import (
+    Subject,
+    Target,
+    TimedSeries,
+    common_target,
+    in_step_with,
+    timed,
+)
+from hydroreport.progress import track
+from hydroreport.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class TimeAlignment:
+    """The observed rows, and what each run predicts for them in its own unit."""
+
+    rows: ObservedRows
+    row_of_observation: Ints | None
+    targets: list[Target]  # for each observed series
+    runs: list[RunAtObservations]
+    predicted: list[Column]
+
+    def stamps(self, observed: zones.Stamps) -> zones.Stamps:
+        """The rows' times, by the observations' clock."""
+        time, zone = self.rows.time, observed.zone
+        if zone is None:
+            return zones.Stamps(time, time, None)
+        dated = np.array([target.statistic.step.of_calendar for target in self.targets])
+        dated = dated[self.rows.series]
+        clock = np.where(dated, time, zones.to_clock(time, zone))
+        instants = np.where(dated, zones.midnights(time, zone), time) if dated.any() else time
+        return zones.Stamps(clock, instants, zone)
+
+
+def align_in_time(
+    observed: SeriesSet,
+    runs: Sequence[tuple[SeriesSet, Match]],
+    subjects: Sequence[Subject],
+    circular: Mask,
+    settings: Settings,
+    messages: list[Message],
+    refusals: dict[Parameter, InputError],
+) -> TimeAlignment:
+    """Read each run at the observations. `subjects` and `circular` go by observed series.
+
+    A parameter that raises a question is added to `refusals`, and has no pairs.
+    """
+    timed_observed = timed(observed, subjects, settings)
+    timed_runs = [_timed_run(timed_observed, *run, subjects, settings) for run in runs]
+    for side in (timed_observed, *timed_runs):
+        messages += side.conventions()
+    targets = []
+    for series, (_, parameter) in enumerate(observed.series):
+        partners = [
+            (run, int(match.partners[series]))
+            for run, (_, match) in zip(timed_runs, runs, strict=True)
+            if match.partners[series] >= 0 and parameter not in refusals
+        ]
+        try:
+            targets.append(common_target(timed_observed, series, partners, messages))
+        except InputError as refusal:
+            refusals[parameter] = refusal
+            targets.append(common_target(timed_observed, series, [], messages))
+    rows, row_of_observation = observed_rows(timed_observed, targets, circular, settings, messages)
+
+    def read(run: TimedSeries, match: Match) -> tuple[RunAtObservations, Column, list[Message]]:
+        own_messages: list[Message] = []
+        reasons = [
+            NO_PARAMETER if parameter in refusals else reason
+            for parameter, reason in zip(match.observed, match.reasons, strict=True)
+        ]
+        partners = np.where([reason is None for reason in reasons], match.partners, -1)
+        output = run_output(run, partners, observed, settings, own_messages)
+        reader = RunAtObservations(run, output, rows, partners, reasons, targets, circular)
+        return reader, reader.predict(own_messages), own_messages
+
+    readers, predicted = [], []
+    # NumPy works outside the interpreter's lock, so threads are enough to use every core.
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        jobs = [pool.submit(read, run, m) for run, (_, m) in zip(timed_runs, runs, strict=True)]
+        for job in track(jobs, "Pairing"):
+            reader, column, own_messages = job.result()
+            readers.append(reader)
+            predicted.append(column)
+            messages += own_messages
+    return TimeAlignment(rows, row_of_observation, targets, readers, predicted)
+
+
+def _timed_run(
+    observed: TimedSeries,
+    run: SeriesSet,
+    match: Match,
+    subjects: Sequence[Subject],
+    settings: Settings,
+) -> TimedSeries:
+    subject_of = dict(zip(match.partners.tolist(), subjects, strict=True))
+    own_subjects = [subject_of.get(series) for series in range(len(run.series))]
+    return in_step_with(observed, timed(run, own_subjects, settings), match.partners)
