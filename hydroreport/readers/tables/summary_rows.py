@@ -72,11 +72,12 @@ def summary_rows(body: Body, skipped: Mask) -> Mask:
                 plain[claims.pop((column, label))] = True
     proof.set_plain(plain)
     for (column, label), rows in claims.items():
+        recurs = len(rows) > 1 and role(body.head.names[column]) != "station"
+        if recurs and not body.time_columns and not proof.shows(rows[0], label):
+            continue  # a category, such as the fraction `Total`
         proven = np.array([proof.shows(row, label) for row in rows])
         # In a table with times the others stay, and are counted later as having no time.
-        if not body.time_columns and not proven.all():
-            if len(rows) > 1 and role(body.head.names[column]) != "station" and not proven[0]:
-                continue  # a category, such as the fraction `Total`
+        if not body.time_columns:
             _refuse_if_scored(body, proof, label, rows[~proven])
         summaries[rows] = proven
     # A row of sums and one of means may follow each other.
@@ -187,8 +188,10 @@ class _Proof:
                 proven = _is_statistic(figure, values, _STATISTICS["sum"], within=5e-3)
             else:
                 # In 1, 1, 2, 4, 8 every number is the sum of those before.
-                proven = np.count_nonzero(values) >= min(5, len(above)) and figure != 2 * values[-1]
-                proven = proven and _is_statistic(figure, values, [np.sum], within=1e-7)
+                doubled = figure == 2 * values[-1]
+                if doubled or np.count_nonzero(values) < min(5, len(above)):
+                    return False
+                proven = _is_statistic(figure, values, [np.sum], within=1e-7)
             if not proven:
                 return False
         return bool(figures)
@@ -222,7 +225,7 @@ def _is_statistic(
     decimals = len(f"{figure:.9f}".rstrip("0").partition(".")[2])
     tolerance = 0.5 * 10.0**-decimals + 1e-9 * abs(figure)
     # The file's writer may have left out the codes for missing values.
-    for counted in (values, values[values > -99]):
+    for counted in (values, values[(values > -99) & (values != 9999)]):
         for statistic in statistics if len(counted) else ():
             # A sum of numbers that were rounded for printing is off by more.
             rounded = statistic is np.sum and (counted % 1).any() and decimals
