@@ -9,12 +9,14 @@ import pandas as pd
 
 from hydroreport.errors import InputError, unknown
 from hydroreport.messages import Message
-from hydroreport.readers.formats.arrays import DFS, NETCDF, from_xarray, read_dfs0, read_netcdf
+from hydroreport.readers.formats.dfs0 import DFS, read_dfs0
 from hydroreport.readers.formats.efdc import is_efdc, read_efdc
-from hydroreport.readers.formats.frames import from_frame, read_parquet, witnessed
+from hydroreport.readers.formats.frames import from_frame, read_parquet
 from hydroreport.readers.formats.hidroweb import from_hidroweb, hidroweb_kind
+from hydroreport.readers.formats.netcdf import NETCDF, from_xarray, read_netcdf
 from hydroreport.readers.formats.samples import from_samples, sample_fields
 from hydroreport.readers.formats.saved_table import SAVED_TABLE, read_saved_table
+from hydroreport.readers.formats.usgs_api import from_usgs_api, is_usgs_api
 from hydroreport.readers.formats.usgs_rdb import is_rdb, read_rdb
 from hydroreport.readers.limits import MAX_GRID_ROWS
 from hydroreport.readers.reading import reading_of, recorded
@@ -39,8 +41,13 @@ def load(source: Any, options: ReadOptions | None = None) -> pd.DataFrame:
     """`read`, with the options in a record."""
     given = {name: getattr(options, name, None) for name in ReadOptions.options()}
     options = ReadOptions(**given)
+    table = _table_of(source, options)
+    return recorded(table, index=table.index)
+
+
+def _table_of(source: Any, options: ReadOptions) -> pd.DataFrame:
     if isinstance(source, pd.DataFrame | pd.Series):
-        return from_frame(source, options)
+        return _recognised(from_frame(source, options))
     if _is_xarray(source):
         return recorded(from_xarray(source, options), name="xarray", options=options)
     file = fetch(source)
@@ -49,10 +56,11 @@ def load(source: Any, options: ReadOptions | None = None) -> pd.DataFrame:
     if file.content.startswith(SAVED_TABLE):
         # It keeps its own name and options, and goes the way that it went from memory.
         with _naming(file):
-            table = from_frame(read_saved_table(file.content), options)
+            saved = read_saved_table(file.content)
+            table = from_frame(recorded(saved, index=saved.index), options)
         return recorded(table, path=path, sha256=sha256)
     with _naming(file):
-        table = witnessed(_read_file(file, options))
+        table = _read_file(file, options)
     return recorded(table, name=file.name, path=path, sha256=sha256, options=options)
 
 
@@ -97,7 +105,7 @@ def _read_file(file: File, options: ReadOptions) -> pd.DataFrame:
     if opening.startswith(DFS):
         return read_dfs0(file, options)
     if opening.startswith(b"PAR1") and b"\0" in opening[:256]:
-        return read_parquet(file.content, options)
+        return _recognised(read_parquet(file.content, options))
     if opening.startswith((ZIP, OLE)):
         return _recognised(read_workbook(file.content, options))
     file = file.as_utf8(options.encoding)
@@ -111,9 +119,15 @@ def _read_file(file: File, options: ReadOptions) -> pd.DataFrame:
 
 def _recognised(table: pd.DataFrame) -> pd.DataFrame:
     """The series in a table whose columns are those of a known service; any other as it is."""
-    inferred = reading_of(table).inferred
+    reading = reading_of(table)
+    if not table.columns.is_unique:
+        return table
     if kind := hidroweb_kind(table):
         table = from_hidroweb(table, kind)
+    elif is_usgs_api(table):
+        table = from_usgs_api(table)
     elif fields := sample_fields(table):
         table = from_samples(table, fields)
-    return recorded(table, inferred=inferred)
+    return recorded(
+        table, inferred=reading.inferred, options=reading.options, simulated=reading.simulated
+    )

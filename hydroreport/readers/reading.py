@@ -61,8 +61,8 @@ class Reading(dict[str, Any]):
     units: Mapping[str, str] = field(default_factory=dict)
     # Index label -> row of the source file, from 1.
     rows: NDArray[np.int64] | range | None = None
-    # Column -> a sample of its numbers by index label. If they differ, `rows` no longer holds.
-    witness: Mapping[str, pd.Series] = field(default_factory=dict, repr=False)
+    # The index that the table was read with. `rows` holds only while the table keeps it.
+    index: pd.Index | None = field(default=None, repr=False)
     # Column -> reason -> index labels of cells that were made missing for it.
     blanked: Mapping[str, Mapping[Message, NDArray[np.int64]]] = field(default_factory=dict)
     # Column -> the refusal to raise if the column, left as text, is used as times or numbers.

@@ -194,13 +194,11 @@ def test_stacked_pairs_are_set_side_by_side(ready):
     assert list(ready(text, models="y").predicted) == ["y"]
 
 
-def test_source_rows_are_right_or_absent(ready):
+def test_a_table_that_was_changed_is_its_own_source(ready):
     table = read("obs,sim\n3,9\n1,1\n2,2\n")
-    ordered = table.sort_values("obs")
-    assert list(ready(ordered).rows) == [3, 4, 2]
-    assert list(ready(read(ordered)).rows) == [3, 4, 2]
-    assert ready(ordered.reset_index(drop=True)).rows is None
-    assert ready(ordered.reset_index(drop=True)[1:]).rows is None
+    assert list(ready(table).rows) == [2, 3, 4]
+    for changed in (table.sort_values("obs"), table.sort_values("obs", ignore_index=True)):
+        assert list(ready(changed).rows) == [1, 2, 3]
 
 
 def test_a_blank_station_column_is_no_station(ready):

@@ -15,7 +15,7 @@ def test_rdb(samples):
     table = read(samples["rdb"])
     assert table.station.tolist() == ["0123"] * 3
     assert table.parameter.tolist() == ["Discharge", "Discharge", "Nitrate plus nitrite"]
-    assert table.unit.tolist() == ["ft³/s", "ft³/s", "milligrams per liter as N"]
+    assert table.unit.tolist() == ["ft³/s", "ft³/s", "mg/L as N"]
     # The hour that the clocks repeat.
     assert table.time[:2].tolist() == [pd.Timestamp(f"2020-11-01 0{h}:30Z") for h in (5, 6)]
     found = numbers(table, "value")

@@ -174,7 +174,7 @@ def test_numbers_survive_sorting_filtering_and_a_new_index():
             assert_array_equal(found.limits, [nan, nan, 0.2, nan])
             assert found.why is None or found.why.isna()[:3].all()
     kept = read(table[table.p != 3].sort_values("p"))
-    assert list(reading_of(kept).rows) == [5, 4, 2]
+    assert list(reading_of(kept).rows) == [1, 2, 3]
     assert str(numbers(kept, "o").why[2]) == "missing-value code −999"
 
 

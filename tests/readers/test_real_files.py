@@ -60,6 +60,8 @@ def test_masswater(real_data):
 def test_hidroweb(real_data):
     flows = read(real_data / "hidroweb_flows.csv").set_index("time").value
     assert flows.index.is_unique
+    # Two raw rows give 0.05 and 0 for this day.
+    assert np.isnan(flows["2019-07-01"])
     assert flows["2020-11-04":"2020-11-06"].tolist() == [18.936, 52.339, 14.764]
 
 

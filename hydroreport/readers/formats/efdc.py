@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 
 from hydroreport.errors import InputError
+from hydroreport.messages import Message
 from hydroreport.readers.cells import kind_of
 from hydroreport.readers.dates import base_date, days_since, parse_times
-from hydroreport.readers.formats.long_table import Series, long_table
+from hydroreport.readers.formats.long_table import LabelledValues, Labels, long_table
 from hydroreport.readers.headers import looks_like_unit, split_unit
 from hydroreport.readers.numeric import UnclearCell, parse_numbers
+from hydroreport.readers.reading import SkippedRows
 from hydroreport.readers.sources import File
 from hydroreport.settings import ReadOptions
 
@@ -39,52 +41,57 @@ def is_efdc(file: File) -> bool:
 
 
 def _count_line(line: str) -> tuple[int, str] | None:
-    if not (found := _COUNT.fullmatch(line)) or len(found[1]) > 9:
+    if not (match := _COUNT.fullmatch(line)) or len(match[1]) > 9:
         return None
-    label = found[2] or ""
+    label = match[2] or ""
     # In a row of data, the label's place holds a value, or the rest of a date and a value.
     if label and (kind_of(label) != "text" or kind_of(line.rsplit(None, 1)[0]) == "time"):
         return None
-    return int(found[1]), label
+    return int(match[1]), label
 
 
 def read_efdc(file: File, options: ReadOptions) -> pd.DataFrame:
-    lines = file.content.decode().split("\n")
-    exported = file.content.lstrip()[:1] in (b"$", b"*")
+    lines = file.content.decode().removesuffix("\n").split("\n")
     settings: dict[str, str] = {}
-    series, notes = [], []
-    at = 0
-    while at < len(lines):
-        line, at = lines[at].strip(), at + 1
+    parts, messages = [], []
+    start = 0
+    while start < len(lines):
+        line, start = lines[start].strip(), start + 1
         if line[:1] in "$*":
             settings |= {name: value.strip() for name, value in _SETTING.findall(line)}
             continue
-        if (count := _count_line(line)) is None:
-            raise InputError(f"Row {at} should give the number of rows in a series: {line[:60]!r}.")
-        end = _end_of_series(lines, at, count[0])
-        rows = np.array([row for row in range(at, end) if lines[row].strip(" \t\r.…")], np.int64)
-        if len(rows) != count[0]:
-            notes.append(f"Row {at} announces {count[0]:,} values, but {len(rows):,} follow.")
-        labels = _labels(count[1], settings.get("Column2", ""))
-        base = settings.get("BaseDate", "")
-        series.append(_series(lines, rows, labels, base, options))
-        at = end
-    return long_table(series, f"EFDC Explorer {'export' if exported else 'series'}", notes)
+        if (heading := _count_line(line)) is None:
+            raise InputError(Message("efdc-count-expected", row=start, text=line[:60]))
+        count, label = heading
+        end = _end_of_series(lines, start, count)
+        rows = [row for row in range(start, end) if lines[row].strip(" \t\r.…")]
+        if len(rows) != count:
+            messages.append(Message("efdc-count-wrong", row=start, stated=count, count=len(rows)))
+        labels = _labels(label, settings.get("Column2", ""))
+        parts.append(_values(lines, rows, labels, settings.get("BaseDate", ""), options))
+        start = end
+    other_lines = len(lines) - len(parts) - sum(len(part.time) for part in parts)
+    skipped = [
+        SkippedRows("not data", Message("comment-or-blank-row"), other_lines),
+        SkippedRows("not data", Message("efdc-heading"), len(parts)),
+    ]
+    kind = "export" if file.content.lstrip()[:1] in (b"$", b"*") else "series"
+    return long_table(parts, f"EFDC Explorer {kind}", messages, skipped)
 
 
 def _end_of_series(lines: list[str], start: int, count: int) -> int:
     """The count is not trusted: people edit these files and leave it as it was."""
-    for at in range(start, len(lines)):
-        line = lines[at].lstrip()
+    for row in range(start, len(lines)):
+        line = lines[row].lstrip()
         if line[:1] in ("$", "*"):
-            return at
+            return row
         # Past the count, or with a label of several words, a whole number starts a series.
-        if (found := _count_line(line)) and (at - start >= count or "," in found[1]):
-            return at
+        if (heading := _count_line(line)) and (row - start >= count or "," in heading[1]):
+            return row
     return len(lines)
 
 
-def _labels(label: str, column: str) -> dict[str, str | pd.Series]:
+def _labels(label: str, column: str) -> Labels:
     """Station, parameter and unit, from `USGS_Speedy, Salinity, PPT` and `Salinity (ppt)`."""
     parts = [part.strip() for part in re.split(r"[,\t]", label) if part.strip()]
     unit = ""
@@ -99,13 +106,9 @@ def _labels(label: str, column: str) -> dict[str, str | pd.Series]:
     }
 
 
-def _series(
-    lines: list[str],
-    rows: np.ndarray,
-    labels: dict[str, str | pd.Series],
-    base: str,
-    options: ReadOptions,
-) -> Series:
+def _values(
+    lines: list[str], rows: list[int], labels: Labels, base: str, options: ReadOptions
+) -> LabelledValues:
     cells = [lines[row].rsplit(None, 1) for row in rows]
     # A row may end after its time, with no value.
     cells = [[" ".join(c), ""] if len(c) < 2 or ":" in c[1] else c for c in cells]
@@ -114,17 +117,15 @@ def _series(
     try:
         if len(stamps) and kind_of(stamps[0]) == "number":
             if not (base or options.base_date):
-                raise InputError(
-                    "Its times are Julian days, and the file does not say from when. "
-                    "Set base_date (--base-date) to the model's base date, which is day 0."
-                )
+                raise InputError(Message("efdc-julian-days"))
             days = parse_numbers(stamps, ReadOptions(decimal=options.decimal or ".")).values
             time = days_since(_base(base, options), days)
         else:
             time = parse_times(stamps, options).times
         column = "value"
         values = pd.Series([value for _, value in cells], dtype=object)
-        return Series(time, parse_numbers(values, options, "."), labels, rows=rows + 1)
+        parsed = parse_numbers(values, options, ".")
+        return LabelledValues(time, parsed, labels, np.array(rows, np.int64) + 1)
     except UnclearCell as unclear:
         raise unclear.located(rows[unclear.position] + 1, column) from None
 
@@ -136,7 +137,5 @@ def _base(stated: str, options: ReadOptions) -> pd.Timestamp:
             return base_date(stated, options.date_order)
         except InputError:
             if not options.base_date:
-                raise InputError(
-                    f"Its BaseDate, {stated!r}, is unclear. Set date_order or base_date."
-                ) from None
+                raise InputError(Message("efdc-base-date-unclear", text=stated)) from None
     return base_date(options.base_date or "", options.date_order)

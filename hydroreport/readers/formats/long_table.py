@@ -1,94 +1,104 @@
 """The long table that every self-describing format comes out as."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from hydroreport.errors import InputError
-from hydroreport.formatting import counted
 from hydroreport.messages import Message
-from hydroreport.readers.numeric import Parsed
-from hydroreport.readers.reading import Reading, limit_column
+from hydroreport.readers.numeric import Floats, Parsed, Positions
+from hydroreport.readers.reading import END_TIME, Reading, SkippedRows, limit_column
 
-LABELS = ("station", "parameter", "unit", "statistic")
+# Column -> one text for all the values, or a text for each.
+Labels = Mapping[str, str | pd.Series]
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
-    """A run of values. A label is one text for them all, or one for each."""
+class LabelledValues:
+    """One part of a long table. If a value stands for an interval, `time` is its start."""
 
     time: pd.DatetimeIndex
     parsed: Parsed
-    labels: dict[str, str | pd.Series] = field(default_factory=dict)
-    depth: NDArray[np.float64] | None = None
+    labels: Labels
     rows: NDArray[np.int64] | None = None
+    depth: Floats | None = None
+    end_time: pd.DatetimeIndex | None = None
 
 
 def long_table(
-    series: Sequence[Series], format: str, notes: Sequence[str] = (), depth_unit: str = ""
+    parts: Sequence[LabelledValues],
+    format: str,
+    messages: Iterable[Message] = (),
+    skipped: Iterable[SkippedRows] = (),
+    depth_unit: str = "",
 ) -> pd.DataFrame:
-    """Stack series into `time`, `value` and whichever labels any of them has."""
-    series = [each for each in series if len(each.time)]
-    if not series:
-        raise InputError(f"It is in the format {format}, but holds no values.")
-    zones = {each.time.tz for each in series}
-    if len(zones) > 1 and None in zones:
-        raise InputError("Some of its series name a time zone and some do not. Split the file.")
-    clocks = [each.time.as_unit("us") for each in series]
-    clocks = [clock.tz_convert(clocks[0].tz) for clock in clocks] if len(zones) > 1 else clocks
-    columns = {
-        "time": clocks[0].append(clocks[1:]),
-        "value": np.concatenate([each.parsed.values for each in series]),
-    }
-    for name in LABELS:
-        if len((labels := _stacked_labels(series, name)).categories):
-            columns[name] = labels
-    for name, parts in (
-        ("depth", [each.depth for each in series]),
-        (limit_column("value"), [each.parsed.limits for each in series]),
-    ):
-        if any(part is not None and not np.isnan(part).all() for part in parts):
-            sized = zip(parts, clocks, strict=True)
-            columns[name] = np.concatenate(
-                [np.full(len(clock), np.nan) if part is None else part for part, clock in sized]
-            )
-    blanked = _stacked_reasons(series)
-    missing = (f"{counted(len(at), 'value')} taken as missing ({r})." for r, at in blanked.items())
-    rows = [each.rows for each in series if each.rows is not None]
-    table = pd.DataFrame(columns, copy=False)
+    """Stack the parts into `time`, `value` and whichever other columns any of them has."""
+    parts = [part for part in parts if len(part.time)]
+    if not parts:
+        raise InputError(Message("format-without-values", format=format))
+    if len({part.time.tz is None for part in parts}) > 1:
+        raise InputError(Message("series-with-and-without-zone"))
+    table = pd.concat([_columns(part, parts[0].time) for part in parts], ignore_index=True)
+    for name in ("statistic", "unit", "parameter", "station"):
+        if len((labels := _stacked_labels(parts, name)).categories):
+            table.insert(2, name, labels)
+    blanked = _stacked_reasons(parts)
+    missing = [
+        Message("values-taken-as-missing", count=len(positions), reason=reason)
+        for reason, positions in blanked.items()
+    ]
+    rows = [part.rows for part in parts if part.rows is not None]
     table.attrs["reading"] = Reading(
         format=format,
-        messages=(*notes, *missing),
-        units={"depth": depth_unit} if depth_unit and "depth" in columns else {},
+        messages=(*messages, *missing),
+        skipped=tuple(entry for entry in skipped if entry.count),
+        units={"depth": depth_unit} if depth_unit and "depth" in table else {},
         rows=np.concatenate(rows) if rows else None,
         blanked={"value": blanked} if blanked else {},
     )
     return table
 
 
-def _stacked_labels(series: Sequence[Series], name: str) -> pd.Categorical:
-    known: dict[str, int] = {}
-    codes = []
-    for each in series:
-        label = each.labels.get(name, "")
-        own, texts = (
-            (np.zeros(len(each.time), np.int8), [label])
-            if isinstance(label, str)
-            else pd.factorize(label)
-        )
-        merged = [known.setdefault(text, len(known)) if text else -1 for text in map(str, texts)]
-        codes.append(np.array([*merged, -1], np.int32)[own])
-    return pd.Categorical.from_codes(np.concatenate(codes), list(known))
+def positions_by_reason(reasons: ArrayLike) -> dict[Message, Positions]:
+    """Turn a reason for each cell, or none, into the form of `Parsed.blanked`."""
+    codes, distinct = pd.factorize(np.asarray(reasons, object))
+    return {reason: np.flatnonzero(codes == code) for code, reason in enumerate(distinct)}
 
 
-def _stacked_reasons(series: Sequence[Series]) -> dict[Message, NDArray[np.int64]]:
-    parts: dict[Message, list[NDArray[np.int64]]] = {}
+def _columns(part: LabelledValues, first_times: pd.DatetimeIndex) -> pd.DataFrame:
+    columns = {"time": part.time.as_unit("us"), "value": part.parsed.values}
+    if first_times.tz is not None:
+        columns["time"] = columns["time"].tz_convert(first_times.tz)
+    if part.end_time is not None:
+        columns[END_TIME] = part.end_time.as_unit("us")
+    for name, values in (("depth", part.depth), (limit_column("value"), part.parsed.limits)):
+        if values is not None and not np.isnan(values).all():
+            columns[name] = values
+    return pd.DataFrame(columns, copy=False)
+
+
+def _stacked_labels(parts: Sequence[LabelledValues], name: str) -> pd.Categorical:
+    code_of: dict[str, int] = {}
+    stacked = []
+    for part in parts:
+        label = part.labels.get(name, "")
+        if isinstance(label, str):
+            positions, texts = np.zeros(len(part.time), np.int8), [label]
+        else:
+            positions, texts = pd.factorize(label)
+        codes = [code_of.setdefault(text, len(code_of)) if text else -1 for text in map(str, texts)]
+        stacked.append(np.array([*codes, -1], np.int32)[positions])
+    return pd.Categorical.from_codes(np.concatenate(stacked), list(code_of))
+
+
+def _stacked_reasons(parts: Sequence[LabelledValues]) -> dict[Message, Positions]:
+    stacked: dict[Message, list[Positions]] = {}
     start = 0
-    for each in series:
-        for reason, at in each.parsed.blanked.items():
-            parts.setdefault(reason, []).append(at + start)
-        start += len(each.time)
-    return {reason: np.concatenate(found) for reason, found in parts.items()}
+    for part in parts:
+        for reason, positions in part.parsed.blanked.items():
+            stacked.setdefault(reason, []).append(positions + start)
+        start += len(part.time)
+    return {reason: np.concatenate(positions) for reason, positions in stacked.items()}

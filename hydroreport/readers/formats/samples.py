@@ -3,97 +3,108 @@
 import numpy as np
 import pandas as pd
 
-from hydroreport.formatting import counted
+from hydroreport.messages import Message
 from hydroreport.readers.dates import in_zones, times
-from hydroreport.readers.formats.frames import for_rows
-from hydroreport.readers.formats.long_table import Series, long_table
+from hydroreport.readers.formats.frames import own_source
+from hydroreport.readers.formats.long_table import LabelledValues, long_table, positions_by_reason
 from hydroreport.readers.headers import key
 from hydroreport.readers.numeric import Floats, Parsed, UnclearCell, numbers
-from hydroreport.readers.reading import limit_column, reading_of, recorded, source_row
+from hydroreport.readers.reading import SkippedRows, limit_column, reading_of, recorded, source_row
 from hydroreport.units import conversion, convertible, printed
+from hydroreport.vocabulary import meanings, topic
 
-# Each field's names: in USGS Samples (WQX 3), in the portal's older profile, in the template.
-_FIELDS = {
-    "station": "Location_Identifier MonitoringLocationIdentifier MonitoringLocationID",
-    "date": "Activity_StartDate",
-    "zone": "Activity_StartTimeZone ActivityStartTime/TimeZoneCode",
-    "activity": "Activity_TypeCode ActivityType",
-    "name": "Result_Characteristic CharacteristicName",
-    "fraction": "Result_SampleFraction ResultSampleFractionText",
-    "species": "Result_MethodSpeciation MethodSpeciationName MethodSpecificationName",
-    "value": "Result_Measure ResultMeasureValue ResultValue",
-    "unit": "Result_MeasureUnit ResultMeasure/MeasureUnitCode ResultUnit",
-    "condition": "Result_ResultDetectionCondition ResultDetectionConditionText",
-    "limit": "DetectionLimit_MeasureA DetectionQuantitationLimitMeasure/MeasureValue "
-    "QuantitationLimit",
-    "limit unit": "DetectionLimit_MeasureUnitA DetectionQuantitationLimitMeasure/MeasureUnitCode",
-    "depth": "Activity_DepthHeightMeasure ActivityDepthHeightMeasure/MeasureValue",
-    "depth unit": "Activity_DepthHeightMeasureUnit ActivityDepthHeightMeasure/MeasureUnitCode "
-    "ActivityDepthHeightUnit",
-}
-_FIELD_OF = {key(name): field for field, names in _FIELDS.items() for name in names.split()}
 _BELOW = r"(?i)not detected|below|non-?detect|not quantified"
 # Tests of the method, not samples of the water. Field replicates are samples.
 _CONTROL = r"(?i)blank|spike|calibration|reference|lab"
+_TEXT_FIELDS = "station clock zone activity name fraction species unit condition limit_unit"
 
 
 def sample_fields(table: pd.DataFrame) -> dict[str, str]:
     """Field -> its column, or nothing if this is not a table of samples."""
-    found = {_FIELD_OF[key(name)]: name for name in table.columns if key(name) in _FIELD_OF}
-    return found if found.keys() >= {"station", "date", "name", "value"} else {}
+    field_of = {key(name): field for name, field in meanings("usgs", "sample_fields").items()}
+    fields = {field_of[key(name)]: name for name in table.columns if key(name) in field_of}
+    if not fields.keys() >= {"station", "date", "name", "value"}:
+        return {}
+    # With a model's values beside the samples, it is the user's own table of pairs.
+    added = table.filter(regex="(?i)" + topic("formats")["predicted"]).select_dtypes(float)
+    return {} if added.notna().any(axis=None) and not _is_template(fields) else fields
+
+
+def _is_template(fields: dict[str, str]) -> bool:
+    return key(fields["value"]) == "resultvalue"
 
 
 def from_samples(table: pd.DataFrame, fields: dict[str, str]) -> pd.DataFrame:
-    text = pd.DataFrame(
-        {
-            field: table[fields[field]].astype("string").fillna("") if field in fields else ""
-            for field in _FIELDS
-            if field not in ("date", "value", "limit", "depth")
-        }
-    )
-    notes = list(reading_of(table).notes)
-    control = (text.activity.str.contains(_CONTROL) & (text.station != "")).to_numpy(bool)
-    if control.any():
-        notes.append(f"Skipped {counted(control.sum(), 'row')} of blanks, spikes and lab checks.")
-        table, text = (each[~control].reset_index(drop=True) for each in (table, text))
-        table.attrs["reading"] = for_rows(reading_of(table), np.flatnonzero(~control))
-    depth, depth_unit = _depths(table, fields, text["depth unit"])
-    found = numbers(table, fields["value"])
-    limits = _limits(table, fields, text, found.values, found.limits)
-    values = found.values if limits is None else np.where(np.isnan(limits), found.values, np.nan)
-    if key(fields["value"]) == "resultvalue":
+    table = _without_controls(table, fields)
+    reading = reading_of(table)
+    text = pd.DataFrame({field: _text(table, fields, field) for field in _TEXT_FIELDS.split()})
+    depth, depth_unit = _depths(table, fields)
+    results = numbers(table, fields["value"])
+    limits = _limits(table, fields, text, results.values, results.limits)
+    values = np.where(np.isnan(limits), results.values, np.nan)
+    if _is_template(fields):
         # The template is a sheet that people fill in themselves, so it keeps their columns.
-        own = {fields["value"]: values, limit_column(fields["value"]): limits}
-        own[fields.get("depth", "")] = depth
-        table = table.assign(**{name: cells for name, cells in own.items() if cells is not None})
-        units = {fields["depth"]: depth_unit} if depth_unit else {}
-        return recorded(table, messages=tuple(notes), units={**reading_of(table).units, **units})
-    time = times(table, fields["date"])
-    try:
-        zones = text.zone.astype(object)
-        named = zones[zones != ""]
-        if time.tz is None and len(named):
-            time = in_zones(time, zones.where(zones != "", named.mode()[0]))
-    except UnclearCell as unclear:
-        row = source_row(table, unclear.position)
-        raise unclear.located(row, fields["zone"]) from None
-    unit = text.unit.where(text.unit != "", text["limit unit"])
+        table[fields["value"]] = values
+        if not np.isnan(limits).all():
+            table[limit_column(fields["value"])] = limits
+        if depth_unit:
+            table[fields["depth"]], table[fields["depth_unit"]] = depth, depth_unit
+            recorded(table, units={**reading.units, fields["depth"]: depth_unit})
+        return table
+    time = _times(table, fields, text)
+    unit = text.unit.where(text.unit != "", text.limit_unit)
     labels = {
         "station": text.station,
         "parameter": _parameters(text, unit, time),
         "unit": (unit + " " + text.species.where(text.species.str.match("as "), "")).str.strip(),
     }
-    why = pd.Series(found.why, dtype=object)
-    blanked = {reason: np.flatnonzero(why == reason) for reason in why.dropna().unique()}
-    rows = np.asarray(reading_of(table).rows)
-    series = Series(time, Parsed(values, blanked, limits), labels, depth, rows)
-    notes = [note for note in notes if not note.startswith(("Column", "The time of day"))]
-    return long_table([series], "Water Quality Portal samples", notes, depth_unit)
+    parsed = Parsed(values, {} if results.why is None else positions_by_reason(results.why), limits)
+    part = LabelledValues(time, parsed, labels, np.asarray(reading.rows), depth)
+    return long_table([part], "Water Quality Portal samples", (), reading.skipped, depth_unit)
 
 
-def _depths(
-    table: pd.DataFrame, fields: dict[str, str], units: pd.Series
-) -> tuple[Floats | None, str]:
+def _text(table: pd.DataFrame, fields: dict[str, str], field: str) -> pd.Series:
+    cells = table[fields[field]] if field in fields else pd.Series("", table.index)
+    return cells.astype("string").fillna("")
+
+
+def _without_controls(table: pd.DataFrame, fields: dict[str, str]) -> pd.DataFrame:
+    is_control = _text(table, fields, "activity").str.contains(_CONTROL).to_numpy(bool)
+    is_control = is_control & (_text(table, fields, "station") != "").to_numpy(bool)
+    if not is_control.any():
+        return table
+    reading, samples = reading_of(table), table[~is_control]
+    controls = SkippedRows("excluded", Message("laboratory-check"), int(is_control.sum()))
+    return recorded(
+        samples.reset_index(drop=True),
+        rows=np.asarray(reading.rows)[~is_control],
+        blanked=own_source(reading, samples.index).blanked,
+        skipped=(*reading.skipped, controls),
+    )
+
+
+def _times(table: pd.DataFrame, fields: dict[str, str], text: pd.DataFrame) -> pd.DatetimeIndex:
+    time = times(table, fields["date"])
+    if (time == time.normalize()).all():
+        # In a DataFrame the time of day still has its own column.
+        clock = pd.to_timedelta(
+            text.clock.replace(r"^(\d+:\d+)$", r"\1:00", regex=True), errors="coerce"
+        )
+        time += pd.TimedeltaIndex(clock.fillna(pd.Timedelta(0)))
+    zones = text.zone.astype(object)
+    named = zones[zones != ""]
+    if time.tz is not None or named.empty:
+        return time
+    try:
+        return in_zones(time, zones.where(zones != "", named.mode()[0]))
+    except UnclearCell as unclear:
+        row = source_row(table, unclear.position)
+        raise unclear.located(row, fields["zone"]) from None
+
+
+def _depths(table: pd.DataFrame, fields: dict[str, str]) -> tuple[Floats | None, str]:
+    """The depths in their commonest unit, and that unit."""
+    units = _text(table, fields, "depth_unit")
     if "depth" not in fields:
         return None, ""
     depth = numbers(table, fields["depth"]).values
@@ -111,19 +122,19 @@ def _limits(
     text: pd.DataFrame,
     values: Floats,
     written: Floats | None,
-) -> Floats | None:
+) -> Floats:
     """The limit of each non-detect, in the unit of its value."""
     limits = np.full(len(table), np.nan) if written is None else written.copy()
     limits[text.condition.str.contains(_BELOW).to_numpy(bool) & np.isnan(values)] = np.inf
     if "limit" in fields:
         stated = numbers(table, fields["limit"]).values
-        pairs = text[np.isinf(limits) & (stated > 0)].groupby(["limit unit", "unit"]).groups
-        for (own, unit), at in pairs.items():
-            if not (own and unit):
-                limits[at] = stated[at]
-            elif convertible(own, unit):
-                limits[at] = stated[at] * conversion(own, unit)[0]
-    return None if np.isnan(limits).all() else limits
+        by_units = text[np.isinf(limits) & (stated > 0)].groupby(["limit_unit", "unit"]).groups
+        for (limit_unit, unit), rows in by_units.items():
+            if not (limit_unit and unit):
+                limits[rows] = stated[rows]
+            elif convertible(limit_unit, unit):
+                limits[rows] = stated[rows] * conversion(limit_unit, unit)[0]
+    return limits
 
 
 def _parameters(text: pd.DataFrame, unit: pd.Series, time: pd.DatetimeIndex) -> pd.Series:

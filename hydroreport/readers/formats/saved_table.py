@@ -32,7 +32,7 @@ def saved_table_bytes(table: pd.DataFrame) -> bytes:
         "names": _stored(list(table.columns)),
         "columns": [_stored_column(column) for _, column in table.items()],
         # Whoever is sent the project need not learn the names of the sender's folders.
-        "reading": _stored(replace(reading_of(table), path=None)),
+        "reading": _stored(replace(reading_of(table), path=None, index=None)),
     }
     return json.dumps(content).encode()
 

@@ -1,0 +1,111 @@
+"""Time series of DHI's MIKE programs."""
+
+import os
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hydroreport.errors import InputError
+from hydroreport.messages import Message
+from hydroreport.readers.dates import base_date
+from hydroreport.readers.formats.intervals import Timing, over_intervals
+from hydroreport.readers.formats.long_table import LabelledValues, long_table
+from hydroreport.readers.headers import key, role
+from hydroreport.readers.numeric import Floats, parse_numbers
+from hydroreport.readers.sources import File, needed
+from hydroreport.settings import ReadOptions
+from hydroreport.units import printed
+from hydroreport.vocabulary import topic
+
+DFS = b"DHI_DFS"
+
+
+class _SystemPath(str):
+    """A path that reaches the system unchanged. DHI's library would encode it as Windows-1252."""
+
+    def encode(self, encoding: str = "", errors: str = "") -> bytes:
+        return str(self).encode("mbcs") if os.name == "nt" else os.fsencode(str(self))
+
+
+def read_dfs0(file: File, options: ReadOptions) -> pd.DataFrame:
+    axis, items, matrix = _contents(file.content)
+    if not (axis.IsCalendar() or options.base_date):
+        raise InputError(Message("dfs0-relative-times"))
+    start = axis.StartDateTime if axis.IsCalendar() else base_date(options.base_date or "", None)
+    stamps = pd.Timestamp(start) + pd.to_timedelta(matrix[:, 0], "s").round("ms")
+    columns = dict(zip(items, matrix[:, 1:].T, strict=True))
+    # Profiles repeat each time, once for each level, with an item `z` that points up or down.
+    levels = [item for item in items if key(item.Name) == "z" or role(item.Name) == "depth"]
+    depth, depth_unit = None, ""
+    if levels and stamps.has_duplicates:
+        z = columns[levels[0]]
+        if not (z > 0).any() or (role(levels[0].Name) == "depth" and not (z < 0).any()):
+            depth, depth_unit = np.abs(columns.pop(levels[0])), _unit(levels[0])
+    parts, messages = [], []
+    for item, values in columns.items():
+        timing, values = _over_steps(item.ValueType.name, stamps, values, options)
+        if len(values) < len(stamps):
+            messages.append(Message("dfs0-value-without-interval", item=item.Name))
+        # MIKE names the items of a point output `Station: Quantity`.
+        station, _, parameter = map(str.strip, item.Name.rpartition(": "))
+        labels = {"station": station, "parameter": parameter, "unit": _unit(item)}
+        labels["statistic"] = timing.statistic
+        parsed = parse_numbers(pd.Series(values), options)
+        parts.append(LabelledValues(timing.start, parsed, labels, None, depth, timing.end))
+    return long_table(parts, "dfs0", messages, depth_unit=depth_unit)
+
+
+def _contents(content: bytes) -> tuple[Any, list[Any], Floats]:
+    """The time axis, the items, and a row for each step: its seconds, then the items' values."""
+    library = needed("mikecore.DfsFileFactory", "dfs0").DfsFileFactory
+    # The library reads only from a path.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        path = Path(folder, "series.dfs0")
+        path.write_bytes(content)
+        try:
+            dfs = library.DfsGenericOpen(_SystemPath(path))
+            is_series = all(item.ElementCount == 1 for item in dfs.ItemInfo)
+            matrix = dfs.ReadDfs0DataDouble() if is_series else None
+            dfs.Close()
+        except Exception as error:
+            raise InputError(Message("damaged-format", format="dfs0")) from error
+    if matrix is None:
+        raise InputError(Message("dfs-not-series"))
+    deleted = (dfs.FileInfo.DeleteValueDouble, dfs.FileInfo.DeleteValueFloat)
+    return dfs.FileInfo.TimeAxis, dfs.ItemInfo, np.where(np.isin(matrix, deleted), np.nan, matrix)
+
+
+def _over_steps(
+    value_type: str, stamps: pd.DatetimeIndex, values: Floats, options: ReadOptions
+) -> tuple[Timing, Floats]:
+    """Give each value the step between two stamps that its type says it stands for."""
+    # Instantaneous is what MIKE writes unless told otherwise, so it states nothing.
+    if value_type == "Instantaneous" or len(stamps) < 2 or stamps.has_duplicates:
+        return Timing(stamps), values
+    # The outermost value has an interval only if the steps are regular.
+    step = pd.DatetimeIndex(stamps, freq="infer").freq
+    if value_type == "Accumulated":
+        values = np.diff(parse_numbers(pd.Series(values), options).values)
+    elif value_type == "MeanStepForward" and step:
+        stamps = pd.date_range(stamps[0], periods=len(stamps) + 1, freq=step)
+    elif value_type == "MeanStepForward":
+        values = values[:-1]
+    elif step and values[0] != 0:
+        stamps = pd.date_range(end=stamps[-1], periods=len(stamps) + 1, freq=step)
+    else:
+        # A first 0 only marks the start of the first step.
+        values = values[1:]
+    method = "sum" if value_type.endswith("Accumulated") else "mean"
+    return over_intervals(stamps[:-1], stamps[1:], method), values
+
+
+def _unit(item: Any) -> str:
+    """The unit of an item, from its name in DHI's list, such as `mu_g_per_meter_pow_3`."""
+    name = needed("mikeio", "dfs0").EUMUnit(item.Quantity.Unit).name
+    for pattern, spelling in topic("formats")["mike_units"].items():
+        name = re.sub(pattern, spelling, name)
+    return printed(name.strip())

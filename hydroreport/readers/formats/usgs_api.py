@@ -1,0 +1,48 @@
+"""Tables of the USGS Water Data API: daily values, continuous values and field measurements."""
+
+import numpy as np
+import pandas as pd
+
+from hydroreport.readers.dates import times
+from hydroreport.readers.formats.long_table import LabelledValues, long_table, positions_by_reason
+from hydroreport.readers.formats.usgs import labelled, qualified, usgs_series
+from hydroreport.readers.numeric import numbers, parse_numbers
+from hydroreport.readers.reading import reading_of
+from hydroreport.vocabulary import word_set
+
+_LABELS = "monitoring_location_id time_series_id parameter_code statistic_id unit_of_measure"
+
+
+def is_usgs_api(table: pd.DataFrame) -> bool:
+    return {"monitoring_location_id", "parameter_code", "time", "value"} <= set(table.columns)
+
+
+def from_usgs_api(table: pd.DataFrame) -> pd.DataFrame:
+    reading = reading_of(table)
+    text = table.reindex(columns=[*_LABELS.split(), "qualifier"]).astype("string").fillna("")
+    time, values = times(table, "time"), numbers(table, "value")
+    cells = qualified(pd.Series(values.values), text.qualifier)
+    reasons = np.full(len(table), None) if values.why is None else np.asarray(values.why)
+    parts, order = [], []
+    for labels, positions in text.groupby(_LABELS.split(), sort=False).indices.items():
+        site, number, code, statistic, unit = labels
+        site, unit = site.removeprefix("USGS-"), unit.lstrip("_")
+        series = usgs_series(site, number, _code(code), _code(statistic), unit=unit)
+        # The service gives its rows in no order.
+        positions = positions[time[positions].argsort()]
+        parsed = parse_numbers(cells.iloc[positions], reading.options, ".")
+        parsed.blanked |= positions_by_reason(reasons[positions])
+        rows = np.asarray(reading.rows)[positions]
+        parts.append((series, LabelledValues(time[positions], parsed, {}, rows)))
+        order.append(positions)
+    long = long_table(labelled(parts), "USGS Water Data", skipped=reading.skipped)
+    # A user may have added a model's values beside the service's.
+    for name in table.select_dtypes(float).dropna(axis="columns", how="all"):
+        if name not in {*text, *long, *word_set("usgs", "api_numbers")}:
+            long[name] = table[name].to_numpy()[np.concatenate(order)]
+    return long
+
+
+def _code(text: str) -> str:
+    """A five-digit code, which a spreadsheet or pandas may have turned into a number."""
+    return text.removesuffix(".0").zfill(5) if text else ""
