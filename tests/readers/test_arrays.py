@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+import hydroreport as hr
 from hydroreport.errors import InputError
 from hydroreport.readers import numbers, read, reading_of
 from hydroreport.readers.reading import END_TIME
@@ -176,3 +177,8 @@ def test_dfs0_with_relative_times(real_data):
 def test_dfs0_profiles(real_data):
     table = read(real_data / "formats/ms_VerticalProfile_obs1.dfs0")
     assert (set(table.parameter), table.depth.tolist()[:2]) == ({"Salinity"}, [30, 28])
+
+
+def test_dfs0_of_pairs(real_data):
+    table = hr.evaluate(real_data / "formats/ms_eur_matched.dfs0").table
+    assert (table.n.item(), round(table.nse.item(), 3)) == (67, 0.930)

@@ -12,10 +12,12 @@ import pandas as pd
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.readers.dates import base_date
+from hydroreport.readers.formats.frames import holds_pairs
 from hydroreport.readers.formats.intervals import Timing, over_intervals
 from hydroreport.readers.formats.long_table import LabelledValues, long_table
 from hydroreport.readers.headers import key, role
 from hydroreport.readers.numeric import Floats, parse_numbers
+from hydroreport.readers.reading import END_TIME, recorded
 from hydroreport.readers.sources import File, needed
 from hydroreport.settings import ReadOptions
 from hydroreport.units import printed
@@ -56,7 +58,25 @@ def read_dfs0(file: File, options: ReadOptions) -> pd.DataFrame:
         labels["statistic"] = timing.statistic
         parsed = parse_numbers(pd.Series(values), options)
         parts.append(LabelledValues(timing.start, parsed, labels, None, depth, timing.end))
+    names = [item.Name for item in columns]
+    is_one_place = depth is None and not any(part.labels["station"] for part in parts)
+    same_times = all(part.time.equals(parts[0].time) for part in parts)
+    if holds_pairs(names) and len(set(names)) == len(names) and is_one_place and same_times:
+        return _side_by_side(parts, names, messages)
     return long_table(parts, "dfs0", messages, depth_unit=depth_unit)
+
+
+def _side_by_side(
+    parts: list[LabelledValues], names: list[str], messages: list[Message]
+) -> pd.DataFrame:
+    """Observed and predicted items at the same times are pairs already: a column for each."""
+    table = long_table(parts[:1], "dfs0").filter(["time", "statistic", END_TIME])
+    units, blanked = {}, {}
+    for name, part in zip(names, parts, strict=True):
+        table[name], blanked[name] = part.parsed.values, part.parsed.blanked
+        if part.labels["unit"]:
+            units[name] = part.labels["unit"]
+    return recorded(table, units=units, blanked=blanked, messages=tuple(messages))
 
 
 def _contents(content: bytes) -> tuple[Any, list[Any], Floats]:

@@ -1,6 +1,8 @@
 """Tables whose columns are typed already: DataFrames, Series and Parquet files."""
 
 import io
+import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +16,7 @@ from hydroreport.readers.limits import MAX_VALUES, check_columns
 from hydroreport.readers.reading import Reading, reading_of, recorded
 from hydroreport.readers.sources import needed
 from hydroreport.settings import ReadOptions
+from hydroreport.vocabulary import topic
 
 
 def from_frame(source: pd.DataFrame | pd.Series, options: ReadOptions) -> pd.DataFrame:
@@ -55,6 +58,13 @@ def own_source(reading: Reading, index: pd.Index) -> Reading:
         reading = replace(reading, name="table", format="DataFrame", messages=())
     rows = range(1, len(index) + 1)
     return replace(reading, path=None, sha256=None, rows=rows, skipped=(), blanked=blanked)
+
+
+def holds_pairs(names: Iterable[object]) -> bool:
+    """Whether there are names of both observed and predicted values."""
+    lines = "\n".join(map(str, names)).lower()
+    patterns = (topic("formats")[side] for side in ("observed", "predicted"))
+    return all(re.search(pattern, lines, re.MULTILINE) for pattern in patterns)
 
 
 def read_parquet(content: bytes, options: ReadOptions) -> pd.DataFrame:

@@ -10,7 +10,7 @@ import pandas as pd
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.readers.formats import cf
-from hydroreport.readers.formats.frames import from_frame
+from hydroreport.readers.formats.frames import from_frame, holds_pairs
 from hydroreport.readers.formats.long_table import LabelledValues, long_table
 from hydroreport.readers.headers import key, role
 from hydroreport.readers.limits import MAX_VALUES
@@ -18,7 +18,6 @@ from hydroreport.readers.reading import END_TIME, recorded
 from hydroreport.readers.sources import File, needed
 from hydroreport.readers.tables.header_rows import text_of
 from hydroreport.settings import ReadOptions
-from hydroreport.vocabulary import topic
 
 NETCDF = (b"CDF\x01", b"CDF\x02", b"CDF\x05", b"\x89HDF")
 _STATION_DIMENSION = re.compile(
@@ -44,7 +43,7 @@ def from_xarray(data: Any, options: ReadOptions, format: str = "xarray") -> pd.D
     if not hasattr(data, "data_vars"):
         data = data.to_dataset(name=data.name or "value")
     data = cf.decoded(data)
-    if data.dims and _holds_pairs(data):
+    if data.dims and holds_pairs(data.data_vars):
         return recorded(_side_by_side(data, options), format=format)
     data = _with_glm_depths(data)
     time = cf.time_coordinate(data)
@@ -73,12 +72,6 @@ def from_xarray(data: Any, options: ReadOptions, format: str = "xarray") -> pd.D
     return long_table(parts, format, messages, depth_unit=units[0] if units else "")
 
 
-def _holds_pairs(data: Any) -> bool:
-    names = "\n".join(map(str, data.data_vars)).lower()
-    patterns = (topic("formats")[side] for side in ("observed", "predicted"))
-    return all(re.search(pattern, names, re.MULTILINE) for pattern in patterns)
-
-
 def _check_size(count: int) -> None:
     if count > MAX_VALUES:
         raise InputError(Message("netcdf-too-large", count=count, limit=MAX_VALUES))
@@ -91,7 +84,8 @@ def _side_by_side(data: Any, options: ReadOptions) -> pd.DataFrame:
         data = _at_interval_starts(data, largest)
     # A further dimension would repeat every pair, once for each step along it.
     further = set(data.dims) - set(largest.dims)
-    if not _holds_pairs(kept := data.drop_dims(further)):
+    kept = data.drop_dims(further)
+    if not holds_pairs(kept.data_vars):
         raise InputError(Message("netcdf-pairs-apart", dimensions=list(data.dims)))
     _check_size(math.prod(kept.sizes.values()) * len(kept.variables))
     table = from_frame(kept.to_dataframe(), options)
