@@ -177,3 +177,8 @@ def test_a_total_counts_the_stations_whose_names_are_like_statistics():
 def test_values_that_a_name_has_pushed_out_are_not_a_footer():
     with pytest.raises(InputError, match="Row 5 has more cells"):
         read(SITES + "Mill Creek, left bank, above the weir,1,2\n")
+
+
+@pytest.mark.parametrize("total", ["63.8", "-935.2"])
+def test_a_total_with_or_without_the_missing_value_code(total):
+    assert skipped(f"{SITES}D,-999,1\nTotal,{total},82\n")[1] == {"summary-row": 1}

@@ -1,7 +1,7 @@
 """Rows of totals, means and other statistics, which only their numbers can prove."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import Any
 
@@ -224,8 +224,7 @@ def _is_statistic(
     values = values[np.isfinite(values)]
     decimals = len(f"{figure:.9f}".rstrip("0").partition(".")[2])
     tolerance = 0.5 * 10.0**-decimals + 1e-9 * abs(figure)
-    # The file's writer may have left out the codes for missing values.
-    for counted in (values, values[(values > -99) & (values != 9999)]):
+    for counted in _with_and_without_codes(values):
         for statistic in statistics if len(counted) else ():
             # A sum of numbers that were rounded for printing is off by more.
             rounded = statistic is np.sum and (counted % 1).any() and decimals
@@ -234,3 +233,10 @@ def _is_statistic(
                 if abs(statistic(counted) - figure) <= min(allowed, within * abs(figure)):
                     return True
     return False
+
+
+def _with_and_without_codes(values: Floats) -> Iterator[Floats]:
+    """Whoever made a summary may have left out the codes for missing values, or not."""
+    yield values
+    without = parse_numbers(pd.Series(values), ReadOptions()).values
+    yield without[np.isfinite(without)]
