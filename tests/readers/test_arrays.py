@@ -180,5 +180,5 @@ def test_dfs0_profiles(real_data):
 
 
 def test_dfs0_of_pairs(real_data):
-    table = hr.evaluate(real_data / "formats/ms_eur_matched.dfs0").table
+    table = hr.evaluate(real_data / "formats/ms_eur_matched.dfs0", indicators=["nse"]).table
     assert (table.n.item(), round(table.nse.item(), 3)) == (67, 0.930)

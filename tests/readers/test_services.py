@@ -32,7 +32,8 @@ def counted_rows(table):
 
 def test_the_water_data_api_gives_what_rdb_gives():
     frame = pd.read_csv(io.StringIO(API))
-    for source in (API, frame, frame.to_csv(index=False), frame.set_index("time")):
+    saved_again = frame.rename(columns=str.upper).to_csv(index=False)
+    for source in (API, frame, saved_again, frame.set_index("time")):
         pd.testing.assert_frame_equal(read(source), read(RDB))
     assert list(reading_of(read(API)).rows) == [3, 2, 4, 5]
 

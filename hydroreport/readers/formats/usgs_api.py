@@ -6,6 +6,7 @@ import pandas as pd
 from hydroreport.readers.dates import times
 from hydroreport.readers.formats.long_table import LabelledValues, long_table, positions_by_reason
 from hydroreport.readers.formats.usgs import labelled, qualified, usgs_series
+from hydroreport.readers.headers import key
 from hydroreport.readers.numeric import numbers, parse_numbers
 from hydroreport.readers.reading import reading_of
 from hydroreport.vocabulary import word_set
@@ -14,13 +15,16 @@ _LABELS = "monitoring_location_id time_series_id parameter_code statistic_id uni
 
 
 def is_usgs_api(table: pd.DataFrame) -> bool:
-    return {"monitoring_location_id", "parameter_code", "time", "value"} <= set(table.columns)
+    return {"monitoringlocationid", "parametercode", "time", "value"} <= set(map(key, table))
 
 
 def from_usgs_api(table: pd.DataFrame) -> pd.DataFrame:
     reading = reading_of(table)
-    text = table.reindex(columns=[*_LABELS.split(), "qualifier"]).astype("string").fillna("")
-    time, values = times(table, "time"), numbers(table, "value")
+    columns = {key(name): name for name in table}
+    names = {name: columns.get(key(name), name) for name in [*_LABELS.split(), "qualifier"]}
+    text = table.reindex(columns=names.values()).set_axis(list(names), axis="columns")
+    text = text.astype("string").fillna("")
+    time, values = times(table, columns["time"]), numbers(table, columns["value"])
     cells = qualified(pd.Series(values.values), text.qualifier)
     reasons = np.full(len(table), None) if values.why is None else np.asarray(values.why)
     parts, order = [], []
@@ -38,7 +42,7 @@ def from_usgs_api(table: pd.DataFrame) -> pd.DataFrame:
     long = long_table(labelled(parts), "USGS Water Data", skipped=reading.skipped)
     # A user may have added a model's values beside the service's.
     for name in table.select_dtypes(float).dropna(axis="columns", how="all"):
-        if name not in {*text, *long, *word_set("usgs", "api_numbers")}:
+        if key(name) not in map(key, [*text, *long, *word_set("usgs", "api_numbers")]):
             long[name] = table[name].to_numpy()[np.concatenate(order)]
     return long
 
