@@ -49,6 +49,17 @@ class Coordinates:
     def parameters(self) -> pd.Categorical:
         return labels_in(self.table, self.parameter)
 
+    @cached_property
+    def unit_columns(self) -> dict[str, set[str]]:
+        """The columns with the units of others, such as `sim_unit`, and their other words."""
+        columns = {}
+        for column, dtype in self.table.dtypes.items():
+            words = set(names.plain_words(column))
+            others = {word for word in words if role(word) != "unit"}
+            if others and others != words and dtype.kind == "O":
+                columns[column] = others
+        return columns
+
     def depths(self) -> tuple[Floats | None, str]:
         """The depths, positive downwards even if the column counts them upwards, and their unit."""
         if self.depth is None:
@@ -56,8 +67,8 @@ class Coordinates:
         depth, unit = numbers(self.table, self.depth).values, unit_of(self.table, self.depth)
         if is_listed(self.depth, "layers"):
             return depth, LAYER
-        for column in self.table.columns:
-            if {"depth", "unit"} <= set(names.plain_words(column)):
+        for column, words in self.unit_columns.items():
+            if "depth" in words:
                 stated = labels_in(self.table, column)
                 if len(stated.categories):
                     unit = str(stated.value_counts().idxmax())

@@ -149,14 +149,11 @@ def _unit_column(
     table, side = coordinates.table, "observed" if model is None else "predicted"
     own_words = set(names.plain_words(column_name(column).name))
     for_side = []
-    for other in table.columns:
-        words = set(names.plain_words(other))
-        if words & {"unit", "units", "uom"} and table[other].dtype.kind == "O":
-            rest = words - {"unit", "units", "uom"}
-            if rest and rest == own_words:
-                return str(other)
-            if rest and all(column_name(word).side == side for word in rest):
-                for_side.append(str(other))
+    for other, words in coordinates.unit_columns.items():
+        if words == own_words:
+            return other
+        if all(column_name(word).side == side for word in words):
+            for_side.append(other)
     if for_side:
         return for_side[0]
     if model and (unit_of(table, column) or settings.model_unit.of(model, column)):

@@ -30,6 +30,8 @@ from hydroreport.readers.reading import INFINITE
 _EARLIEST, _LATEST = zones.NO_TIME + 1, np.iinfo(np.int64).max
 # Observations of one series that lie further apart than this, in metres or feet, are a profile.
 _PROFILE_DEPTH = 2
+# So many rows are interpolated at a time, which keeps the work in the processor's cache.
+_BLOCK = 32_768
 
 
 class _ColumnBuilder:
@@ -75,7 +77,8 @@ class RunAtObservations:
             chosen = self._with_a_depth(chosen[~timeless], result, messages)
             source, target = treatment
             if target.statistic.step == INSTANT:
-                self._interpolate(chosen, result)
+                for start in range(0, len(chosen), _BLOCK):
+                    self._interpolate(chosen[start : start + _BLOCK], result)
                 gap = self.output.settings.max_gap
                 code = "interpolated-up-to" if gap else "interpolated"
                 messages.append(self._about(code, gap=gap, steps=USUAL_STEPS))

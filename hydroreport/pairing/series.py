@@ -17,7 +17,7 @@ from hydroreport.pairing.column_names import Side, column_name
 from hydroreport.pairing.coordinates import Coordinates, column_named, labels_in, unit_of
 from hydroreport.pairing.pairs import NO_PARAMETER, PARAMETER, STATION, Column, Floats, Ints
 from hydroreport.pairing.zones import Stamps
-from hydroreport.readers import Reading, reading_of
+from hydroreport.readers import Reading, numbers, reading_of
 from hydroreport.settings import STATISTICS, fold
 from hydroreport.vocabulary import names
 
@@ -148,12 +148,13 @@ def series_set(
     """Describe the values in some columns of a table, one column after another."""
     table, size = coordinates.table, len(coordinates.table)
     statistics = labels_in(table, coordinates.statistic)
+    labels = [table[name] for name in (coordinates.station, coordinates.parameter) if name]
     cells, stations, kinds = [], [], _Kinds()
     for column in columns:
         if column.name is None:
             cells.append(values.without_values(size, NO_PARAMETER))
         else:
-            cells.append(values.read_values(table, column.name, non_detects))
+            cells.append(values.with_non_detects(numbers(table, column.name, labels), non_detects))
         named = values.repeated_label(column.station, size) if column.station else None
         stations.append(coordinates.stations if named is None else named)
         kinds.add(table, column, coordinates.parameters, statistics, len(columns) > 1)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from hydroreport.pairing.pairs import Floats, Ints, Mask
-from hydroreport.pairing.zones import HOUR
+from hydroreport.pairing.zones import HOUR, NO_TIME
 
 # Takes positions on a timeline and the request that each serves, and gives the values there.
 Sampler = Callable[[Ints, Ints], Floats]
@@ -21,7 +21,7 @@ _REDUCTIONS = {"max": np.maximum, "min": np.minimum, "sum": np.add}
 class Timeline:
     """Stamps in order of series, and then of time."""
 
-    calendar: Ints  # every time that any series has, in order
+    calendar: Ints  # in order, with every time that any series has
     keys: Ints  # series × len(calendar) + place in the calendar
     time: Ints
     count: int  # of series
@@ -31,14 +31,15 @@ class Timeline:
         cls, series: Ints, time: Ints, count: int, kept: Mask | None = None
     ) -> tuple["Timeline", Ints]:
         """The timeline of the kept rows, and those rows in its order. Ties keep their order."""
-        places, calendar = pd.factorize(time, sort=True)
+        places, calendar = _calendar_of(time)
         keys = series * len(calendar) + places
-        if kept is None or kept.all():
-            order = np.argsort(keys, kind="stable")
-        else:
-            rows = np.flatnonzero(kept)
-            order = rows[np.argsort(keys[rows], kind="stable")]
-        return cls(calendar, keys[order], time[order], count), order
+        order = np.arange(len(keys))
+        if kept is not None and not kept.all():
+            order, keys, time = order[kept], keys[kept], time[kept]
+        if (keys[1:] < keys[:-1]).any():
+            keys, sorting = _sorted(keys)
+            order, time = order[sorting], time[sorting]
+        return cls(calendar, keys, time, count), order
 
     def only(self, kept: Mask) -> "Timeline":
         """The timeline of some of the stamps."""
@@ -73,7 +74,11 @@ class Timeline:
     def find(self, series: Ints, time: Ints) -> Ints:
         """The position of each series' first stamp at or after each time, or else of its end."""
         keys = series * len(self.calendar) + np.searchsorted(self.calendar, time)
-        return np.searchsorted(self.keys, keys)
+        if not len(keys):
+            return keys
+        # A search among the stamps of these series alone stays in the processor's cache.
+        first, last = np.searchsorted(self.keys, [keys.min(), keys.max()])
+        return first + np.searchsorted(self.keys[first:last], keys)
 
     def has_any(self, series: Ints, start: Ints, end: Ints) -> Mask:
         """Whether each series has a stamp from its start up to, but not at, its end."""
@@ -88,6 +93,28 @@ class Timeline:
         # A logger that once ran hourly and now runs faster covered those earlier days in full.
         steady = (gaps <= min(HOUR, longest)) & (gaps == np.roll(gaps, 1))
         return np.where(steady & (gaps == np.roll(gaps, -1)), gaps, np.minimum(gaps, usual))
+
+
+def _calendar_of(time: Ints) -> tuple[Ints, Ints]:
+    """Each time's place in a calendar, and that calendar. Even steps need no search for it."""
+    if len(time) and (first := int(time.min())) != NO_TIME:
+        elapsed = time - first
+        step = max(int(np.gcd.reduce(elapsed[:1000])), 1)
+        places = elapsed // step
+        if places.max() <= len(time) and (places * step == elapsed).all():
+            return places, first + step * np.arange(places.max() + 1)
+    return pd.factorize(time, sort=True)
+
+
+def _sorted(keys: Ints) -> tuple[Ints, Ints]:
+    """The keys in order, and the position that each came from. Equal keys keep their order."""
+    bits = len(keys).bit_length()
+    if int(keys.max()).bit_length() + bits > 63:
+        order = np.argsort(keys, kind="stable")
+        return keys[order], order
+    # Sorting values is several times as fast as `argsort`, so each key carries its position.
+    both = np.sort(keys << bits | np.arange(len(keys)))
+    return both >> bits, both & ((1 << bits) - 1)
 
 
 def between(start: Floats, end: Floats, share: Floats, circular: Mask | None) -> Floats:

@@ -8,14 +8,14 @@ import pandas as pd
 
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Column, Floats, Ints, Mask
-from hydroreport.readers import numbers
+from hydroreport.readers import Numbers
 
 _SHARE_OF_LIMIT = {"half": 0.5, "limit": 1.0, "zero": 0.0}
+_NO_LABELS = pd.CategoricalDtype([])
 
 
-def read_values(table: pd.DataFrame, name: str, non_detects: str) -> Column:
+def with_non_detects(cells: Numbers, non_detects: str) -> Column:
     """A column's numbers, with something in place of each non-detect whose limit is known."""
-    cells = numbers(table, name)
     if cells.limits is None:
         return Column(cells.values, cells.why)
     if non_detects == "omit":
@@ -95,7 +95,7 @@ def _stack_messages(
 
 def no_labels(size: int) -> pd.Categorical:
     """A column of labels in which every one is missing."""
-    return pd.Categorical.from_codes(np.full(size, -1, np.int8), [], validate=False)
+    return pd.Categorical.from_codes(np.full(size, -1, np.int8), dtype=_NO_LABELS, validate=False)
 
 
 def repeated_label(label: str, size: int) -> pd.Categorical:

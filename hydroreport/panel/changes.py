@@ -8,7 +8,7 @@ from typing import Any
 from hydroreport.evaluation.inputs import Inputs
 from hydroreport.examples import example
 from hydroreport.panel.state import Outcome, Stage, State, settle
-from hydroreport.readers import Upload, reading_of, role
+from hydroreport.readers import Upload, reading_of
 from hydroreport.settings import EVERY, ReadOptions, Settings
 
 _FOR_ANY_DATA = ("indicators", "resamples", "confidence", "seed")
@@ -111,10 +111,7 @@ def with_observed(now: Outcome, column: str | None) -> State:
         return now.state.changed(observed=column)
     columns = now.columns(column)
     models = () if columns.models else toggled(now.settings.models, column or "", False)
-    # Naming the column would otherwise pool the stations.
-    stations = [name for name in columns.labels if name != column and role(name) == "station"][:1]
-    by = stations or None if now.settings.by is None else now.settings.by
-    return now.state.changed(observed=column, models=models, by=by)
+    return now.state.changed(observed=column, models=models)
 
 
 def with_model(now: Outcome, name: str, on: bool) -> State:

@@ -66,9 +66,7 @@ class DataStep:
         self.onward.disabled = not now.result
         self.problem.value = _problem(now)
         time_refusal = now.pairs.time_refusal if now.pairs else None
-        self.readings.show(
-            now.refusal or (time_refusal if isinstance(time_refusal, InputError) else None)
-        )
+        self.readings.show(now.refusal or time_refusal)
         # The boxes that a refusal asks for come to it, from their fold.
         asked = settings_in(now.refusal) if now.refusal else []
         self.remedies.children = [each for each in self.side.pairing.children if each.name in asked]

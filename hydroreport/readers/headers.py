@@ -69,6 +69,7 @@ def split_unit(header: Hashable) -> tuple[str, str]:
     return text, ""
 
 
+@lru_cache(maxsize=16384)
 def role(header: Hashable) -> str | None:
     """What a column holds, if its name leaves no doubt.
 

@@ -58,13 +58,20 @@ class Parsed:
     question: UnclearCell | None = None
 
 
-def numbers(table: pd.DataFrame, column: Hashable) -> Numbers:
-    """The values of a column of any table, whether it holds numbers or their text."""
+def numbers(
+    table: pd.DataFrame, column: Hashable, labels: list[pd.Series] | None = None
+) -> Numbers:
+    """The values of a column of any table, whether it holds numbers or their text.
+
+    `labels` are the columns that tell one series from another. By default their names show them.
+    """
     column = find_column(table, column)
     cells, reading, name = table[column], reading_of(table), str(column)
     if name in reading.unsettled and cells.dtype.kind == "O" and not reading.options.decimal:
         raise InputError(reading.unsettled[name].message, reading.unsettled[name].choices)
-    labels = series_labels((label, other) for label, other in table.items() if label != column)
+    if labels is None:
+        others = (other for other in table.columns if role(other) and other != column)
+        labels = series_labels((other, table[other]) for other in others)
     proven = codes_among(reason for reasons in reading.blanked.values() for reason in reasons)
     try:
         parsed = _parse_cells(cells, reading.options, _NO_FILE)
