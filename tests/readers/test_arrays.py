@@ -182,3 +182,10 @@ def test_dfs0_profiles(real_data):
 def test_dfs0_of_pairs(real_data):
     table = hr.evaluate(real_data / "formats/ms_eur_matched.dfs0", indicators=["nse"]).table
     assert (table.n.item(), round(table.nse.item(), 3)) == (67, 0.930)
+
+
+def test_dfs0_items_of_one_name_stay_apart(tmp_path):
+    frame = pd.DataFrame({"FlowA": [1.0] * 4, "FlowB": [2.0] * 4}, DAYS)
+    mikeio.from_pandas(frame).to_dfs(tmp_path / "a.dfs0")
+    table = read((tmp_path / "a.dfs0").read_bytes().replace(b"FlowB", b"FlowA"))
+    assert table.parameter.tolist() == ["FlowA"] * 4 + ["FlowA_2"] * 4

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -47,21 +48,25 @@ def read_dfs0(file: File, options: ReadOptions) -> pd.DataFrame:
         z = columns[levels[0]]
         if not (z > 0).any() or (role(levels[0].Name) == "depth" and not (z < 0).any()):
             depth, depth_unit = np.abs(columns.pop(levels[0])), _unit(levels[0])
-    parts, messages = [], []
+    parts, messages, names = [], [], []
+    copies: Counter[str] = Counter()
     for item, values in columns.items():
+        # Items of one name are different series all the same.
+        copies[item.Name] += 1
+        name = item.Name if copies[item.Name] == 1 else f"{item.Name}_{copies[item.Name]}"
+        names.append(name)
         timing, values = _over_steps(item.ValueType.name, stamps, values, options)
         if len(values) < len(stamps):
-            messages.append(Message("dfs0-value-without-interval", item=item.Name))
+            messages.append(Message("dfs0-value-without-interval", item=name))
         # MIKE names the items of a point output `Station: Quantity`.
-        station, _, parameter = map(str.strip, item.Name.rpartition(": "))
+        station, _, parameter = map(str.strip, name.rpartition(": "))
         labels = {"station": station, "parameter": parameter, "unit": _unit(item)}
         labels["statistic"] = timing.statistic
         parsed = parse_numbers(pd.Series(values), options)
         parts.append(LabelledValues(timing.start, parsed, labels, None, depth, timing.end))
-    names = [item.Name for item in columns]
     is_one_place = depth is None and not any(part.labels["station"] for part in parts)
     same_times = all(part.time.equals(parts[0].time) for part in parts)
-    if holds_pairs(names) and len(set(names)) == len(names) and is_one_place and same_times:
+    if holds_pairs(names) and is_one_place and same_times:
         return _side_by_side(parts, names, messages)
     return long_table(parts, "dfs0", messages, depth_unit=depth_unit)
 
