@@ -16,6 +16,9 @@ from hydroreport.scoring.sieve import Mask, Sieve
 SLIGHT_GAPS = 0.1
 # and this share at the period's end, where one alone is no sign that it stopped.
 SLIGHT_END = 0.01
+# Exports often pad a run's file with blank rows up to the end of the gauge's record. If they last
+# no longer than this, and no other run has values there, they count as gaps and not as a stop.
+LONGEST_PADDING = np.timedelta64(3, "D")
 # Blanks before any model's first value are a warm-up, if they are at most this share.
 LONGEST_WARM_UP = 0.5
 
@@ -74,11 +77,17 @@ def find_shortfalls(
         expected &= sieve.here(_within_runs(pairs, models, named_periods))
         for model in models:
             expected &= predicted | ~sieve.here(_has_reason(pairs.predicted[model], _EXCUSES))
+    padding = np.zeros(len(observed), bool)
     if not named_periods:
-        first, _ = _first_and_last(clock[predicted], place[predicted], place_count)
+        first, last = _first_and_last(clock[predicted], place[predicted], place_count)
         leading = expected & (clock < first[place])
         is_warm_up = count(leading) <= LONGEST_WARM_UP * count(expected)
         expected &= ~(leading & is_warm_up[place])
+        if len(pairs.sources) > 1 and pairs.time is not None:
+            trailing = expected & (clock > last[place]) & (count(predicted) > 0)[place]
+            time = sieve.here(pairs.time)
+            late = trailing & (time - LONGEST_PADDING > last.view(time.dtype)[place])
+            padding = trailing & (count(late) == 0)[place]
 
     row_of_place = np.zeros(place_count, np.intp)
     row_of_place[place] = np.arange(len(place))
@@ -89,7 +98,7 @@ def find_shortfalls(
         wanted = (expected | infinite) & ~sieve.here(_has_reason(column, [NO_PARAMETER.code]))
         total, lacking = count(wanted), count(wanted & gap)
         _, last = _first_and_last(clock[~gap], place[~gap], place_count)
-        at_end = count(wanted & (clock > last[place]))
+        at_end = count(wanted & ~padding & (clock > last[place]))
         diverges, absent = count(infinite) > 0, count(observed & ~gap) == 0
         stops = (at_end > 1) & (at_end > SLIGHT_END * total)
         incomplete = diverges | stops | (lacking > SLIGHT_GAPS * total)

@@ -140,3 +140,20 @@ def test_the_duration_curve_of_an_incomplete_run_ranks_its_own_values():
     figure = evaluate("table", {"A": GAUGE, "B": GAUGE[:99]}).figure("duration")
     (curve,) = (line for line in figure.axes[0].lines if line.get_label() == "B")
     assert curve.get_xydata()[0] == pytest.approx([1, GAUGE[:99].max()])
+
+
+@pytest.mark.parametrize(("blank_days", "incomplete"), [(2, False), (15, True)])
+def test_blank_rows_at_the_end_of_a_runs_file(blank_days, incomplete):
+    gauge = GAUGE.resample("h").interpolate()[: 24 * (365 if incomplete else 30)]
+    run = gauge.copy()
+    run.iloc[-24 * blank_days :] = np.nan
+    assert (CODE in flags(hr.evaluate(gauge, runs={"A": run}, resamples=0))) == incomplete
+
+
+def test_chesapeakes_padded_files_are_complete(real_data):
+    folder = real_data / "studies/chesapeake"
+    runs = {"nowcast": folder / "model/cb0102.csv"}
+    result = hr.evaluate(folder / "observed/cb0102.csv", runs=runs, resamples=0)
+    assert result.table["n"].tolist() == [7200, 7200]
+    assert CODE not in flags(result)
+    assert result.file_ledger.groupby("file")["rows"].sum().tolist() == [7681, 7681]
