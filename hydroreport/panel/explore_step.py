@@ -205,5 +205,8 @@ def _sheet(result: Evaluation, tab: str, where: Any) -> str:
     counts = observations.groupby(["parameter", "outcome", "model", "reason"], sort=False)
     ledger = counts["count"].sum().reset_index()
     filled = ledger.loc[:, (ledger != "").any()].rename(columns=_HEADINGS)
-    tables = [table.rename(columns=str.capitalize) for table in (filled, result.file_ledger)]
-    return "".join(map(table_html, tables)) + fragment("notes", result.notes)
+    return (
+        table_html(filled.rename(columns=str.capitalize))
+        + table_html(result.file_ledger.rename(columns=str.capitalize))
+        + fragment("notes", result.notes)
+    )

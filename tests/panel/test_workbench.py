@@ -149,6 +149,7 @@ def test_a_station_can_be_looked_at_and_its_worst_pairs_have_their_rows(user):
     assert "76" not in me.text.partition("Row in the file")[2]
     me.click("Data used")
     assert "Outcome Observations used 4" in me.text
+    assert "File Outcome Reason Rows pasted text used 4" in me.text
 
 
 def test_every_setting_has_a_control(user):
