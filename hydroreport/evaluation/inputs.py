@@ -14,7 +14,15 @@ from hydroreport.errors import Choice, InputError
 from hydroreport.examples import Example, example
 from hydroreport.files import expanded, state_of
 from hydroreport.messages import Message
-from hydroreport.pairing import Pairs, about_run, describe, lone_names, resolve
+from hydroreport.pairing import (
+    STATION,
+    Pairs,
+    about_run,
+    columns_to_score_by,
+    describe,
+    lone_names,
+    resolve,
+)
 from hydroreport.progress import track
 from hydroreport.readers import load
 from hydroreport.settings import EVERY, Settings
@@ -125,8 +133,10 @@ class Inputs:
         settings = self.settings
         source, runs = self.tables(memo)
         frames = {name: run.data for name, run in runs.items()}
-        # In a table of pairs, the models say which columns are read.
-        columns = settings.by, () if runs else settings.models
+        # In a table of pairs, `models` and `by` say which columns are read.
+        columns: Hashable = settings.models, settings.by
+        if runs:
+            columns = frozenset(columns_to_score_by(source.data, settings.by)) - {STATION}
         key = source, list(runs.items()), settings.key("pair"), columns
         data = memo.get("describe", key, lambda: describe(source.data, frames, settings))
         lone = lone_names(data, settings)

@@ -12,7 +12,7 @@ from hydroreport.pairing.pair_columns import Candidates, candidates
 from hydroreport.pairing.pair_tables import describe_table
 from hydroreport.pairing.pairs import HARMLESS, PARAMETER, STATION, Column, Pairs, Quantity
 from hydroreport.pairing.resolver import lone_names, resolve
-from hydroreport.pairing.series import StudyData
+from hydroreport.pairing.series import StudyData, columns_to_score_by
 from hydroreport.pairing.series_tables import about_run, describe_runs
 from hydroreport.settings import Settings
 
@@ -26,6 +26,7 @@ __all__ = [
     "Quantity",
     "about_run",
     "candidates",
+    "columns_to_score_by",
     "describe",
     "lone_names",
     "make_pairs",

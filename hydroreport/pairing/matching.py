@@ -71,6 +71,8 @@ def match_series(observed: SeriesSet, run: SeriesSet, settings: Settings, lone: 
     reasons: list[Message | None] = []
     for station, parameter in observed.series:
         able = offered.get((stations.get(station), parameters.get(parameter)), [])
+        if len(able) > 1 and not parameter.unit:
+            _check_one_unit(parameter, [run.series[i].parameter for i in able], run)
         partners.append(max(able, key=lambda i: _fit(parameter, run.series[i]), default=-1))
         if able:
             reasons.append(None)
@@ -270,6 +272,15 @@ def _lone_station(
         question = Message(code, run=run.model, stations=able)
         raise InputError(question, choices[:_MOST_CHOICES])
     return dict(zip(wanted, offered, strict=False))
+
+
+def _check_one_unit(observed: Parameter, offered: Sequence[Parameter], run: SeriesSet) -> None:
+    """Observations with no unit cannot choose between a load and a concentration of one name."""
+    stated = list(dict.fromkeys(parameter.unit for parameter in offered))
+    if len(stated) > 1:
+        name = observed.label or observed.column
+        choices = [Choice(Message("in-unit", unit=u), "observed_unit", {name: u}) for u in stated]
+        raise InputError(Message("predicted-in-two-units", name=name, run=run.model), choices)
 
 
 def _fit(observed: Parameter, offered: Series) -> tuple[bool, bool, bool]:

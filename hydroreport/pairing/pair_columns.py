@@ -87,7 +87,8 @@ def pair_columns(
     if len(groups) != 1 and not any(columns.models for columns in groups):
         raise _which_is_observed(table, numeric)
     if len(groups) == 1 and observed is None and _may_be_no_observation(table, groups[0], numeric):
-        raise _which_is_observed(table, [c for c in numeric if c not in groups[0].models.values()])
+        models = list(groups[0].models.values())
+        raise _which_is_observed(table, [column for column in numeric if column not in models])
     if not groups[0].models:
         others = [column for column in numeric if column != groups[0].observed]
         code = "which-are-models" if others else "no-model-columns"
@@ -123,6 +124,7 @@ def _may_be_no_observation(table: pd.DataFrame, group: PairColumns, numeric: Seq
         for column in numeric
         if column not in (group.observed, *group.models.values())
         and role(column) in (None, "value")
+        and not is_listed(column, "descriptors")
         and not column_name(column).is_annotation
         and not column_name(column).side
     ]

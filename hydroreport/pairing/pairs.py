@@ -109,6 +109,8 @@ class Pairs:
     # pair that is a day or a month, and several share a row of a wide table. None: the i-th.
     pair_of_observation: Ints | None = None
     row_of_observation: Ints | None = None
+    # Where a table repeats each observation for every model: the position of each row's pair.
+    pair_of_stacked_row: Ints | None = None
     # For each model with a file of its own: from the positions of the scored pairs, its rows.
     run_rows: Mapping[str, Callable[[Ints], RunRows]] = field(default_factory=dict)
     # For each model with a file of its own, the position of that file in `sources`.

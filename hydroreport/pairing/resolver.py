@@ -106,7 +106,7 @@ def resolve(data: StudyData, settings: Settings, lone: LoneNames) -> Pairs:
         pairs = _with_directions_wrapped(pairs, circular[observed.parameter_codes[origin]])
     if not data.paired_by_row:
         check_some_pair(pairs, observed, models, refusals)
-    if settings.by is None and _has_one_row_a_station(observed):
+    if _has_one_row_a_station(observed):
         messages.append(Message("stations-pooled", count=len(observed.stations.categories)))
     named = observed.names_parameters
     return replace(
@@ -156,8 +156,8 @@ def _pairs_by_row(data: StudyData, observed: SeriesSet, models: Sequence[SeriesS
         labels=pd.DataFrame(),
         quantities={},
         depth=observed.depth,
-        row_of_observation=observed.table_rows if data.observation_of_row is None else None,
-        pair_of_observation=data.observation_of_row,
+        row_of_observation=observed.table_rows,
+        pair_of_stacked_row=data.observation_of_row,
     )
     return _with_times(pairs, observed.stamps)
 

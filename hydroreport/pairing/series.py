@@ -287,15 +287,18 @@ def unknown_label(parameter: Parameter) -> str:
     return "" if parameter.unit else column_name(parameter.column).unknown_label
 
 
-def labels_to_score_by(table: pd.DataFrame, by: Sequence[str] | None) -> dict[str, pd.Categorical]:
+def columns_to_score_by(table: pd.DataFrame, by: Sequence[str] | None) -> list[str]:
     """The table's own columns among `by`. The other names stand for labels that are made later."""
-    labels = {}
+    columns = []
     for name in by or ():
         try:
-            column = column_named(table, name)
+            columns.append(column_named(table, name))
         except InputError:
             if fold(name).replace(" ", "_") not in (*_LABELS_FROM_TIME, STATION, PARAMETER):
                 raise
-        else:
-            labels[column] = labels_in(table, column)
-    return labels
+    return columns
+
+
+def labels_to_score_by(table: pd.DataFrame, by: Sequence[str] | None) -> dict[str, pd.Categorical]:
+    """The labels in each of the table's own columns among `by`."""
+    return {column: labels_in(table, column) for column in columns_to_score_by(table, by)}

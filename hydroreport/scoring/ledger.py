@@ -112,6 +112,8 @@ def _observation_rows(
     if pairs.pair_of_observation is not None:
         fate_of_pair = fate_of_pair[pairs.pair_of_observation]
     table_rows = pairs.row_of_observation
+    if pairs.pair_of_stacked_row is not None:
+        fate_of_pair, table_rows = fate_of_pair[pairs.pair_of_stacked_row], None
     if table_rows is None:
         table_rows = np.arange(len(fate_of_pair))
     return _count_rows(reading, table_rows, fate_of_pair, fates)

@@ -134,7 +134,7 @@ def test_refusals(source, options, message):
 )
 def test_a_refused_run_names_the_option_that_reaches_it(files, text):
     files[1].write_text(text)
-    with pytest.raises(hr.InputError, match=r"--run-reading 'A\.\w+="):
+    with pytest.raises(hr.InputError, match=r"run_reading=\{'A': \{'\w+'"):
         hr.pair(files[0], {"A": files[1]})
 
 

@@ -334,3 +334,10 @@ def test_every_row_of_a_run_is_accounted_for():
         "not needed for any pair that is scored": 1,
         "missing value": 1,
     }
+
+
+def test_observations_with_no_unit_do_not_choose_between_a_load_and_a_concentration():
+    observed = series("TP", "2020-01-02", "D", [1, 2])
+    runs = {"A": series("TP (kg/d)", "2020-01-02", "D", [70, 90]).assign(**{"TP (mg/L)": [1, 2]})}
+    _, concentration = question(observed, runs=runs)
+    assert scores(observed, runs=runs, **concentration) == [("A", 2, 0)]

@@ -17,7 +17,7 @@ from hydroreport.report.markup import cells, escape, parse, printable, words
 from hydroreport.report.web import HtmlWriter
 from hydroreport.report.word import WordWriter
 
-NAMES = ["<script>", "a|b", "$x$", "_x", "{{x}}", "=1+1", "`t` *b*", "1. [l](u) \\", "&amp; #"]
+NAMES = ["<script>", "a|b", "$x$", "_x", "{{x}}", "=1+1", "`t` *b*", "1. [k](u) \\", "&amp; #"]
 PIECES = [
     *"\\`*_[]()<>|$~&#!-+=.:;{}^ \n\t\x00\x1b1a",
     "<br>",
