@@ -1,6 +1,7 @@
 """Numbers as an engineer writes them: by significant figures, never a misleading 0.00 or 1.00."""
 
 import math
+from collections.abc import Callable
 
 UNDEFINED = "–"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -44,6 +45,41 @@ def with_unit(number: str, unit: str) -> str:
     return number + unit if unit in ("%", "°") else f"{number} {unit}"
 
 
+def amount(value: float, unit: str = "") -> str:
+    """Give a value to three significant figures, with its unit: `0.150 m`."""
+    return with_unit(significant(value), unit)
+
+
+def score(value: float, digits: int = 2) -> str:
+    """Give a score whose best value is 1, so that 0.9994 does not read as 1.0."""
+    return significant(value, digits, ideal=1)
+
+
+def share(percent: float) -> str:
+    """Give a whole percentage, with more figures where it would wrongly read 0% or 100%.
+
+    >>> share(66.7), share(0.31), share(99.96), share(100)
+    ('67%', '0.31%', '99.96%', '100%')
+    """
+    whole = round(percent)
+    if whole in (0, 100):
+        return significant(percent, 2, ideal=100) + "%"
+    return f"{whole}%"
+
+
 def counted(count: int, noun: str) -> str:
     """`1 row`, `1,200 rows`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+# The number filters of every Jinja2 template: the messages, the flags and the report.
+FILTERS: dict[str, Callable[..., str]] = {
+    "significant": significant,
+    "amount": amount,
+    "score": score,
+    "share": share,
+    "thousands": "{:,}".format,
+    "plain": "{:g}".format,  # a number that the user typed, such as a tolerance
+    "unit": with_unit,
+    "counted": counted,  # English only: the catalogue uses the forms `one` and `other`
+}

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from hydroreport.formatting import significant
+from hydroreport.formatting import FILTERS
 
 # The catalogue and Jinja2 are loaded when first needed, so that `hr.score` waits for neither.
 if TYPE_CHECKING:
@@ -105,9 +105,7 @@ def _environment() -> "Environment":
     from jinja2 import Environment, StrictUndefined
 
     environment = Environment(undefined=StrictUndefined)
-    environment.filters.update(
-        listed=listed, quoted=quoted, significant=significant, thousands="{:,}".format
-    )
+    environment.filters.update(FILTERS, listed=listed, quoted=quoted)
     environment.globals.update(option=_option)
     return environment
 
