@@ -11,7 +11,7 @@ from hydroreport.panel.desk import Desk, explained
 from hydroreport.panel.fragments import download_link
 from hydroreport.panel.session import Message
 from hydroreport.panel.state import Outcome
-from hydroreport.report.archives import zipped
+from hydroreport.report.writers.archives import zipped
 from hydroreport.settings import Settings
 
 Build = Callable[[], tuple[str, bytes]]

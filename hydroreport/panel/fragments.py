@@ -13,7 +13,7 @@ from markupsafe import Markup
 from hydroreport.figures import Kind
 from hydroreport.formatting import UNDEFINED
 from hydroreport.panel.wording import reworded
-from hydroreport.report.maths import mathml_text
+from hydroreport.report.writers.maths import mathml_text
 
 HALF_INCHES = 3.8  # narrower figures can stand two abreast
 _PIXELS_PER_INCH = 104

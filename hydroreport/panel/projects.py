@@ -15,7 +15,7 @@ from hydroreport.files import check_targets, real_path
 from hydroreport.panel.state import Outcome, State
 from hydroreport.readers import Upload
 from hydroreport.readers.sources import fetch
-from hydroreport.report.archives import zipped
+from hydroreport.report.writers.archives import zipped
 from hydroreport.settings.project import parse_project
 
 MAX_UNPACKED_BYTES = 1_000_000_000

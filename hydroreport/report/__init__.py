@@ -2,7 +2,6 @@
 
 from hydroreport.report.document import FORMATS, Report
 from hydroreport.report.outline import SECTIONS
-from hydroreport.report.sheets import table_csv
 from hydroreport.report.summaries import (
     findings_html,
     flags_text,
@@ -10,6 +9,7 @@ from hydroreport.report.summaries import (
     summary_text,
     tables_html,
 )
+from hydroreport.report.writers.spreadsheets import table_csv
 
 __all__ = [
     "FORMATS",

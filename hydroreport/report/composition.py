@@ -5,13 +5,13 @@ from typing import Any
 
 from hydroreport.advice import Assessment
 from hydroreport.progress import track
-from hydroreport.report import record, verdicts
-from hydroreport.report.draft import Draft, own_section
-from hydroreport.report.findings import findings
-from hydroreport.report.grids import Grids, by_parameter, has_stations
-from hydroreport.report.illustrations import Illustrations, Request
+from hydroreport.report.content import appendices, verdicts
+from hydroreport.report.content.figures import Illustrations, Request
+from hydroreport.report.content.findings import findings
+from hydroreport.report.content.tables import Grids, by_parameter, has_stations
 from hydroreport.report.markup import Heading, Node, anchor_headings, resolve_links, words
 from hydroreport.report.outline import Part
+from hydroreport.report.sections import Draft, own_section
 from hydroreport.report.templating import Templates
 
 # They are written last, as they depend on what the others say.
@@ -39,7 +39,7 @@ class Composition:
             return self.title + [block for blocks in sections.values() for block in blocks]
 
         if Part("references") in sections:
-            cited = record.references(" ".join(map(words, joined())))
+            cited = appendices.references(" ".join(map(words, joined())))
             sections[Part("references")] = self.draft.section("references", cited)
         if Part("contents") in sections:
             sections[Part("contents")] = self._contents(anchor_headings(joined()))
@@ -63,10 +63,10 @@ class Composition:
             "figures": self._figures,
             "stations": self._stations,
             "station_details": self._station_details,
-            "data": lambda: record.data(study),
-            "worst_pairs": lambda: record.worst_pairs(study),
-            "method": lambda: record.method(assessment),
-            "provenance": lambda: record.provenance(study, assessment.settings),
+            "data": lambda: appendices.data(study),
+            "worst_pairs": lambda: appendices.worst_pairs(study),
+            "method": lambda: appendices.method(assessment),
+            "provenance": lambda: appendices.provenance(study, assessment.settings),
         }
         return self.draft.section(part.name, content[part.name]())
 

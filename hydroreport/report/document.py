@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 from hydroreport.advice import Assessment
 from hydroreport.errors import InputError
 from hydroreport.progress import track
-from hydroreport.report.archives import zipped
 from hydroreport.report.composition import Composition
-from hydroreport.report.frames import flag_frame, frames
-from hydroreport.report.illustrations import Illustrations
-from hydroreport.report.latex import latex_document
-from hydroreport.report.lines import MarkdownWriter, TextWriter
+from hydroreport.report.content.figures import Illustrations
+from hydroreport.report.content.spreadsheets import flag_frame, frames
 from hydroreport.report.markup import descendants
 from hydroreport.report.outline import Part, outline
-from hydroreport.report.page import html_page, title_of
-from hydroreport.report.sheets import csv_bytes, workbook
 from hydroreport.report.templating import templates_in
+from hydroreport.report.writers.archives import zipped
+from hydroreport.report.writers.html_page import html_page, title_of
+from hydroreport.report.writers.latex import latex_document
+from hydroreport.report.writers.spreadsheets import csv_bytes, workbook
+from hydroreport.report.writers.text import MarkdownWriter, TextWriter
 from hydroreport.scoring import tables
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ class Report:
         return {name: MarkdownWriter(folder).write(composition.blocks).encode(), **images}
 
     def _word(self) -> bytes:
-        from hydroreport.report.word import WordWriter
+        from hydroreport.report.writers.word import WordWriter
 
         composition, authors = self._composed("docx"), "; ".join(self.assessment.settings.authors)
         writer = WordWriter(title_of(composition), authors, composition.draft.images)

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from hydroreport.advice import Assessment, Flag
-from hydroreport.report import record, verdicts
-from hydroreport.report.draft import Draft, flag_values
-from hydroreport.report.findings import findings
-from hydroreport.report.grids import MOST_ROWS, Grids, by_parameter
-from hydroreport.report.lines import TextWriter
+from hydroreport.report.content import appendices, verdicts
+from hydroreport.report.content.findings import findings
+from hydroreport.report.content.tables import MOST_ROWS, Grids, by_parameter
 from hydroreport.report.markup import Node, parse
+from hydroreport.report.sections import Draft, flag_values
 from hydroreport.report.templating import built_in
-from hydroreport.report.web import HtmlWriter
+from hydroreport.report.writers.html import HtmlWriter
+from hydroreport.report.writers.text import TextWriter
 
 _ROWS_ON_SCREEN = 60
 _NOTES_ON_SCREEN = 8
@@ -77,7 +77,7 @@ def _verdicts(draft: Draft, most_rows: int = 0) -> list[Node]:
 
 
 def _notes(draft: Draft) -> list[Node]:
-    return draft.section("notes", record.notes(draft.assessment.study, _NOTES_ON_SCREEN))
+    return draft.section("notes", appendices.notes(draft.assessment.study, _NOTES_ON_SCREEN))
 
 
 def _tables(

@@ -5,7 +5,7 @@ import pytest
 
 import hydroreport as hr
 from hydroreport.panel import projects
-from hydroreport.report.archives import zipped
+from hydroreport.report.writers.archives import zipped
 
 
 def upload_project(user, files):

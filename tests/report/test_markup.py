@@ -11,11 +11,11 @@ from markdown_it import MarkdownIt
 
 import hydroreport as hr
 from hydroreport.report import summary_html, summary_text, table_csv
-from hydroreport.report.draft import own_section
-from hydroreport.report.lines import MarkdownWriter, TextWriter
 from hydroreport.report.markup import cells, escape, parse, printable, words
-from hydroreport.report.web import HtmlWriter
-from hydroreport.report.word import WordWriter
+from hydroreport.report.sections import own_section
+from hydroreport.report.writers.html import HtmlWriter
+from hydroreport.report.writers.text import MarkdownWriter, TextWriter
+from hydroreport.report.writers.word import WordWriter
 
 NAMES = ["<script>", "a|b", "$x$", "_x", "{{x}}", "=1+1", "`t` *b*", "1. [k](u) \\", "&amp; #"]
 PIECES = [

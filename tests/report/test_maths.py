@@ -1,8 +1,8 @@
 import pytest
 
 import hydroreport as hr
-from hydroreport.report.maths import linear
-from hydroreport.report.word_maths import equation
+from hydroreport.report.writers.maths import linear
+from hydroreport.report.writers.word_maths import equation
 
 
 @pytest.mark.parametrize("indicator", hr.catalogue(), ids=lambda each: each.key)

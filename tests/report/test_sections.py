@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 import hydroreport as hr
-from hydroreport.report import SECTIONS, illustrations
+from hydroreport.report import SECTIONS
+from hydroreport.report.content import figures as illustrations
 
 
 def section(result, heading):

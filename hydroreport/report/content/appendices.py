@@ -9,8 +9,8 @@ from hydroreport.advice import Assessment
 from hydroreport.formatting import significant
 from hydroreport.indicators import REFERENCES, Indicator, find
 from hydroreport.indicators.catalogue import NOTATION
-from hydroreport.report.cells import digits_to_show
-from hydroreport.report.grids import by_parameter, name_of
+from hydroreport.report.content.tables import by_parameter, name_of
+from hydroreport.report.content.values import digits_to_show
 from hydroreport.scoring import Study, tables
 from hydroreport.scoring.ledger import file_name
 from hydroreport.settings import Settings

@@ -11,7 +11,7 @@ import numpy as np
 
 from hydroreport.advice import Assessment, Flag
 from hydroreport.errors import InputError
-from hydroreport.report.grids import by_parameter, has_stations, name_of
+from hydroreport.report.content.tables import by_parameter, has_stations, name_of
 from hydroreport.report.images import Image
 from hydroreport.report.markup import Node, descendants, escape, parse, printable, role, words
 from hydroreport.report.templating import LOGOS, Templates, built_in

@@ -8,8 +8,8 @@ import numpy as np
 from hydroreport.advice import Assessment
 from hydroreport.advice.comparison import falls_short
 from hydroreport.indicators import find
-from hydroreport.report.grids import by_parameter, name_of
-from hydroreport.report.verdicts import requirement_tallies
+from hydroreport.report.content.tables import by_parameter, name_of
+from hydroreport.report.content.verdicts import requirement_tallies
 from hydroreport.scoring import Sample, Study
 
 

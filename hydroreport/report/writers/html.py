@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from hydroreport.report.images import Image
 from hydroreport.report.markup import Node, is_number, role, words
-from hydroreport.report.maths import mathml_text
+from hydroreport.report.writers.maths import mathml_text
 
 _PIXELS_PER_INCH = 96
 # A table of at most this many rows is kept on one page.

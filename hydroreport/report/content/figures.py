@@ -11,7 +11,7 @@ import numpy as np
 from hydroreport.advice import Assessment
 from hydroreport.indicators import find
 from hydroreport.progress import track
-from hydroreport.report.grids import by_parameter, has_stations, name_of
+from hydroreport.report.content.tables import by_parameter, has_stations, name_of
 from hydroreport.report.images import Image
 from hydroreport.scoring import Study
 

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from hydroreport.advice import Assessment
-from hydroreport.report.draft import flag_values
-from hydroreport.report.grids import by_parameter, has_stations, name_of
+from hydroreport.report.content.tables import by_parameter, has_stations, name_of
+from hydroreport.report.sections import flag_values
 from hydroreport.scoring import tables
 from hydroreport.uncertainty import interval_table
 

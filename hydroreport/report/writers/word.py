@@ -12,11 +12,11 @@ from docx.oxml.ns import qn
 from docx.shared import Inches, Pt
 from docx.text.paragraph import Paragraph
 
-from hydroreport.report.archives import zipped
 from hydroreport.report.images import TEXT_INCHES, Image
 from hydroreport.report.markup import Node, cells, descendants, is_number, printable, role, words
-from hydroreport.report.word_maths import equation
-from hydroreport.report.word_styles import (
+from hydroreport.report.writers.archives import zipped
+from hydroreport.report.writers.word_maths import equation
+from hydroreport.report.writers.word_styles import (
     CALLOUTS,
     add_field,
     begin_field,

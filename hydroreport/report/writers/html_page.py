@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from hydroreport.report.composition import Composition
 from hydroreport.report.markup import words
-from hydroreport.report.web import HtmlWriter
+from hydroreport.report.writers.html import HtmlWriter
 
 # This frame is no template, so that no override can come before the policy, or before the layer:
 # the first layer's important rules outrank all others, and keep the flags in sight.

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from urllib.parse import quote
 
 from hydroreport.report.markup import Node, cells, escape, is_number, printable, role, words
-from hydroreport.report.maths import linear
+from hydroreport.report.writers.maths import linear
 
 WIDTH = 100
 _GAP = "  "

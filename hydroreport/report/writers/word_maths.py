@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
-from hydroreport.report.maths import BARS, mathml
+from hydroreport.report.writers.maths import BARS, mathml
 
 # MathML element -> its OMML counterpart, and the slots that its children fill, in order.
 _SHAPES = {

@@ -11,7 +11,7 @@ from hydroreport.advice import SCHEMES, Assessment
 from hydroreport.advice.requirements import judged_quantities
 from hydroreport.formatting import with_unit
 from hydroreport.indicators import find
-from hydroreport.report.cells import cell
+from hydroreport.report.content.values import cell
 
 # Past this many rows a table gives counts, and lists only what is not met.
 _FEW_ROWS = 24

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from hydroreport.advice import Assessment
 from hydroreport.indicators import Indicator
-from hydroreport.report.cells import Entry, Remark, group_entries, mean_entries
+from hydroreport.report.content.values import Entry, Remark, group_entries, mean_entries
 from hydroreport.scoring import Sample
 
 Item = TypeVar("Item")
