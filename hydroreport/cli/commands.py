@@ -111,7 +111,7 @@ def indicators(key: str | None) -> None:
 @click.option("--no-browser", is_flag=True, help="Print the address and open no browser.")
 def app(source: str | None, port: int | None, no_browser: bool, **typed: Any) -> None:
     """Open the panel in a browser, on this machine only."""
-    from hydroreport.panel.server import serve
+    from hydroreport.panel.server.launch import serve
 
     serve(source, given_settings(typed), port=port, browser=not no_browser)
 

@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from hydroreport.lessons.capstone import Capstone
     from hydroreport.lessons.displays import preview, show_figures, show_flags
-    from hydroreport.lessons.lesson import Lesson
+    from hydroreport.lessons.machinery.capstone import Capstone
+    from hydroreport.lessons.machinery.lesson import Lesson
     from hydroreport.lessons.paper import beside_table2, beside_the_text, shaikh_readings
     from hydroreport.lessons.practice import practice_files, scratch_folder
 
@@ -25,9 +25,9 @@ __all__ = [
 
 # Imported on first use, so that copying the course loads no widgets.
 _HOMES = {
-    "capstone": ("Capstone",),
+    "machinery.capstone": ("Capstone",),
     "displays": ("preview", "show_figures", "show_flags"),
-    "lesson": ("Lesson",),
+    "machinery.lesson": ("Lesson",),
     "paper": ("beside_table2", "beside_the_text", "shaikh_readings"),
     "practice": ("practice_files", "scratch_folder"),
 }

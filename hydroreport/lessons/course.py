@@ -33,7 +33,7 @@ def copy_course(folder: Path) -> str:
 
 def open_course(folder: Path, *, port: int | None, browser: bool) -> None:
     """Run JupyterLab on the start page until Ctrl-C."""
-    from hydroreport.panel.server import open_lab
+    from hydroreport.panel.server.launch import open_lab
 
     open_lab(folder.expanduser(), START, port=port, browser=browser)
 

@@ -10,9 +10,9 @@ from IPython.display import HTML
 from hydroreport.advice import Flag
 from hydroreport.evaluation import Evaluation
 from hydroreport.figures import FIGURES
-from hydroreport.lessons.wording import styles, view
-from hydroreport.panel.controls import box
-from hydroreport.panel.fragments import download_link, fragment
+from hydroreport.lessons.machinery.scripts import styles, view
+from hydroreport.panel.widgets.controls import box
+from hydroreport.panel.widgets.fragments import download_link, fragment
 
 _PIXELS_PER_INCH = 92
 

@@ -9,7 +9,7 @@ from hydroreport.examples import example, paper_table2
 from hydroreport.formatting import significant
 from hydroreport.hydraulics import shaikh
 from hydroreport.indicators import find, score
-from hydroreport.lessons.experiment import Trial
+from hydroreport.lessons.machinery.experiment import Trial
 
 # What the paper's text reads off its figures, in percent.
 _IN_THE_TEXT = (

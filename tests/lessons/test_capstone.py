@@ -2,7 +2,7 @@ import ipywidgets as w
 import pytest
 
 import hydroreport as hr
-from hydroreport.lessons import audit
+from hydroreport.lessons.topics import capstone_study
 
 REPAIRS = {
     "errors": {"indicators": "nse,delta95"},
@@ -18,15 +18,17 @@ HALF_MEASURES = [
     {"by": ["month"]},
     {"by": ["station"], "stations": ["Head", "Middle"]},
     {"periods": None},
-    {"periods": {"calibration": audit.CALIBRATION, "validation": "2023-06-01/"}},
+    {"periods": {"calibration": capstone_study.CALIBRATION, "validation": "2023-06-01/"}},
     {"require": ["delta95<=50"]},
     {"models": ["Simple"]},
 ]
 
 
 def mended(**changes):
-    study = audit.flawed()
-    return [key for key, done in audit.mended(study.replace(**changes), study).items() if done]
+    study = capstone_study.flawed()
+    return [
+        key for key, done in capstone_study.mended(study.replace(**changes), study).items() if done
+    ]
 
 
 def control(widget, description):
@@ -48,10 +50,10 @@ def test_half_measures_mend_nothing(changes):
 
 
 def test_the_reports_method_favours_the_model_that_fails():
-    study = audit.flawed()
+    study = capstone_study.flawed()
     nse = study.replace(**REPAIRS["rival"]).table.set_index("model").nse
     assert nse.Tuned > nse.Simple > 0.99
-    sound = audit.repaired(study)
+    sound = capstone_study.repaired(study)
     failed = sound.requirements.query("verdict != 'met'")
     assert set(failed.model) == {"Tuned"}
     assert failed.query("period == 'calibration'").station.tolist() == ["Tail"]
@@ -79,9 +81,11 @@ def test_review_then_repair_in_the_panel(read):
     control(panel, "Add MAE, RMSE and the 1:1 plot").click()
     control(panel, "station").value = True
     assert "Still wrong: 2 of 6" in checked() and "delta95<=15" in checked()
-    periods = f"calibration = {audit.CALIBRATION}\nvalidation = {audit.VALIDATION}"
+    periods = (
+        f"calibration = {capstone_study.CALIBRATION}\nvalidation = {capstone_study.VALIDATION}"
+    )
     control(panel, "Periods").value = periods
-    control(panel, "Requirements").value = audit.REQUIREMENT
+    control(panel, "Requirements").value = capstone_study.REQUIREMENT
     assert "All 6 faults are mended" in checked() and "Now decide" in checked()
     repair.advice.value = "Tuned"
     assert "does not support" in checked() and "The rule" not in checked()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from hydroreport.lessons.lesson import SYLLABUS
+from hydroreport.lessons.machinery.lesson import SYLLABUS
 
 
 def test_correlation_sees_neither_scale_nor_bias(learner):

@@ -5,7 +5,7 @@ import pytest
 
 import hydroreport as hr
 from hydroreport.figures import Gallery
-from hydroreport.lessons.lesson import SYLLABUS
+from hydroreport.lessons.machinery.lesson import SYLLABUS
 
 _NUMBER = r"−?\d+\.\d+"
 

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 LAB = (
-    "from hydroreport.panel.server import open_lab;"
+    "from hydroreport.panel.server.launch import open_lab;"
     "open_lab('.', 'panel.ipynb', port=None, browser=False)"
 )
 WARNING = "[data-flag=no-difference-indicator]"

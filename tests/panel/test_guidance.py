@@ -3,7 +3,7 @@
 import ipywidgets as w
 import pytest
 
-from hydroreport.panel.wording import reworded
+from hydroreport.panel.labels import reworded
 
 
 def series(stations, hours, zone, shift=0):

@@ -4,7 +4,7 @@ from zipfile import ZipFile
 import pytest
 
 import hydroreport as hr
-from hydroreport.panel import projects
+from hydroreport.panel.state import projects
 from hydroreport.report.writers.archives import zipped
 
 

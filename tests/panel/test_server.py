@@ -19,11 +19,11 @@ from tornado.httpclient import HTTPClientError, HTTPRequest
 from tornado.websocket import websocket_connect
 
 import hydroreport as hr
-from hydroreport.panel.privacy import Site
-from hydroreport.panel.server import serve
+from hydroreport.panel.server.launch import serve
+from hydroreport.panel.server.privacy import Site
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="they look at sockets and file modes")
-LAB = "from hydroreport.panel.server import open_lab; open_lab('.', 'a', port=None, browser=False)"
+LAB = "from hydroreport.panel.server.launch import open_lab; open_lab('.', 'a', port=None, browser=False)"
 
 
 def ask(process, path, method="GET", **headers):

@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 import hydroreport as hr
-from hydroreport.panel import changes
-from hydroreport.panel.session import Session
-from hydroreport.panel.state import Stage
-from hydroreport.panel.typed import as_text, as_value
+from hydroreport.panel.box_text import as_text, as_value
+from hydroreport.panel.state import changes
+from hydroreport.panel.state.outcome import Stage
+from hydroreport.panel.state.session import Session
 from hydroreport.readers import Upload
 
 

@@ -1,0 +1,1 @@
+"""What runs any lesson: experiments, scripts and widgets."""

@@ -1,0 +1,1 @@
+"""The lessons: the data and sliders of each. Their words are in templates/lessons."""

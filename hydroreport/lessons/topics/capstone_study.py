@@ -1,0 +1,108 @@
+"""The capstone's study, its flawed report, and what is still wrong with a set-up. No widgets."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hydroreport.evaluation import Evaluation, evaluate
+from hydroreport.lessons.machinery.experiment import Trial, simulated
+
+CALIBRATION, VALIDATION = "2023-04-01/2023-06-30", "2023-07-01/2023-09-30"
+REQUIREMENT = "delta95<=15"
+_USUAL_FLOWS = {"Head": 900.0, "Middle": 420.0, "Tail": 130.0}  # L/s
+_MODELS = ("Tuned", "Simple")
+
+
+def _flows() -> pd.DataFrame:
+    random = np.random.default_rng(9)
+    days = pd.date_range("2023-04-01", "2023-09-30")
+    station = np.repeat(list(_USUAL_FLOWS), days.size)
+    usual = np.repeat(list(_USUAL_FLOWS.values()), days.size)
+    summer = np.tile(days.month > 6, len(_USUAL_FLOWS))
+    flow = usual * random.normal(1, 0.06, usual.size)
+    # Close to the large flows that it was fitted to, but blind to seepage on the way to the tail.
+    tuned = flow * random.normal(1 + 0.12 * summer, 0.01 + 0.03 * summer) + 30 * (station == "Tail")
+    columns = {
+        "date": np.tile(days, len(_USUAL_FLOWS)),
+        "station": station,
+        "observed": flow.round(1),
+        "Tuned": tuned.round(1),
+        "Simple": (flow * random.normal(1, 0.04, flow.size)).round(1),
+    }
+    return simulated("Flow", "L/s", columns)
+
+
+def flawed() -> Evaluation:
+    """The study as the report scored it."""
+    return evaluate(
+        _flows(),
+        observed="observed",
+        models=["Tuned"],
+        time="date",
+        by=[],
+        indicators="nse,r2",
+        plots="none",
+        periods={"calibration": CALIBRATION},
+        title="Calibration of the canal model (simulated data)",
+    )
+
+
+def repaired(study: Evaluation) -> Evaluation:
+    """The study as it should have been scored."""
+    return study.replace(
+        models=_MODELS,
+        by=["station"],
+        indicators=None,
+        plots=None,
+        periods={"calibration": CALIBRATION, "validation": VALIDATION},
+        require=[REQUIREMENT],
+    )
+
+
+def figures_of(study: Evaluation) -> dict[str, Any]:
+    """The numbers that the capstone's script quotes."""
+    rows = repaired(study).requirements
+    delta95: dict[str, dict[str, dict[str, float]]] = {}
+    for row in rows.itertuples():
+        delta95.setdefault(row.model, {}).setdefault(row.period, {})[row.station] = row.value
+    return {
+        "reported": Trial(study),
+        "delta95": delta95,
+        "worst": rows.groupby("model")["value"].max().to_dict(),
+        "calibration": CALIBRATION,
+        "validation": VALIDATION,
+        "requirement": REQUIREMENT,
+    }
+
+
+def suitable(study: Evaluation) -> list[str]:
+    """The models that meet the requirement at every station and in both periods."""
+    rows = repaired(study).requirements
+    return [model for model, own in rows.groupby("model") if (own["verdict"] == "met").all()]
+
+
+def mended(result: Evaluation, study: Evaluation) -> dict[str, bool]:
+    """Whether a learner's `result` is rid of each fault of the flawed `study`."""
+    codes = {flag.code for flag in result.flags}
+    families = {indicator.family for indicator in result.selection.indicators}
+    sound = repaired(study)
+    return {
+        "errors": "difference" in families,
+        "plots": "no-graphical-analysis" not in codes,
+        "stations": set(result.table.get("station", ())) == set(_USUAL_FLOWS),
+        "validation": _spans(sound) <= _spans(result),
+        "requirement": _limits(sound) <= _limits(result),
+        "rival": set(result.study.models) == set(_MODELS),
+    }
+
+
+def _spans(result: Evaluation) -> set[tuple[Any, Any]]:
+    """The first and last day that each period scores, whatever it is called."""
+    times = (sample.time for sample in result.study.samples)
+    return {(each.min(), each.max()) for each in times if each is not None and each.size}
+
+
+def _limits(result: Evaluation) -> set[tuple[str, str, float]]:
+    """The requirements, however they are spelled."""
+    return {(rule.indicator.key, rule.relation[0], rule.limit) for rule in result.assessment.rules}

@@ -1,0 +1,1 @@
+"""The private local servers of `hydroreport app` and `hydroreport lessons`."""

@@ -1,0 +1,83 @@
+"""The panel in a browser, and JupyterLab, each for the one who starts it and nobody else."""
+
+import json
+import logging
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from hydroreport.files import write_files
+from hydroreport.panel.server.privacy import LOOPBACK, TORNADO, SameOrigin, private_site
+
+_NOTIFICATIONS = "@jupyterlab/apputils-extension/notification.jupyterlab-settings"
+# The path is set first, so that no module is ever imported from the working folder.
+_CELL = """\
+import json, os, sys
+sys.path[:], folder, source, settings = json.loads({!r})
+os.chdir(folder)
+import hydroreport
+hydroreport.Panel(source, **settings).add_class("hr-app")
+"""
+
+
+def serve(
+    source: str | None, settings: Mapping[str, Any], *, port: int | None, browser: bool
+) -> None:
+    """Serve the panel until Ctrl-C or SIGTERM. Each browser tab gets a panel of its own."""
+    import nbformat.v4 as notebooks
+
+    from hydroreport.panel.server.voila_app import App
+    from hydroreport.panel.state.session import Session
+
+    Session(source, settings)
+    with private_site(port) as site:
+        given = json.dumps([list(filter(None, sys.path)), str(Path.cwd()), source, dict(settings)])
+        notebook = notebooks.new_notebook(
+            cells=[notebooks.new_code_cell(_CELL.format(given))],
+            metadata={"title": "hydroreport"},
+        )
+        path = site.folder / "hydroreport.ipynb"
+        path.write_text(notebooks.writes(notebook), "utf-8")
+        App(site, path).run(browser=browser)
+
+
+def open_lab(folder: str | Path, start: str, *, port: int | None, browser: bool) -> None:
+    """Run JupyterLab on `folder`, opened at its file `start`, until Ctrl-C or SIGTERM."""
+    from jupyterlab.labapp import LabApp
+
+    with private_site(port) as site:
+        # Settings last as long as the server, so Jupyter would offer its news at every start.
+        quiet = site.folder / "settings" / _NOTIFICATIONS
+        write_files({quiet: b'{"fetchNews": "false"}'})
+        config = site.config()
+        config.ServerApp.update(
+            ip=LOOPBACK,
+            port=site.port,
+            port_retries=0,
+            base_url=site.base,
+            root_dir=str(Path(folder).resolve()),
+            identity_provider_class=SameOrigin,
+            tornado_settings=TORNADO,
+            allow_root=True,
+            answer_yes=True,
+            open_browser=False,
+            log_level=logging.ERROR,
+        )
+        config.LabApp.update(
+            open_browser=False,
+            log_level=logging.ERROR,
+            user_settings_dir=str(site.folder / "settings"),
+            news_url=None,
+            check_for_updates_class="jupyterlab.NeverCheckForUpdate",
+            extension_manager="readonly",
+        )
+        server = LabApp.make_serverapp(
+            jpserver_extensions={LabApp.get_extension_package(): True}, config=config
+        )
+        server.runtime_dir = str(site.folder)
+        server.initialize(argv=[], starter_extension=LabApp.name)
+        page = f"{site.base}lab/tree/{quote(start)}"
+        server.io_loop.add_callback(site.announce, page, browser=browser)
+        server.start()

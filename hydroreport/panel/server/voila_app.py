@@ -1,0 +1,103 @@
+"""Voilà, cut down to one page that needs no network and serves no file of the user's."""
+
+import logging
+import re
+import secrets
+import signal
+from pathlib import Path
+from typing import Any
+
+from tornado.ioloop import IOLoop
+from tornado.web import HTTPError, RequestHandler
+from voila.app import Voila
+from voila.static_file_handler import AllowListFileHandler
+from voila.tornado.handler import TornadoVoilaHandler
+
+from hydroreport.panel.server.privacy import LOOPBACK, TORNADO, SameOrigin, Site
+
+_OUTSIDE_LINK = re.compile(r'<link [^>]*href="https://[^>]*>')
+# Leaving the page ends its kernel, so ask first if there is work. Voilà ends it as soon as leaving
+# is proposed, and so must not hear of that until the page has really gone.
+_ASK_FIRST = """<head><script>
+addEventListener("beforeunload", event => {
+  if (!event.isTrusted || !document.querySelector(".hr-undo:enabled")) return;
+  event.stopImmediatePropagation();
+  event.preventDefault();
+  onpagehide = () => dispatchEvent(new Event("beforeunload"));
+}, true);
+</script>"""
+_POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'self'"
+
+
+class Page(TornadoVoilaHandler):
+    async def get(self, path: str | None = None) -> None:
+        if not (self.current_user and self.check_origin()):
+            raise HTTPError(403)
+        # The page needs this cookie to end its kernel when it is closed.
+        self.xsrf_token  # noqa: B018
+        await super().get(path)
+
+    def write(self, chunk: Any) -> None:
+        if isinstance(chunk, str):
+            # Voilà's page fetches an icon font, which the panel does without.
+            chunk = _OUTSIDE_LINK.sub("", chunk).replace("<head>", _ASK_FIRST, 1)
+        super().write(chunk)
+
+    def write_error(self, status_code: int, **details: Any) -> None:
+        RequestHandler.write_error(self, status_code, **details)
+
+
+class Door(RequestHandler):
+    """Leads whoever has the token to the page, and nobody else anywhere."""
+
+    def initialize(self, site: Site) -> None:
+        self.site = site
+
+    def get(self) -> None:
+        token = self.get_query_argument("token", "").encode()
+        known = secrets.compare_digest(token, self.site.token.encode())
+        if known and self.request.path == "/" and self.request.host_name in (LOOPBACK, "localhost"):
+            self.redirect(f"{self.site.base}?{self.request.query}")
+        else:
+            self.set_status(403)
+            self.write("Open the whole address that <code>hydroreport app</code> printed.")
+
+
+class App(Voila):
+    def __init__(self, site: Site, notebook: Path) -> None:
+        super().__init__(
+            config=site.config(),
+            # Voilà would run a voila.py that it found in the working folder.
+            config_file_paths=[],
+            notebook_path=str(notebook),
+            connection_dir_root=str(site.folder),
+            ip=LOOPBACK,
+            port=site.port,
+            port_retries=0,
+            base_url=site.base,
+            token=site.token,
+            identity_provider_class=SameOrigin,
+            tornado_settings={
+                **TORNADO,
+                "headers": {"Content-Security-Policy": _POLICY},
+                "xsrf_cookie_kwargs": {"path": site.base},
+            },
+            open_browser=False,
+            log_level=logging.ERROR,
+        )
+        self.site = site
+
+    def init_handlers(self) -> list[Any]:
+        unwanted = TornadoVoilaHandler, AllowListFileHandler
+        routes = super().init_handlers()
+        options = next(route[2] for route in routes if route[1] is TornadoVoilaHandler)
+        kept = [route for route in routes if route[1] not in unwanted and "/log" not in route[0]]
+        return [*kept, (self.site.base, Page, options), (".*", Door, {"site": self.site})]
+
+    def run(self, *, browser: bool) -> None:
+        self.initialize([])
+        # A process started in the background inherits the order to ignore Ctrl-C.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        logging.getLogger("tornado").setLevel(logging.ERROR)
+        IOLoop.current().add_callback(self.site.announce, "/", browser=browser)
+        self.start()

@@ -1,0 +1,1 @@
+"""The controls and the HTML that the steps are built from."""

@@ -1,0 +1,69 @@
+"""The panel's own bits of HTML. Every value goes through Jinja's escaping."""
+
+import secrets
+from base64 import b64encode
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+
+from hydroreport.figures import Kind
+from hydroreport.formatting import UNDEFINED
+from hydroreport.panel.labels import reworded
+from hydroreport.report.writers.maths import mathml_text
+
+HALF_INCHES = 3.8  # narrower figures can stand two abreast
+_PIXELS_PER_INCH = 104
+
+
+def asset(name: str) -> str:
+    return (files(__package__) / name).read_text("utf-8")
+
+
+@cache
+def _macros() -> Any:
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    environment.filters["maths"] = lambda latex: Markup(mathml_text(latex, block=False))
+    environment.filters["reworded"] = reworded
+    return environment.from_string(asset("fragments.html")).module
+
+
+def fragment(macro: str, *values: Any) -> str:
+    return getattr(_macros(), macro)(*values).strip()
+
+
+def _cell(value: Any) -> str:
+    if pd.isna(value) is True:
+        return UNDEFINED
+    if isinstance(value, pd.Timestamp):
+        clock = value.tz_localize(None).isoformat(" ").removesuffix(":00")
+        return f"{clock} {value.tzname()}" if value.tz else clock.removesuffix(" 00:00")
+    return f"{value:.8g}" if isinstance(value, float) else str(value)[:200]
+
+
+def table_html(table: pd.DataFrame, roles: dict[str, str] | None = None) -> str:
+    """`roles` labels columns by name."""
+    columns = [
+        (str(name), kind.kind in "iuf", (roles or {}).get(str(name), ""))
+        for name, kind in table.dtypes.items()
+    ]
+    rows = [list(map(_cell, row)) for row in table.itertuples(index=False)]
+    return fragment("table", columns, rows)
+
+
+def figure_html(kind: Kind, png: bytes, inches: tuple[float, float]) -> str:
+    width, height = (round(side * _PIXELS_PER_INCH) for side in inches)
+    data = Markup(b64encode(png).decode())
+    return fragment("figure", kind, data, width, height, inches[0] < HALF_INCHES)
+
+
+def download_link(name: str, content: bytes, *, at_once: bool = False) -> str:
+    """A link that holds the file. `at_once` follows it, a single time however often it is shown."""
+    size = (
+        f"{len(content) / 1e6:.1f} MB" if len(content) >= 1e6 else f"{len(content) // 1000 + 1} kB"
+    )
+    ticket = secrets.token_hex(8) if at_once else ""
+    return fragment("download", name, Markup(b64encode(content).decode()), size, ticket)
