@@ -10,7 +10,7 @@ import pandas as pd
 from hydroreport.indicators.blocks import Floats, Indices
 from hydroreport.pairing.pairs import PARAMETER, Column, Pairs, Quantity
 from hydroreport.scoring.grouping import group_codes, label_keys, sort_into_groups
-from hydroreport.scoring.sieve import Mask
+from hydroreport.scoring.row_filter import Mask
 
 _UNITS = {"daily": "D", "monthly": "M"}
 

@@ -10,7 +10,7 @@ from hydroreport.indicators.blocks import Indices
 from hydroreport.pairing.pairs import NO_PARAMETER, OUTSIDE, PARAMETER, Column, Pairs
 from hydroreport.readers.reading import INFINITE
 from hydroreport.scoring.grouping import group_codes, label_keys
-from hydroreport.scoring.sieve import Mask, Sieve
+from hydroreport.scoring.row_filter import Mask, Sieve
 
 # A run may lack this share of the observations in the period being scored,
 SLIGHT_GAPS = 0.1

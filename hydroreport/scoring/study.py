@@ -17,9 +17,9 @@ from hydroreport.scoring.calendar import CALENDAR, calendar_key, calendar_labels
 from hydroreport.scoring.completeness import Shortfall, find_shortfalls
 from hydroreport.scoring.grouping import group_codes, sort_into_groups
 from hydroreport.scoring.ledger import tally, tally_files
+from hydroreport.scoring.row_filter import Mask, Sieve, matched
 from hydroreport.scoring.sample import Sample
 from hydroreport.scoring.scale import Scale, Survey, survey
-from hydroreport.scoring.sieve import Mask, Sieve, matched
 from hydroreport.settings import EVERY, Settings, fold
 
 PERIOD = "period"

@@ -9,9 +9,9 @@ import pandas as pd
 from hydroreport.errors import InputError
 from hydroreport.indicators import Indicator, catalogue
 from hydroreport.indicators.blocks import Floats
+from hydroreport.scoring.row_filter import matched
 from hydroreport.scoring.sample import Sample
 from hydroreport.scoring.selection import Selection
-from hydroreport.scoring.sieve import matched
 from hydroreport.scoring.study import Study
 from hydroreport.settings import Named
 

@@ -3,6 +3,7 @@
 from hydroreport.uncertainty.bootstrap import Bootstrap, Difference, Method
 from hydroreport.uncertainty.estimator import Interval
 from hydroreport.uncertainty.statistic import Estimate
+from hydroreport.uncertainty.student import student_t
 from hydroreport.uncertainty.tables import difference_table, interval_table
 
 __all__ = [
@@ -13,4 +14,5 @@ __all__ = [
     "Method",
     "difference_table",
     "interval_table",
+    "student_t",
 ]

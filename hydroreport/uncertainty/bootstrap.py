@@ -12,7 +12,7 @@ from hydroreport.indicators import Indicator, find
 from hydroreport.progress import track
 from hydroreport.scoring import Sample
 from hydroreport.settings import Settings
-from hydroreport.uncertainty.cells import FEWEST_CELLS, MOST_CELLS, Cells, batches, cut, joined
+from hydroreport.uncertainty.bins import FEWEST_CELLS, MOST_CELLS, Cells, batches, cut, joined
 from hydroreport.uncertainty.estimator import Estimator, Interval
 from hydroreport.uncertainty.statistic import Estimate, point_estimate
 from hydroreport.uncertainty.weights import draw_counts

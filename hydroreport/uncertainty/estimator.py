@@ -10,10 +10,11 @@ from hydroreport.indicators import Indicator, Sums, find
 from hydroreport.indicators.blocks import Floats, errors
 from hydroreport.scoring import Sample
 from hydroreport.uncertainty import limits
-from hydroreport.uncertainty.cells import Batch
-from hydroreport.uncertainty.persistence import Blocking, blocking
+from hydroreport.uncertainty.bins import Batch
+from hydroreport.uncertainty.block_length import Blocking, blocking
 from hydroreport.uncertainty.resampled import Quantiles, Resampled, Tally
 from hydroreport.uncertainty.statistic import statistic
+from hydroreport.uncertainty.student import student_t
 from hydroreport.uncertainty.weights import Draws, Jackknife
 
 DRIFTS = "too few independent blocks: the errors persist over much of the record"
@@ -94,7 +95,7 @@ class Estimator:
         if indicator.kind == "order":
             freedom = blocks.number.astype(np.float64) - 1
         z = limits.readable_limit(confidence, resamples)
-        factor = limits.student(limits.normal_limit(confidence), freedom) / z
+        factor = student_t(1 - confidence / 100, freedom) / z
         factor *= np.sqrt(blocks.inflation * blocks.number / (blocks.number - 1))
         single = len(self.tallies) == 1
 

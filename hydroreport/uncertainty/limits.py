@@ -17,11 +17,6 @@ _IN_TAIL = 5
 _LEAST_FREEDOM = 4
 
 
-def student(z: float, freedom: Floats) -> Floats:
-    """Student's t with the tail area that z has in the normal distribution, to about 1%."""
-    return np.sqrt(freedom * np.expm1(z * z * (freedom - 1.5) / (freedom - 1) ** 2))
-
-
 def normal_limit(confidence: float) -> float:
     return _NORMAL.inv_cdf(0.5 + confidence / 200)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from hydroreport.indicators import Sums
 from hydroreport.indicators.blocks import Block, Floats, Term, Values
-from hydroreport.uncertainty.cells import Batch
+from hydroreport.uncertainty.bins import Batch
 from hydroreport.uncertainty.weights import Draws, Jackknife
 
 # Sums about a resample's own mean are interpolated between this many means.

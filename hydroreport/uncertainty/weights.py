@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hydroreport.indicators.blocks import Floats, Indices
-from hydroreport.uncertainty.cells import even_starts
+from hydroreport.uncertainty.bins import even_starts
 
 
 def draw_counts(seed: int, resamples: int, blocks: int) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import hydroreport as hr
-from hydroreport.uncertainty.cells import cut, joined
+from hydroreport.uncertainty.bins import cut, joined
 from hydroreport.uncertainty.resampled import Resampled, Tally
 from hydroreport.uncertainty.weights import Draws, Jackknife, draw_counts
 

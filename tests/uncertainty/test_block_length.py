@@ -1,10 +1,8 @@
 import numpy as np
 import pytest
 from arch.bootstrap import optimal_block_length
-from scipy import stats
 
-from hydroreport.uncertainty.limits import student
-from hydroreport.uncertainty.persistence import autocorrelations, block_length, blocking, memory
+from hydroreport.uncertainty.block_length import autocorrelations, block_length, blocking, memory
 
 
 @pytest.mark.parametrize("rho", [0.4, 0.6, 0.8])
@@ -29,10 +27,3 @@ def test_a_tide_is_no_drift_but_a_trend_is():
     found = blocking(np.array([np.sin(steps / 2), steps, steps * 0]))
     assert found.drifts.tolist() == [False, True, False]
     assert np.isfinite(found.inflation).all()
-
-
-@pytest.mark.parametrize("level", [0.75, 0.975, 0.995])
-def test_student(level):
-    freedom = np.array([4, 5.5, 10, 255])
-    expected = stats.t.ppf(level, freedom)
-    assert student(stats.norm.ppf(level), freedom) == pytest.approx(expected, rel=0.011)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from hydroreport.indicators.blocks import Floats, Indices
-from hydroreport.uncertainty.cells import FEWEST_CELLS, rounded_down
+from hydroreport.uncertainty.bins import FEWEST_CELLS, rounded_down
 from hydroreport.uncertainty.weights import block_totals
 
 # The published length gives the best estimate of a variance. An interval needs less bias.
