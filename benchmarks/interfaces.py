@@ -17,7 +17,7 @@ import pandas as pd
 import hydroreport as hr
 from benchmarks import data, samples
 from benchmarks.timing import best_times, duration, machine
-from hydroreport.settings import PLOTS
+from hydroreport.figure_types import FIGURES
 
 Rows = Iterator[tuple[str, float]]
 
@@ -69,7 +69,7 @@ def figures(folder: Path, factor: int) -> Rows:
     def draw(key: str) -> None:
         hr.evaluate(casts if key == "profile" else table).gallery.image(key)
 
-    for key in PLOTS:
+    for key in FIGURES:
         yield f"`{key}`", best(partial(draw, key))
 
 

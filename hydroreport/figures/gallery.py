@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from hydroreport.errors import InputError, unknown
-from hydroreport.figures.catalogue import FIGURES
+from hydroreport.figure_types import FIGURES
 from hydroreport.figures.periods import Spans, period_spans
 from hydroreport.figures.scene import Scene
 from hydroreport.figures.styles import model_styles

@@ -6,14 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from hydroreport.errors import InputError
+from hydroreport.figure_types import FIGURES
 from hydroreport.indicators import EFDC_LABELS, Indicator, Score, resolve
 from hydroreport.scoring.calendar import times_for
 from hydroreport.scoring.sample import Sample
 from hydroreport.scoring.study import Study
-from hydroreport.settings import PLOTS, Settings, fold
-
-_DEFAULT_PLOTS = ("one_to_one", "rec", "time_series", "profile")
-_NOT_FOR_DIRECTIONS = ("duration", "taylor", "target")
+from hydroreport.settings import Settings, fold
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,11 +77,11 @@ def _interleaved(first: tuple[Indicator, ...], second: tuple[Indicator, ...]) ->
 
 def cannot_plot(key: str, sample: Sample) -> str:
     """Why the figure cannot be drawn for the sample; empty if it can."""
-    if key in ("time_series", "profile") and sample.time is None:
+    if FIGURES[key].needs_times and sample.time is None:
         return "it needs a column of times"
-    if key == "profile" and not _has_casts(sample):
+    if FIGURES[key].needs_casts and not _has_casts(sample):
         return "it needs observations at several depths at one time and station"
-    if key in _NOT_FOR_DIRECTIONS and sample.quantity.circular:
+    if not FIGURES[key].suits_directions and sample.quantity.circular:
         return "it has no meaning for directions"
     return ""
 
@@ -102,8 +100,10 @@ def _plots(study: Study, settings: Settings) -> tuple[str, ...]:
     def possible(key: str) -> bool:
         return any(not cannot_plot(key, sample) for sample in study.samples)
 
-    if settings.plots is None or "all" in settings.plots:
-        return tuple(filter(possible, _DEFAULT_PLOTS if settings.plots is None else PLOTS))
+    if settings.plots is None:
+        return tuple(key for key in FIGURES if FIGURES[key].by_default and possible(key))
+    if "all" in settings.plots:
+        return tuple(filter(possible, FIGURES))
     keys = tuple(key for key in settings.plots if key != "none")
     for key in keys if study.in_memory else ():
         if key == "time_series":

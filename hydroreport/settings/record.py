@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from hydroreport.errors import InputError
+from hydroreport.figure_types import FIGURES
 from hydroreport.settings import values as v
 from hydroreport.settings.options import Record, Stage, option
 from hydroreport.settings.values import Named
 
 _STEPS, _SUMMARIES = ("daily", "monthly", "yearly"), ("mean", "max", "min", "sum")
 STATISTICS = ("instant", *(f"{step} {how}" for step in _STEPS for how in _SUMMARIES))
-PLOTS = ("one_to_one", "rec", "residuals", "time_series", "duration", "taylor", "target", "profile")
 
 
 # fmt: off
@@ -167,8 +167,8 @@ class Settings(ReadOptions):
         v.several(commas=True), "show", "Indicator keys or presets (recommended).",
         default=("recommended",), form="list", metavar="A,B")
     plots: tuple[str, ...] | None = option(
-        v.several(v.choice(*PLOTS, "all", "none"), commas=True), "show",
-        f"Figures: {', '.join(PLOTS)}, all or none.", form="list", metavar="A,B")
+        v.several(v.choice(*FIGURES, "all", "none"), commas=True), "show",
+        f"Figures: {', '.join(FIGURES)}, all or none.", form="list", metavar="A,B")
     require: tuple[str, ...] = option(
         v.several(), "show", "What the application needs: 'delta95<=5', 'salinity: rmse<=1.5'.",
         default=(), form="list", metavar="RULE")

@@ -12,7 +12,6 @@ from PIL import Image
 
 import hydroreport as hr
 from hydroreport.figures import FIGURES, Gallery, model_colours
-from hydroreport.settings import PLOTS
 
 
 @pytest.fixture
@@ -20,8 +19,10 @@ def small(table, gallery):
     return gallery(table([1.0, 2, 4, 3], A=[1.1, 2, 3.5, 3.2], B=[2.0, 2, 5, 3]))
 
 
-def test_every_plot_setting_has_a_figure():
-    assert tuple(FIGURES) == PLOTS
+@pytest.mark.parametrize("record", FIGURES.values(), ids=FIGURES)
+def test_every_record_has_its_words(record):
+    assert record.title
+    assert record.description.endswith(".")
 
 
 def test_matplotlib_waits_for_the_first_drawing_and_pyplot_never_loads():

@@ -10,7 +10,7 @@ import pandas as pd
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from hydroreport.figures import Kind
+from hydroreport.figures import FigureType
 from hydroreport.formatting import UNDEFINED
 from hydroreport.panel.labels import reworded
 from hydroreport.report.writers.maths import mathml_text
@@ -54,7 +54,7 @@ def table_html(table: pd.DataFrame, roles: dict[str, str] | None = None) -> str:
     return fragment("table", columns, rows)
 
 
-def figure_html(kind: Kind, png: bytes, inches: tuple[float, float]) -> str:
+def figure_html(kind: FigureType, png: bytes, inches: tuple[float, float]) -> str:
     width, height = (round(side * _PIXELS_PER_INCH) for side in inches)
     data = Markup(b64encode(png).decode())
     return fragment("figure", kind, data, width, height, inches[0] < HALF_INCHES)

@@ -1,0 +1,44 @@
+"""The list of figures, and what each one needs from the data.
+
+The settings, the choice of a report's figures and the drawing all read this one list. It lies
+outside `hydroreport.figures` because the first two are in lower layers.
+"""
+
+from dataclasses import dataclass
+
+from hydroreport.messages import Message
+
+
+@dataclass(frozen=True)
+class FigureType:
+    """The record of one figure. The module `hydroreport.figures.plots.<key>` draws it."""
+
+    key: str
+    by_default: bool = False  # whether a report has it when `plots` is not set
+    needs_times: bool = False
+    needs_casts: bool = False  # observations at several depths at one time and station
+    suits_directions: bool = True
+
+    @property
+    def title(self) -> str:
+        """The figure's name, such as "REC curve"."""
+        return str(Message(f"figure-{self.key}-title"))
+
+    @property
+    def description(self) -> str:
+        """One sentence on what the figure shows."""
+        return str(Message(f"figure-{self.key}-description"))
+
+
+_RECORDS = (
+    FigureType("one_to_one", by_default=True),
+    FigureType("rec", by_default=True),
+    FigureType("residuals"),
+    FigureType("time_series", by_default=True, needs_times=True),
+    FigureType("duration", suits_directions=False),
+    FigureType("taylor", suits_directions=False),
+    FigureType("target", suits_directions=False),
+    FigureType("profile", by_default=True, needs_times=True, needs_casts=True),
+)
+
+FIGURES = {record.key: record for record in _RECORDS}
