@@ -71,7 +71,7 @@ def table(source: str | None, style: str, **typed: Any) -> None:
 
     result = _evaluated(source, typed)
     if style == "json":
-        from hydroreport.cli.output import result_json
+        from hydroreport.cli.json_output import result_json
 
         say(result_json(result))
     elif style == "csv":
@@ -89,7 +89,7 @@ def table(source: str | None, style: str, **typed: Any) -> None:
 def check(file: str, style: str) -> None:
     """Review a table of indicators that someone has already computed."""
     from hydroreport.advice import check as checked
-    from hydroreport.cli.output import flags_json
+    from hydroreport.cli.json_output import flags_json
     from hydroreport.report import flags_text
 
     flags = checked(file)

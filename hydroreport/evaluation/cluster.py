@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from hydroreport.errors import InputError, unknown
-from hydroreport.evaluation.inputs import Held, Inputs, Memo, is_dask
+from hydroreport.evaluation.inputs import HeldData, Inputs, StepCache, is_dask
 from hydroreport.files import state_of
 from hydroreport.indicators import resolve
 from hydroreport.messages import Message
@@ -78,19 +78,19 @@ def cluster_study(inputs: Inputs) -> Study | Message:
     return gather_study(spread, settings, indicators, whole_series=whole_series)
 
 
-def collected(inputs: Inputs, memo: Memo, cause: Message | None) -> Inputs:
+def collected(inputs: Inputs, memo: StepCache, cause: Message | None) -> Inputs:
     """The inputs in memory: just the selected stations or, for the given `cause`, all the rows."""
     settings = inputs.settings
 
-    def fetch() -> Held:
+    def fetch() -> HeldData:
         frame = _frame(inputs)
         if cause is None:
-            return Held(_plain(_selected_stations(frame, settings)))
+            return HeldData(_plain(_selected_stations(frame, settings)))
         rows = len(frame)
         if rows * len(frame.columns) > MOST_VALUES_FETCHED:
             limits = {"rows": rows, "limit": MOST_VALUES_FETCHED}
             raise InputError(Message("partitions-too-large", cause=cause, **limits))
-        return Held(_plain(frame.compute()))
+        return HeldData(_plain(frame.compute()))
 
     source = memo.get("collect", (partitioned(inputs), settings.stations, settings.by), fetch)
     return replace(inputs, source=source, settings=settings.replace(source=None))

@@ -31,10 +31,10 @@ from hydroreport.settings.project import open_project, with_paths
 Made = TypeVar("Made")
 
 
-class Memo:
+class StepCache:
     """The latest result of each step of the work, with what it was made from."""
 
-    def __init__(self, earlier: "Memo | None" = None) -> None:
+    def __init__(self, earlier: "StepCache | None" = None) -> None:
         self._steps: dict[Hashable, tuple[Any, Any]] = dict(earlier._steps) if earlier else {}
 
     def get(self, step: Hashable, key: Any, make: Callable[[], Made]) -> Made:
@@ -44,8 +44,8 @@ class Memo:
 
 
 @dataclass(frozen=True, eq=False)
-class Held:
-    """Data in memory. It is equal only to itself, so that it can stand in a Memo's key."""
+class HeldData:
+    """Data in memory. It is equal only to itself, so that it can stand in a StepCache's key."""
 
     data: Any
 
@@ -55,8 +55,8 @@ class Inputs:
     """The settings, and the data that are not files and so have no place in them."""
 
     settings: Settings
-    source: Held | None = None
-    runs: Mapping[str, Held] = field(default_factory=dict)
+    source: HeldData | None = None
+    runs: Mapping[str, HeldData] = field(default_factory=dict)
     project: str | None = None  # the project file that the settings came from
     run_order: tuple[str, ...] = ()  # as given, where some runs are files and some are not
     # The runs whose data were replaced since their unit was last given.
@@ -85,9 +85,9 @@ class Inputs:
         return replace(inputs, replaced_runs=stale)
 
     @property
-    def given_runs(self) -> dict[str, str | Held]:
+    def given_runs(self) -> dict[str, str | HeldData]:
         """The user's runs in order, each a path or data."""
-        runs: dict[str, str | Held] = {**self.settings.runs, **self.runs}
+        runs: dict[str, str | HeldData] = {**self.settings.runs, **self.runs}
         return {name: runs[name] for name in (*self.run_order, *runs) if name in runs}
 
     @property
@@ -98,11 +98,11 @@ class Inputs:
         named = [self.project, self.settings.source, *self.settings.runs.values()]
         return [path for path in (*named, *read) if path]
 
-    def sides(self, memo: Memo) -> tuple[str | Held, dict[str, str | Held]]:
+    def sides(self, memo: StepCache) -> tuple[str | HeldData, dict[str, str | HeldData]]:
         """The source and each run: a path, or data."""
         settings = self.settings
-        source: str | Held | None = self.source or settings.source
-        runs: dict[str, str | Held] = {}
+        source: str | HeldData | None = self.source or settings.source
+        runs: dict[str, str | HeldData] = {}
         if name := settings.example:
             if source:
                 raise InputError("Give a file or an example, not both.")
@@ -112,23 +112,27 @@ class Inputs:
             raise InputError("There are no data. Give a file, or an example such as 'friction'.")
         return source, runs | self.given_runs
 
-    def tables(self, memo: Memo) -> tuple[Held, dict[str, Held]]:
+    def tables(self, memo: StepCache) -> tuple[HeldData, dict[str, HeldData]]:
         """The source and each run as tables, read again only if a file or an option changed."""
         source, runs = self.sides(memo)
         for name in self.settings.run_reading:
             if name not in (*runs, EVERY):
                 raise InputError(f"Setting 'run_reading' names {name!r}, which is not a run.")
 
-        def table(side: str | Held, run: str | None) -> Held:
+        def table(side: str | HeldData, run: str | None) -> HeldData:
             options = self.settings.reading(run)
-            data, state = (side.data, side) if isinstance(side, Held) else (side, state_of(side))
+            data, state = (
+                (side.data, side) if isinstance(side, HeldData) else (side, state_of(side))
+            )
             with nullcontext() if run is None else about_run(run):
-                return memo.get(("read", run), (state, options), lambda: Held(load(data, options)))
+                return memo.get(
+                    ("read", run), (state, options), lambda: HeldData(load(data, options))
+                )
 
         observations = table(source, None)
         return observations, {name: table(runs[name], name) for name in track(runs, "Reading runs")}
 
-    def pairs(self, memo: Memo) -> Pairs:
+    def pairs(self, memo: StepCache) -> Pairs:
         """The pairs, made again only if a table or an option for pairing has changed."""
         settings = self.settings
         source, runs = self.tables(memo)
@@ -163,7 +167,7 @@ class Paired(Pairs):
     """What `hr.pair` returns: pairs that remember how they were made."""
 
     inputs: Inputs
-    memo: Memo
+    memo: StepCache
 
     def to_frame(self) -> pd.DataFrame:
         """One row an observation, with a column for each run; NaN where there is no pair."""
@@ -194,18 +198,28 @@ def pair(observations: Any, runs: Any, **options: Any) -> Paired:
         raise InputError("There is no run to pair with. Give runs as {'name': data}.")
     inputs, memo = (
         Inputs(Settings()).changed({"source": observations, "runs": runs, **options}),
-        Memo(),
+        StepCache(),
     )
     pairs = inputs.pairs(memo)
     values = {each.name: getattr(pairs, each.name) for each in fields(pairs)}
     return Paired(**values, inputs=inputs, memo=memo)
 
 
-def inputs_for(source: Any, options: Mapping[str, Any]) -> tuple[Inputs, Memo]:
+class Reusable:
+    """A result that keeps its inputs and its work, so that another can start from it."""
+
+    def __init__(self, inputs: Inputs, cache: StepCache) -> None:
+        self._inputs = inputs
+        self._cache = cache
+
+
+def inputs_for(source: Any, options: Mapping[str, Any]) -> tuple[Inputs, StepCache]:
     """Make sense of what `hr.evaluate` is given."""
-    memo = Memo()
-    if isinstance(source, Paired):
-        inputs, memo = source.inputs, Memo(source.memo)
+    memo = StepCache()
+    if isinstance(source, Reusable):
+        inputs, memo = source._inputs, StepCache(source._cache)
+    elif isinstance(source, Paired):
+        inputs, memo = source.inputs, StepCache(source.memo)
     elif isinstance(source, Settings):
         inputs = Inputs(source)
     elif _is_path(source) and Path(source).suffix.lower() == ".toml":
@@ -226,14 +240,14 @@ def inputs_for(source: Any, options: Mapping[str, Any]) -> tuple[Inputs, Memo]:
     return inputs.changed(options), memo
 
 
-def _is_edited(given: Example, table: Held, runs: Mapping[str, Held]) -> bool:
+def _is_edited(given: Example, table: HeldData, runs: Mapping[str, HeldData]) -> bool:
     same_runs = list(given.runs) == list(runs) and all(
         run.data.equals(given.runs[name]) for name, run in runs.items()
     )
     return not (same_runs and table.data.equals(given.table))
 
 
-def _held_example(found: Example) -> tuple[Held, dict[str, Held]]:
+def _held_example(found: Example) -> tuple[HeldData, dict[str, HeldData]]:
     return _hold(found.table), {name: _hold(run) for name, run in found.runs.items()}
 
 
@@ -256,9 +270,9 @@ def _named_runs(runs: Any) -> dict[str, Any]:
     return {str(name): run for name, run in runs.items()}
 
 
-def _hold(data: Any) -> Held:
+def _hold(data: Any) -> HeldData:
     """Results are computed late, so later edits to the user's table must not reach them."""
-    if isinstance(data, Held):
+    if isinstance(data, HeldData):
         return data
     if isinstance(data, dict):
         try:
@@ -272,4 +286,4 @@ def _hold(data: Any) -> Held:
         data = data.copy()
     elif hasattr(data, "coords"):
         data = data.copy(deep=True)
-    return Held(data)
+    return HeldData(data)

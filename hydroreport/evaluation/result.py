@@ -9,7 +9,7 @@ import pandas as pd
 
 from hydroreport.advice import Assessment, Flag
 from hydroreport.evaluation.cluster import cluster_study, collected, partitioned
-from hydroreport.evaluation.inputs import Inputs, Memo, inputs_for
+from hydroreport.evaluation.inputs import Inputs, Reusable, StepCache, inputs_for
 from hydroreport.evaluation.saving import project_files, python_call, save_project
 from hydroreport.evaluation.writing import Output, input_paths, report_output, write_outputs
 from hydroreport.files import expanded
@@ -36,77 +36,77 @@ def _computed_once(make: Tabulate) -> Tabulate:
     return copy
 
 
-class Evaluation:
+class Evaluation(Reusable):
     """How good the models are. `hr.evaluate` makes one; `replace` makes another from it.
 
     Bad input is refused as it is made. Tables, intervals, flags and figures are computed when
     first asked for.
     """
 
-    def __init__(self, inputs: Inputs, memo: Memo) -> None:
-        self.inputs, self.memo, self._tables = inputs, memo, Memo()
-        self.study = study = _study(inputs, memo)
-        self.pairs = study.pairs
+    def __init__(self, inputs: Inputs, memo: StepCache) -> None:
+        super().__init__(inputs, memo)
+        self._tables = StepCache()
+        self._study = study = _study(inputs, memo)
         self.settings = settings = inputs.settings
         if not study.in_memory:
             settings = settings.replace(resamples=0)
-        self.selection = choose(study, settings)
+        self._selection = choose(study, settings)
         tables.check_weights(study, settings.weights)
-        self.bootstrap = memo.get(
+        self._bootstrap = memo.get(
             "bootstrap", (study, settings.key("score")), lambda: Bootstrap(settings)
         )
-        self.assessment = Assessment(study, self.selection, self.bootstrap, settings)
+        self.assessment = Assessment(study, self._selection, self._bootstrap, settings)
 
     def replace(self, **changes: Any) -> "Evaluation":
         """The evaluation with other settings. None restores a setting's default.
 
         Files are read and paired again only if they, or the options for that, have changed.
         """
-        return Evaluation(self.inputs.changed(changes), Memo(self.memo))
+        return Evaluation(self._inputs.changed(changes), StepCache(self._cache))
 
     @property
     @_computed_once
     def table(self) -> pd.DataFrame:
         """The `by` columns, model, n and a column for each indicator."""
-        return tables.indicator_table(self.study, self.selection)
+        return tables.indicator_table(self._study, self._selection)
 
     @property
     @_computed_once
     def composite(self) -> pd.DataFrame:
         """Each parameter's pairs pooled over all stations, by period and model."""
-        return tables.indicator_table(self.study, self.selection, pooled=True)
+        return tables.indicator_table(self._study, self._selection, pooled=True)
 
     @property
     @_computed_once
     def station_means(self) -> pd.DataFrame:
         """The other composite: weighted means of the stations' own indicators."""
-        return tables.station_means(self.study, self.selection, self.settings.weights)
+        return tables.station_means(self._study, self._selection, self.settings.weights)
 
     @property
     @_computed_once
     def remarks(self) -> pd.DataFrame:
         """Why a value in `table` is undefined, or could not use every pair."""
-        return tables.remarks(self.study, self.selection)
+        return tables.remarks(self._study, self._selection)
 
     @property
     @_computed_once
     def composite_remarks(self) -> pd.DataFrame:
         """The same for `composite`."""
-        return tables.remarks(self.study, self.selection, pooled=True)
+        return tables.remarks(self._study, self._selection, pooled=True)
 
     @property
     @_computed_once
     def intervals(self) -> pd.DataFrame:
         """Confidence intervals: the `by` columns, model, indicator, low, high and reason."""
-        self.study.require_pairs("A confidence interval")
-        return interval_table(self.study, self.selection, self.bootstrap)
+        self._study.require_pairs("A confidence interval")
+        return interval_table(self._study, self._selection, self._bootstrap)
 
     @property
     @_computed_once
     def differences(self) -> pd.DataFrame:
         """Paired intervals for the difference between each two models."""
-        self.study.require_pairs("A confidence interval")
-        return difference_table(self.study, self.selection, self.bootstrap)
+        self._study.require_pairs("A confidence interval")
+        return difference_table(self._study, self._selection, self._bootstrap)
 
     @property
     def flags(self) -> list[Flag]:
@@ -131,31 +131,31 @@ class Evaluation:
     @property
     def ledger(self) -> pd.DataFrame:
         """Every observation, counted as used, left out or excluded, with the reason."""
-        return self.study.ledger.copy()
+        return self._study.ledger.copy()
 
     @property
     def file_ledger(self) -> pd.DataFrame:
         """Every row of every file, counted as used, left out, excluded or not data."""
-        return self.study.file_ledger.copy()
+        return self._study.file_ledger.copy()
 
     @property
     def notes(self) -> list[str]:
         """What was taken, inferred, converted or skipped in reading and pairing."""
-        read = [f"{each.name}: {note}" for each in self.pairs.sources for note in each.notes]
-        return [*read, *self.study.notes]
+        read = [f"{each.name}: {note}" for each in self._study.pairs.sources for note in each.notes]
+        return [*read, *self._study.notes]
 
     def worst_pairs(self, count: int = 10, **where: str | None) -> pd.DataFrame:
         """The largest errors, with their rows in the source; `where` is as for `figure`."""
-        self.study.require_pairs("A list of the worst pairs")
-        return tables.worst_pairs(self.study.find(**where), count)
+        self._study.require_pairs("A list of the worst pairs")
+        return tables.worst_pairs(self._study.find(**where), count)
 
     @property
     def gallery(self) -> "Gallery":
         """The study's figures, each drawn once however the indicators change."""
         from hydroreport.figures import Gallery
 
-        self.study.require_pairs("A figure or a report")
-        return self.memo.get("gallery", self.study, lambda: Gallery(self.study))
+        self._study.require_pairs("A figure or a report")
+        return self._cache.get("gallery", self._study, lambda: Gallery(self._study))
 
     def figure(
         self,
@@ -189,18 +189,18 @@ class Evaluation:
             ]
         if project is not None:
             path = expanded(project)
-            outputs.append(Output(path, project_files(self.inputs, self.memo, path)))
-        return write_outputs(outputs, input_paths(self.inputs))
+            outputs.append(Output(path, project_files(self._inputs, self._cache, path)))
+        return write_outputs(outputs, input_paths(self._inputs))
 
     def save(self, path: str | Path) -> Path:
         """Write the project file. Data held only in memory go in a folder beside it."""
-        save_project(self.inputs, self.memo, expanded(path))
+        save_project(self._inputs, self._cache, expanded(path))
         return expanded(path)
 
     @property
     def code(self) -> str:
         """The Python call that reproduces this evaluation."""
-        return python_call(self.inputs)
+        return python_call(self._inputs)
 
     def __repr__(self) -> str:
         from hydroreport.report import summary_text
@@ -213,7 +213,7 @@ class Evaluation:
         return summary_html(self.assessment)
 
 
-def _study(inputs: Inputs, memo: Memo) -> Study:
+def _study(inputs: Inputs, memo: StepCache) -> Study:
     settings = inputs.settings
     if source := partitioned(inputs):
         cause = None

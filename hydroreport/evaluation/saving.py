@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from hydroreport.errors import InputError
-from hydroreport.evaluation.inputs import Held, Inputs, Memo, is_dask
+from hydroreport.evaluation.inputs import HeldData, Inputs, StepCache, is_dask
 from hydroreport.evaluation.writing import Output, input_paths, write_outputs
 from hydroreport.examples import example
 from hydroreport.messages import Message
@@ -17,7 +17,7 @@ from hydroreport.settings import Settings
 from hydroreport.settings.project import project_text
 
 
-def project_files(inputs: Inputs, memo: Memo, path: Path) -> dict[Path, bytes]:
+def project_files(inputs: Inputs, memo: StepCache, path: Path) -> dict[Path, bytes]:
     """The project file at `path`, and beside it the data that were held only in memory."""
     if path.suffix.lower() != ".toml":
         raise InputError(Message("project-needs-toml", name=path.name))
@@ -26,8 +26,8 @@ def project_files(inputs: Inputs, memo: Memo, path: Path) -> dict[Path, bytes]:
     settings = inputs.settings
     files: dict[Path, bytes] = {}
 
-    def stored(side: str | Held, run: str | None) -> str:
-        if not isinstance(side, Held):
+    def stored(side: str | HeldData, run: str | None) -> str:
+        if not isinstance(side, HeldData):
             return side
         if isinstance(side.data, Upload):
             name = re.sub(r'[<>:"/\\|?*]', "_", PurePath(side.data.name).name)
@@ -49,7 +49,7 @@ def project_files(inputs: Inputs, memo: Memo, path: Path) -> dict[Path, bytes]:
     return {path: text.encode(), **files}
 
 
-def save_project(inputs: Inputs, memo: Memo, path: Path) -> None:
+def save_project(inputs: Inputs, memo: StepCache, path: Path) -> None:
     """Save, perhaps over the project that was opened."""
     data = [source for source in input_paths(inputs) if source != inputs.project]
     write_outputs([Output(path, project_files(inputs, memo, path))], data)
@@ -58,7 +58,7 @@ def save_project(inputs: Inputs, memo: Memo, path: Path) -> None:
 def python_call(inputs: Inputs) -> str:
     """The code that reproduces the set-up. Data held in memory appear as `table` and `runs`."""
 
-    def code(side: str | Held, variable: str) -> str:
+    def code(side: str | HeldData, variable: str) -> str:
         if isinstance(side, str):
             return repr(side)
         return repr(side.data.name) if isinstance(side.data, Upload) else variable

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hydroreport.errors import InputError
 from hydroreport.evaluation.inputs import Inputs
-from hydroreport.evaluation.marks import is_own_file, marked
+from hydroreport.evaluation.own_files import is_own_file, marked
 from hydroreport.files import check_targets, real_path, write_files
 from hydroreport.messages import Message
 from hydroreport.settings import Settings

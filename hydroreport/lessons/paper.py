@@ -27,7 +27,7 @@ def beside_table2(case: str) -> pd.DataFrame:
     """Table 2's columns for `friction`, `microtube` or `orifice`, each with ours beside it."""
     trial = Trial(_case(case))
     columns = {}
-    for model, printed in zip(trial.result.study.models, _published(case), strict=True):
+    for model, printed in zip(trial.result.assessment.study.models, _published(case), strict=True):
         columns[model, "Table 2"] = {
             _label(key): f"{value:.{_decimals(case, key)}f}" for key, value in printed.items()
         }
@@ -85,4 +85,4 @@ def _label(key: str) -> str:
 
 
 def _source(case: str) -> str:
-    return "Simulated" if _case(case).pairs.sources[0].simulated else "Computed"
+    return "Simulated" if _case(case).assessment.study.pairs.sources[0].simulated else "Computed"

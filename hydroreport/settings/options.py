@@ -47,7 +47,7 @@ def option(
 
 
 @dataclass(frozen=True)
-class Record:
+class SettingsRecord:
     """A frozen record whose fields are parsed and checked as it is made."""
 
     def __post_init__(self) -> None:
@@ -93,10 +93,10 @@ def _parsed(each: Field[Any], value: Any) -> Any:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, Record):
+    if isinstance(value, SettingsRecord):
         return value.plain()
     if isinstance(value, Named):
-        if list(value) == ["*"] and not isinstance(value["*"], Record):
+        if list(value) == ["*"] and not isinstance(value["*"], SettingsRecord):
             return value["*"]
         return {name: _plain(each) for name, each in value.items()}
     return list(value) if isinstance(value, tuple) else value

@@ -7,7 +7,7 @@ from typing import Any
 from hydroreport.errors import InputError
 from hydroreport.figure_types import FIGURES
 from hydroreport.settings import values as v
-from hydroreport.settings.options import Record, Stage, option
+from hydroreport.settings.options import SettingsRecord, Stage, option
 from hydroreport.settings.values import Named
 
 _STEPS, _SUMMARIES = ("daily", "monthly", "yearly"), ("mean", "max", "min", "sum")
@@ -16,7 +16,7 @@ STATISTICS = ("instant", *(f"{step} {how}" for step in _STEPS for how in _SUMMAR
 
 # fmt: off
 @dataclass(frozen=True, kw_only=True)
-class ReadOptions(Record):
+class ReadOptions(SettingsRecord):
     """How to read a file. Whatever is left unset is inferred."""
 
     sheet: str | None = option(

@@ -61,7 +61,11 @@ def test_equals_the_result_in_memory(gauges, options):
     found = hr.evaluate(dd.from_pandas(gauges, npartitions=7), **COLUMNS, **options)
     for name in ("table", "station_means", "remarks"):
         assert_same(getattr(found, name), getattr(expected, name))
-    inexact = [each.key for each in found.selection.indicators if each.kind in ("order", "whole")]
+    inexact = [
+        each.key
+        for each in found.assessment.selection.indicators
+        if each.kind in ("order", "whole")
+    ]
     assert found.composite[inexact].isna().all(axis=None)
     assert_same(found.composite.drop(columns=inexact), expected.composite.drop(columns=inexact))
     counts = (r.ledger.groupby(["outcome", "reason"])["count"].sum() for r in (found, expected))

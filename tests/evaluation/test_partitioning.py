@@ -96,7 +96,7 @@ def test_a_folder_partitioned_by_station_keeps_its_zeros(tmp_path):
     frame = gauges(3).sort_values("station", kind="stable", ignore_index=True)
     frame.to_parquet(tmp_path, partition_cols=["station"])
     result = hr.evaluate(tmp_path, **OPTIONS)
-    assert not result.study.in_memory
+    assert not result.assessment.study.in_memory
     pd.testing.assert_frame_equal(
         result.table, hr.evaluate(frame, **OPTIONS).table, check_dtype=False
     )

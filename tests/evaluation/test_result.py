@@ -41,10 +41,13 @@ def test_waves(real_data):
 
 def test_changing_the_selection_neither_reads_nor_pairs_again():
     result = hr.evaluate(hr.example("estuary"))
-    assert result.replace(indicators="efdc", plots="taylor").study is result.study
+    assert (
+        result.replace(indicators="efdc", plots="taylor").assessment.study
+        is result.assessment.study
+    )
     narrower = result.replace(models="Initial", stations="Mouth", by="month", periods=None)
-    assert narrower.pairs is result.pairs
-    assert result.replace(max_gap="9h").pairs is not result.pairs
+    assert narrower.assessment.study.pairs is result.assessment.study.pairs
+    assert result.replace(max_gap="9h").assessment.study.pairs is not result.assessment.study.pairs
 
 
 def test_a_changed_file_is_never_served_stale(files):

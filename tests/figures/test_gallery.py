@@ -66,7 +66,7 @@ def test_bytes_depend_on_neither_the_date_nor_the_users_settings(small, format, 
     own = {"text.usetex": True, "font.size": 30, "savefig.bbox": "tight", "timezone": "Asia/Tokyo"}
     with mpl.rc_context(own | {"figure.autolayout": True, "axes.facecolor": "black"}):
         before = dict(mpl.rcParams.copy())
-        assert Gallery(small.study).image("time_series", format=format) == plain
+        assert Gallery(small.assessment.study).image("time_series", format=format) == plain
         assert dict(mpl.rcParams.copy()) == before
     assert plain.startswith(start)
 
@@ -74,7 +74,7 @@ def test_bytes_depend_on_neither_the_date_nor_the_users_settings(small, format, 
 def test_threads_draw_the_same_bytes(small):
     keys = ["one_to_one", "rec", "taylor", "duration"]
     with ThreadPoolExecutor(4) as pool:
-        images = list(pool.map(lambda key: Gallery(small.study).image(key), keys))
+        images = list(pool.map(lambda key: Gallery(small.assessment.study).image(key), keys))
     assert images == [small.image(key) for key in keys]
 
 
@@ -112,9 +112,9 @@ def test_profiles_are_only_where_there_are_casts(estuary):
 @pytest.mark.parametrize(("example", "model"), [("estuary", "Calibrated"), ("friction", "Shaikh")])
 def test_a_model_keeps_its_colour_when_others_are_unticked(example, model):
     result = hr.evaluate(hr.example(example))
-    colours = model_colours(result.study)
+    colours = model_colours(result.assessment.study)
     assert len(set(colours.values())) == 2
-    assert model_colours(result.replace(models=[model]).study) == {model: colours[model]}
+    assert model_colours(result.replace(models=[model]).assessment.study) == {model: colours[model]}
 
 
 def test_a_users_own_pdf_keeps_one_kind_of_font(small):

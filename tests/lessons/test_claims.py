@@ -38,10 +38,10 @@ def test_excellent_is_37_percent_off(learner, read):
     real = me.move().iloc[0]
     assert real.delta95 == approx(37.42, abs=0.01) and min(real.d, real.c) > 0.95
     assert "masked-error" in me.flags
-    assert not me.lesson.result.pairs.sources[0].simulated
+    assert not me.lesson.result.assessment.study.pairs.sources[0].simulated
     assert me.move(factor=2).delta95.item() == approx(2 * 37.42, abs=0.02)
     assert me.lesson.result.ratings.rating.item() == "excellent"
-    assert me.lesson.result.pairs.sources[0].simulated
+    assert me.lesson.result.assessment.study.pairs.sources[0].simulated
     me.move(factor=2.3)
     assert "very good" in read(me.lesson.bench.table)
     assert me.move(factor=0.2).delta95.item() < 10 and "masked-error" not in me.flags

@@ -218,5 +218,5 @@ def test_the_published_figures_of_a_wide_table_show(user, real_data):
     me = user(real_data / "wastewater.csv", plots="none")
     me.set("Parameter", "")
     assert all(figure in me.text for figure in ("3.81", "2.71", "1.28", "0.373"))
-    me.set(me.panel.result.study.models[0], False)
+    me.set(me.panel.result.assessment.study.models[0], False)
     assert len(me.panel.result.table) == 3

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import hydroreport as hr
-from hydroreport.cli.output import result_json
+from hydroreport.cli.json_output import result_json
 
 
 def totals(table, count):

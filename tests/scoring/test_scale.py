@@ -12,7 +12,7 @@ WAVE = np.sin(np.arange(200) / 5)
 
 
 def decided(result):
-    return {name: scale.fitness.cause for name, scale in result.study.scales.items()}
+    return {name: scale.fitness.cause for name, scale in result.assessment.study.scales.items()}
 
 
 @pytest.mark.parametrize(
@@ -47,5 +47,7 @@ def test_each_parameter_is_decided_alone(real_data):
 
 def test_a_river_that_runs_dry(real_data):
     flows = hr.read(real_data / "hidroweb_flows.csv")["value"]
-    (scale,) = hr.evaluate(pd.DataFrame({"obs": flows, "sim": flows + 1})).study.scales.values()
+    (scale,) = hr.evaluate(
+        pd.DataFrame({"obs": flows, "sim": flows + 1})
+    ).assessment.study.scales.values()
     assert (scale.fitness.cause, scale.fitness.share) == ("zeros", pytest.approx(0.38, abs=0.01))

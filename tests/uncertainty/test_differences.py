@@ -40,7 +40,9 @@ def test_only_shared_pairs_are_compared(stations, evaluate):
     result = evaluate(table)
     lacking, shared = result.differences.itertuples()
     assert "no pairs in common" in lacking.reason and lacking.better == ""
-    pooled = result.bootstrap.difference(result.study.samples[0].pooled, RMSE, "A", "B")
+    pooled = result.assessment.bootstrap.difference(
+        result.assessment.study.samples[0].pooled, RMSE, "A", "B"
+    )
     assert np.ravel(pooled[:3]) == pytest.approx([shared.difference, shared.low, shared.high])
 
 
@@ -48,7 +50,11 @@ def test_order_and_confidence(stations, evaluate):
     result = evaluate(stations())
 
     def found(*arguments):
-        return np.ravel(result.bootstrap.difference(result.study.samples[0], RMSE, *arguments)[:3])
+        return np.ravel(
+            result.assessment.bootstrap.difference(
+                result.assessment.study.samples[0], RMSE, *arguments
+            )[:3]
+        )
 
     value, low, high = found("A", "B")
     assert found("B", "A").tolist() == [-value, -high, -low]
@@ -66,8 +72,8 @@ def test_one_model_gives_an_empty_table_with_the_usual_columns(stations, evaluat
 
 def test_contrast_matches_the_f_interval(stations, evaluate):
     result, other = evaluate(stations(n=250, a=2)), evaluate(stations(n=200))
-    samples = result.study.samples[0], other.study.samples[0]
-    ratio, low, high = np.ravel(result.bootstrap.contrast(*samples, RMSE, "A")[:3])
+    samples = result.assessment.study.samples[0], other.assessment.study.samples[0]
+    ratio, low, high = np.ravel(result.assessment.bootstrap.contrast(*samples, RMSE, "A")[:3])
     assert ratio == pytest.approx(result.table["rmse"][0] / other.table["rmse"][0])
     expected = ratio / np.sqrt(stats.f.ppf([0.975, 0.025], 250, 200))
     assert [low, high] == pytest.approx(expected, rel=0.04)

@@ -160,7 +160,7 @@ def test_an_own_indicator_gets_the_interval_of_its_twin(stations, evaluate, own_
 def test_method(stations, evaluate):
     def method(table):
         result = evaluate(table, seed=3)
-        return result.bootstrap.method(result.study.samples[0])
+        return result.assessment.bootstrap.method(result.assessment.study.samples[0])
 
     assert method(stations()) == (False, 1, 1000, 95, 3)
     found = method(stations(5, 1000, 0.9))

@@ -20,7 +20,7 @@ SMOOTH = [each for each in hr.catalogue() if each.kind in ("sums", "two_pass", "
 def test_resamples_score_as_their_own_pairs_do(stations, evaluate, weights, offset):
     table = stations(2, 600, rho=0.5)
     table[["obs", "A"]] += offset
-    (sample,) = evaluate(table).study.samples
+    (sample,) = evaluate(table).assessment.study.samples
     groups = cut(sample, ["A"], 0)
     sums = Resampled(Tally(joined(groups), sample.observed, sample.predicted["A"], False), weights)
     cells = groups[1]

@@ -53,7 +53,7 @@ class Trial:
 
     def value(self, key: str, model: str = "") -> float:
         """The indicator over all the pairs."""
-        study = self.result.study
+        study = self.result.assessment.study
         return study.samples[0].value(find(key), model or study.models[-1])
 
     def number(self, key: str, model: str = "") -> str:
@@ -65,7 +65,7 @@ class Trial:
         return with_unit(self.number(key, model), self.unit(find(key))).replace(" ", "\N{NBSP}")
 
     def unit(self, indicator: Indicator) -> str:
-        return indicator.unit_for(self.result.study.samples[0].quantity.unit)
+        return indicator.unit_for(self.result.assessment.study.samples[0].quantity.unit)
 
     def median(self, key: str) -> float:
         """The indicator at the median station or month."""

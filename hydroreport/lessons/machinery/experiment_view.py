@@ -65,16 +65,18 @@ class Bench(w.VBox):
         self.plots.value = self._drawn[place]
 
     def _scores(self, trial: Trial) -> str:
-        *others, last = models = trial.result.study.models
+        *others, last = models = trial.result.assessment.study.models
         columns = [(model, trial, model) for model in models]
         if self.experiment.keeps_start:
             first, now = (f"{last} at first", f"{last} now") if others else ("At first", "Now")
             columns[-1:] = [(first, self.start, ""), (now, trial, "")]
         readers: list[tuple[str, str, Callable[[Trial, str], str]]] = [
             (each.symbol, each.name, partial(_number, each.key))
-            for each in trial.result.selection.indicators
+            for each in trial.result.assessment.selection.indicators
         ]
-        units = {each.symbol: trial.unit(each) for each in trial.result.selection.indicators}
+        units = {
+            each.symbol: trial.unit(each) for each in trial.result.assessment.selection.indicators
+        }
         extra = self.words.get("rows", {})
         readers += [(label, label, partial(_worded, source)) for label, source in extra.items()]
         rows = [

@@ -108,7 +108,9 @@ class Lesson(w.VBox):
     def _show(self, step: str, card: str) -> None:
         count = len(self.experiments)
         last, checked = self.place == count - 1, step == "Check"
-        simulated = any(source.simulated for source in self.bench.start.result.pairs.sources)
+        simulated = any(
+            source.simulated for source in self.bench.start.result.assessment.study.pairs.sources
+        )
         self.steps.value = view("steps", step, self.place + 1, count, simulated)
         self.card.value = card
         self.rule.value = view("rule", told(self.script["rule"])) if checked and last else ""

@@ -85,7 +85,7 @@ def suitable(study: Evaluation) -> list[str]:
 def mended(result: Evaluation, study: Evaluation) -> dict[str, bool]:
     """Whether a learner's `result` is rid of each fault of the flawed `study`."""
     codes = {flag.code for flag in result.flags}
-    families = {indicator.family for indicator in result.selection.indicators}
+    families = {indicator.family for indicator in result.assessment.selection.indicators}
     sound = repaired(study)
     return {
         "errors": "difference" in families,
@@ -93,13 +93,13 @@ def mended(result: Evaluation, study: Evaluation) -> dict[str, bool]:
         "stations": set(result.table.get("station", ())) == set(_USUAL_FLOWS),
         "validation": _spans(sound) <= _spans(result),
         "requirement": _limits(sound) <= _limits(result),
-        "rival": set(result.study.models) == set(_MODELS),
+        "rival": set(result.assessment.study.models) == set(_MODELS),
     }
 
 
 def _spans(result: Evaluation) -> set[tuple[Any, Any]]:
     """The first and last day that each period scores, whatever it is called."""
-    times = (sample.time for sample in result.study.samples)
+    times = (sample.time for sample in result.assessment.study.samples)
     return {(each.min(), each.max()) for each in times if each is not None and each.size}
 
 

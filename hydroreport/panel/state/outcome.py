@@ -8,7 +8,7 @@ import pandas as pd
 
 from hydroreport.errors import InputError
 from hydroreport.evaluation import Evaluation
-from hydroreport.evaluation.inputs import Held, Inputs, Memo
+from hydroreport.evaluation.inputs import HeldData, Inputs, StepCache
 from hydroreport.indicators import resolve
 from hydroreport.pairing import Candidates, Pairs, candidates
 from hydroreport.readers import reading_of
@@ -51,11 +51,11 @@ class Outcome:
     """A set-up, taken as far as it goes. `refusal` is what stopped it."""
 
     state: State
-    memo: Memo
+    memo: StepCache
     stage: Stage = Stage.EMPTY
     refusal: InputError | None = None
-    table: Held | None = None
-    runs: dict[str, Held] = field(default_factory=dict)
+    table: HeldData | None = None
+    runs: dict[str, HeldData] = field(default_factory=dict)
     pairs: Pairs | None = None
     result: Evaluation | None = None
 
@@ -68,7 +68,7 @@ class Outcome:
         return self.state.inputs.settings
 
     @property
-    def run_sources(self) -> dict[str, str | Held]:
+    def run_sources(self) -> dict[str, str | HeldData]:
         """The runs that the user gave, as opposed to an example's."""
         return self.state.inputs.given_runs
 
@@ -93,7 +93,7 @@ class Outcome:
         if self.state.no_models:
             return []
         if self.result:
-            return list(self.result.study.models)
+            return list(self.result.assessment.study.models)
         return list(
             self.settings.models or self.runs or self.columns(self.settings.observed).models
         )
@@ -110,7 +110,7 @@ class Outcome:
     def indicators(self) -> list[str]:
         """The keys of the ticked indicators."""
         if self.result:
-            return [each.key for each in self.result.selection.indicators]
+            return [each.key for each in self.result.assessment.selection.indicators]
         try:
             return [each.key for each in resolve(self.settings.indicators)]
         except InputError:
@@ -123,9 +123,9 @@ class Outcome:
         return list((self.pairs.by if self.pairs else ()) if by is None else by)
 
 
-def settle(state: State, memo: Memo, earlier: Outcome | None = None) -> Outcome:
+def settle(state: State, memo: StepCache, earlier: Outcome | None = None) -> Outcome:
     """Read, pair and score. `earlier` comes back if neither the set-up nor a file has changed."""
-    inputs, memo = state.inputs, Memo(memo)
+    inputs, memo = state.inputs, StepCache(memo)
     outcome = Outcome(state, memo)
     if not (inputs.source or inputs.settings.source or inputs.settings.example):
         return outcome

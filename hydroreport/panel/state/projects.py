@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from hydroreport.errors import InputError, listing
-from hydroreport.evaluation.inputs import Inputs, Memo, inputs_for
+from hydroreport.evaluation.inputs import Inputs, StepCache, inputs_for
 from hydroreport.evaluation.saving import project_files, save_project
 from hydroreport.evaluation.writing import check_is_project
 from hydroreport.files import check_targets, real_path
@@ -40,7 +40,7 @@ def packed(now: Outcome, stem: str) -> bytes:
     }
     source = {"source": _uploaded(settings.source)} if settings.source else {}
     inputs = inputs.changed({"runs": runs, "templates": None, **source})
-    files = project_files(inputs, Memo(now.memo), Path(f"{stem}.toml"))
+    files = project_files(inputs, StepCache(now.memo), Path(f"{stem}.toml"))
     return zipped({path.as_posix(): content for path, content in files.items()})
 
 

@@ -29,10 +29,7 @@ class Message:
 class Session:
     def __init__(self, source: Any = None, settings: Mapping[str, Any] | None = None) -> None:
         """Refuses what `hr.evaluate` would, unless assigning columns or pairing may mend it."""
-        if isinstance(source, Evaluation):
-            inputs, memo = source.inputs.changed(settings or {}), source.memo
-        else:
-            inputs, memo = inputs_for(source, settings or {})
+        inputs, memo = inputs_for(source, settings or {})
         self.now = settle(State(inputs), memo)
         if self.now.refusal and self.now.stage in (Stage.UNREAD, Stage.PAIRED):
             raise self.now.refusal
@@ -99,7 +96,7 @@ class Session:
 
     def parts(self) -> dict[str, tuple[list[str], str | None]]:
         """Parameter, period and station: each one's choices given those before, and the chosen."""
-        samples = list(self.now.result.study.samples) if self.now.result else []
+        samples = list(self.now.result.assessment.study.samples) if self.now.result else []
         parts = {}
         for part, names_of in (
             ("parameter", lambda sample: [sample.parameter]),

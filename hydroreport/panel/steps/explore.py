@@ -145,7 +145,7 @@ class ExploreStep:
 
     def _draw_figures(self, result: Evaluation, where: Any) -> None:
         gallery = result.gallery
-        keys = [key for key in result.selection.plots if gallery.can_draw(key, **where)]
+        keys = [key for key in result.assessment.selection.plots if gallery.can_draw(key, **where)]
         narrow = []
         for done, key in enumerate(keys):
             self.desk.report("Drawing figure", done, len(keys))
@@ -188,14 +188,14 @@ def _verdicts(result: Evaluation) -> str:
         ]
     for line, model, verdict in rows:
         lines.setdefault(line, {}).setdefault(model, Counter())[verdict] += 1
-    return fragment("verdicts", result.study.models, lines) if lines else ""
+    return fragment("verdicts", result.assessment.study.models, lines) if lines else ""
 
 
 def _sheet(result: Evaluation, tab: str, where: Any) -> str:
     if tab == "Findings":
         return findings_html(result.assessment)
     if tab == "Formulas":
-        return fragment("formulas", result.selection.indicators, NOTATION)
+        return fragment("formulas", result.assessment.selection.indicators, NOTATION)
     if tab == "Worst pairs":
         worst = result.worst_pairs(**where)
         for name in ("predicted", "error"):

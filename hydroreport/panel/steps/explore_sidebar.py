@@ -70,7 +70,7 @@ class Choices(w.VBox):
         self.pooling.show([POOL_STATIONS], [POOL_STATIONS] if settings.by == () else [])
 
     def _show_figures(self, now: Outcome) -> None:
-        if now.result and self.obstacles[0] is not (study := now.result.study):
+        if now.result and self.obstacles[0] is not (study := now.result.assessment.study):
             reasons = {key: [cannot_plot(key, each) for each in study.samples] for key in FIGURES}
             self.obstacles = study, {key: why[0] for key, why in reasons.items() if all(why)}
         ticked, barred = self._plots(now), self.obstacles[1]
@@ -82,7 +82,7 @@ class Choices(w.VBox):
     def _plots(self, now: Outcome) -> tuple[str, ...]:
         named = now.settings.plots
         if now.result:
-            self.plots = now.result.selection.plots
+            self.plots = now.result.assessment.selection.plots
         elif named is not None and "all" not in named:
             self.plots = tuple(key for key in named if key in FIGURES)
         return self.plots

@@ -24,7 +24,7 @@ def result_json(result: "Evaluation") -> str:
         "ledger": result.ledger,
         "file_ledger": result.file_ledger,
     }
-    units = {name: scale.quantity.unit for name, scale in result.study.scales.items()}
+    units = {name: scale.quantity.unit for name, scale in result.assessment.study.scales.items()}
     content = {name: _records(table) for name, table in tables.items()}
     return _dumps(content | {"units": units, "flags": _flags(result.flags), "notes": result.notes})
 
