@@ -1,9 +1,19 @@
-"""The reviewer: flags, verdicts and ratings, as data."""
+"""The review of results: flags, verdicts on the models, and checks of published tables."""
 
 from hydroreport.advice.assessment import Assessment
-from hydroreport.advice.checking import check
-from hydroreport.advice.comparison import Comparison, WorstStations
-from hydroreport.advice.flag import Flag
-from hydroreport.advice.ratings import SCHEMES
+from hydroreport.advice.flags.flag import Flag
+from hydroreport.advice.published.checking import check
+from hydroreport.advice.verdicts.comparison import Comparison, WorstStations, falls_short
+from hydroreport.advice.verdicts.ratings import SCHEMES
+from hydroreport.advice.verdicts.requirements import judged_quantities
 
-__all__ = ["SCHEMES", "Assessment", "Comparison", "Flag", "WorstStations", "check"]
+__all__ = [
+    "SCHEMES",
+    "Assessment",
+    "Comparison",
+    "Flag",
+    "WorstStations",
+    "check",
+    "falls_short",
+    "judged_quantities",
+]

@@ -4,23 +4,23 @@ from functools import cached_property
 
 import pandas as pd
 
-from hydroreport.advice.choices import choice_flags
-from hydroreport.advice.comparison import (
+from hydroreport.advice.flags.flag import Flag, by_weight
+from hydroreport.advice.flags.inputs import incomplete_flag, unit_flag
+from hydroreport.advice.flags.left_out import left_out_flag
+from hydroreport.advice.flags.ranking import conflict_flag
+from hydroreport.advice.flags.residuals import residual_flags
+from hydroreport.advice.flags.scores import score_flags
+from hydroreport.advice.flags.selection import choice_flags
+from hydroreport.advice.flags.validation import validation_flag
+from hydroreport.advice.verdicts.comparison import (
     Comparison,
     WorstStations,
     comparisons,
     winner_flag,
     worst_stations,
 )
-from hydroreport.advice.conflicts import conflict_flag
-from hydroreport.advice.flag import Flag, by_weight
-from hydroreport.advice.inputs import incomplete_flag, unit_flag
-from hydroreport.advice.losses import left_out_flag
-from hydroreport.advice.ratings import choose_ratings, rating_table
-from hydroreport.advice.requirements import all_met, parse_requirements, requirement_table
-from hydroreport.advice.residuals import residual_flags
-from hydroreport.advice.scores import score_flags
-from hydroreport.advice.validation import validation_flag
+from hydroreport.advice.verdicts.ratings import choose_ratings, rating_table
+from hydroreport.advice.verdicts.requirements import all_met, parse_requirements, requirement_table
 from hydroreport.scoring import Selection, Study
 from hydroreport.settings import Settings
 from hydroreport.uncertainty import Bootstrap

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 from scipy.signal import lfilter
 
-from hydroreport.advice.chance import critical
+from hydroreport.advice.flags.false_alarms import critical
 
 
 @pytest.fixture

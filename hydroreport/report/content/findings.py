@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from hydroreport.advice import Assessment
-from hydroreport.advice.comparison import falls_short
+from hydroreport.advice import Assessment, falls_short
 from hydroreport.indicators import find
 from hydroreport.report.content.tables import by_parameter, name_of
 from hydroreport.report.content.verdicts import requirement_tallies

@@ -7,8 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from hydroreport.advice import SCHEMES, Assessment
-from hydroreport.advice.requirements import judged_quantities
+from hydroreport.advice import SCHEMES, Assessment, judged_quantities
 from hydroreport.formatting import with_unit
 from hydroreport.indicators import find
 from hydroreport.report.content.values import cell

@@ -6,9 +6,9 @@ from itertools import product
 
 import numpy as np
 
-from hydroreport.advice.cases import Case, case, merged, part, per_study, ranked, scores
-from hydroreport.advice.chance import independent_pairs, widening
-from hydroreport.advice.flag import Flag
+from hydroreport.advice.flags.cases import Case, case, merged, part, per_study, ranked, scores
+from hydroreport.advice.flags.false_alarms import independent_pairs, widening
+from hydroreport.advice.flags.flag import Flag
 from hydroreport.indicators import find
 from hydroreport.indicators.blocks import Floats
 from hydroreport.scoring import Sample, Study

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from hydroreport import units
-from hydroreport.advice.flag import cited
-from hydroreport.advice.requirements import Limit, addressed, with_columns
+from hydroreport.advice.flags.flag import cited
+from hydroreport.advice.verdicts.requirements import Limit, addressed, with_columns
 from hydroreport.errors import InputError, unknown
 from hydroreport.indicators import Indicator, find
 from hydroreport.pairing.pairs import Quantity

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from hydroreport.advice.flag import NAMED, Flag, Level, worded
+from hydroreport.advice.flags.flag import NAMED, Flag, Level, worded
 from hydroreport.indicators import Indicator, find
 from hydroreport.indicators.blocks import Floats, Indices, Values
 from hydroreport.scoring import Sample, Study

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hydroreport import units
-from hydroreport.advice.printed import Number, Span, bare, is_number, number_in
+from hydroreport.advice.published.rounding import Number, Span, bare, is_number, number_in
 from hydroreport.errors import InputError
 from hydroreport.indicators import Indicator, catalogue, find
 from hydroreport.readers import split_unit

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from hydroreport.advice.cases import Case
-from hydroreport.advice.cells import Printed
-from hydroreport.advice.printed import Span, exact
-from hydroreport.advice.published import Row
+from hydroreport.advice.flags.cases import Case
+from hydroreport.advice.published.headings import Printed
+from hydroreport.advice.published.rounding import Span, exact
+from hydroreport.advice.published.table import Row
 
 
 class Identity(NamedTuple):

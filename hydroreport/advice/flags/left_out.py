@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hydroreport.advice.cases import per_study
-from hydroreport.advice.flag import Flag, Level, worded
+from hydroreport.advice.flags.cases import per_study
+from hydroreport.advice.flags.flag import Flag, Level, worded
 from hydroreport.indicators import Indicator
 from hydroreport.indicators.indicator import ALL_ZERO
 from hydroreport.pairing import HARMLESS

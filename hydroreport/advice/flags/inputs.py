@@ -3,8 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
-from hydroreport.advice.cases import Case, merged
-from hydroreport.advice.flag import NAMED, Flag, worded
+from hydroreport.advice.flags.cases import Case, merged
+from hydroreport.advice.flags.flag import NAMED, Flag, worded
 from hydroreport.scoring import Study
 from hydroreport.scoring.completeness import Shortfall
 from hydroreport.settings import Settings, fold

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from hydroreport.advice.cases import (
+from hydroreport.advice.flags.cases import (
     Case,
     Reported,
     case,
@@ -14,7 +14,7 @@ from hydroreport.advice.cases import (
     ranked,
     scores,
 )
-from hydroreport.advice.flag import Flag
+from hydroreport.advice.flags.flag import Flag
 from hydroreport.indicators import Indicator, Sums, find
 from hydroreport.indicators.blocks import Floats
 from hydroreport.scoring import Sample, Study

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from hydroreport import readers
-from hydroreport.advice.cells import Heading, Printed, figure_in, heading_in, is_case
-from hydroreport.advice.printed import bare, is_number
+from hydroreport.advice.published.headings import Heading, Printed, figure_in, heading_in, is_case
+from hydroreport.advice.published.rounding import bare, is_number
 from hydroreport.errors import InputError, listing
 from hydroreport.indicators import Indicator
 from hydroreport.readers.headers import key

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from hydroreport.advice.cases import Case, case, ranked, scores
-from hydroreport.advice.flag import Flag, worded
+from hydroreport.advice.flags.cases import Case, case, ranked, scores
+from hydroreport.advice.flags.flag import Flag, worded
 from hydroreport.indicators import DISCOURAGED_ALONE, Indicator, resolve
 from hydroreport.scoring import Selection, Study
 from hydroreport.settings import Settings, fold

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hydroreport.advice.cases import (
+from hydroreport.advice.flags.cases import (
     Case,
     Reported,
     case,
@@ -17,9 +17,9 @@ from hydroreport.advice.cases import (
     ranked,
     scores,
 )
-from hydroreport.advice.chance import critical, independent_pairs, widening
-from hydroreport.advice.comparison import shared
-from hydroreport.advice.flag import Flag
+from hydroreport.advice.flags.false_alarms import critical, independent_pairs, widening
+from hydroreport.advice.flags.flag import Flag
+from hydroreport.advice.verdicts.comparison import shared
 from hydroreport.indicators import DISCOURAGED_ALONE, Indicator, find
 from hydroreport.indicators.blocks import Floats, Indices, Values
 from hydroreport.scoring import Sample, Study

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from hydroreport.advice.cases import Case, merged
-from hydroreport.advice.cells import Printed
-from hydroreport.advice.choices import support_flag
-from hydroreport.advice.flag import Flag, by_weight
-from hydroreport.advice.identities import impossible, inconsistent
-from hydroreport.advice.published import Row, read_published
+from hydroreport.advice.flags.cases import Case, merged
+from hydroreport.advice.flags.flag import Flag, by_weight
+from hydroreport.advice.flags.selection import support_flag
+from hydroreport.advice.published.headings import Printed
+from hydroreport.advice.published.identities import impossible, inconsistent
+from hydroreport.advice.published.table import Row, read_published
 from hydroreport.indicators import DISCOURAGED_ALONE
 
 # Rank conflicts are sought against this many of a case's best models.

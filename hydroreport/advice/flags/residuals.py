@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from hydroreport.advice.cases import (
+from hydroreport.advice.flags.cases import (
     Case,
     case,
     merged,
@@ -15,8 +15,8 @@ from hydroreport.advice.cases import (
     ranked,
     scores,
 )
-from hydroreport.advice.chance import FALSE_ALARMS, critical, independent_pairs
-from hydroreport.advice.flag import Flag
+from hydroreport.advice.flags.false_alarms import FALSE_ALARMS, critical, independent_pairs
+from hydroreport.advice.flags.flag import Flag
 from hydroreport.indicators.blocks import Floats, Indices
 from hydroreport.scoring import Sample, Study
 

@@ -5,16 +5,22 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from hydroreport.advice.cases import case, merged, per_study, ranked, scores
-from hydroreport.advice.flag import NAMED, Flag, sentence
+from hydroreport.advice.flags.cases import case, merged, per_study, ranked, scores
+from hydroreport.advice.flags.flag import NAMED, Flag
 from hydroreport.indicators import find
+from hydroreport.messages import Message
 from hydroreport.scoring import Sample, Study
 from hydroreport.uncertainty import Bootstrap
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """The models of one parameter and period, over the pairs that they all have."""
+    """The models of one parameter and period, over the pairs that they all have.
+
+    This is the one wording of a comparison. Show `sentence`, or set `headline` (in bold, say) and
+    then `evidence`. All three are plain text. The report's sandbox reads no properties, so give a
+    template `asdict(comparison) | {"headline": comparison.headline, "evidence": ...}`.
+    """
 
     parameter: str
     period: str
@@ -32,10 +38,33 @@ class Comparison:
     confidence: float
     stations: int
     wins: dict[str, int]  # at how many stations each model alone has the lowest RMSE
+    all_pairs: bool  # False if some pairs are not compared, because a model lacks them
+    by_station: bool  # False if `stations` counts other groups, such as months
+
+    @property
+    def headline(self) -> str:
+        """The verdict, with no numbers and no full stop: `A is better than B`."""
+        if self.verdict == "untested":
+            kind = "untested"
+        elif self.verdict == "better":
+            kind = "best" if len(self.rmse) > 2 else "better"
+        elif self.high < 0 and self.mae[self.best] > self.mae[self.runner_up]:
+            kind = "disagree"
+        else:
+            kind = "close"
+        # In the study's order, so that the headline is the same whichever is a little ahead.
+        both = [model for model in self.wins if model in (self.best, self.runner_up)]
+        return str(Message(f"comparison-headline-{kind}", both=both, **vars(self)))
+
+    @property
+    def evidence(self) -> str:
+        """The sentences that give the two RMSEs, the interval and the stations won."""
+        return str(Message("comparison-evidence", **vars(self)))
 
     @property
     def sentence(self) -> str:
-        return sentence("comparison", c=self)
+        """The headline and the evidence together."""
+        return str(Message("comparison-sentence", headline=self.headline, evidence=self.evidence))
 
 
 class WorstStations(NamedTuple):
@@ -80,13 +109,15 @@ def comparisons(study: Study, bootstrap: Bootstrap) -> list[Comparison]:
     for sample in study.samples:
         common, models = shared(study, sample)
         if len(models) > 1:
-            comparison = _compare(common, models, bootstrap)
+            comparison = _compare(common, models, bootstrap, len(common) == len(sample))
             if not falls_short(study, sample, comparison.best):
                 compared.append(comparison)
     return compared
 
 
-def _compare(sample: Sample, models: list[str], bootstrap: Bootstrap) -> Comparison:
+def _compare(
+    sample: Sample, models: list[str], bootstrap: Bootstrap, all_pairs: bool
+) -> Comparison:
     def ranking(key: str) -> dict[str, float]:
         values = {model: sample.value(find(key), model) for model in models}
         return dict(sorted(values.items(), key=lambda item: item[1]))
@@ -115,6 +146,10 @@ def _compare(sample: Sample, models: list[str], bootstrap: Bootstrap) -> Compari
         confidence=bootstrap.confidence,
         stations=len(sample.stations),
         wins=dict(zip(models, wins.tolist(), strict=True)),
+        all_pairs=all_pairs,
+        by_station=any(
+            name.lower() in ("station", "site", "gauge") for name in sample.station_columns[:1]
+        ),
     )
 
 
