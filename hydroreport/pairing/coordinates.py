@@ -76,6 +76,17 @@ class Coordinates:
                     depth = depth * np.array([*scales, 1.0])[stated.codes]
         return depth if (depth > 0).any() else np.abs(depth), units.printed(unit)
 
+    def thicknesses(self, depth_unit: str) -> Floats | None:
+        """The thickness of each row's layer, in the unit of the depths, if a long table has it."""
+        columns = self.table.columns
+        column = next((c for c in columns if fold(split_unit(c)[0]) == "thickness"), None)
+        if column is None or self.depth is None or "value" not in map(role, columns):
+            return None
+        thickness, unit = numbers(self.table, column).values, unit_of(self.table, column)
+        if unit and depth_unit not in ("", LAYER):
+            return thickness * units.conversion(unit, depth_unit)[0]
+        return thickness
+
 
 def find_coordinates(table: pd.DataFrame, time: str | None, taken: Collection[str]) -> Coordinates:
     """Give the roles to the columns that are not `taken`, by their names or by their cells."""

@@ -81,8 +81,9 @@ def run_output(
     for change, n in values.count_messages(column.altered).items():
         messages.append(Message("run-altered", count=n, run=described.model, change=change))
 
-    depth, layered = _depths(described, observed, settings, messages), np.zeros(count, bool)
+    depth, layered, depth_scale = described.depth, np.zeros(count, bool), 1.0
     if depth is not None:
+        depth_scale = _depth_scale(described, observed, settings, messages)
         layered[codes[kept & ~np.isnan(depth)]] = True
         kept &= ~(np.isnan(depth) & layered[codes])
     line, order = Timeline.sort(codes, time, count, kept)
@@ -97,7 +98,11 @@ def run_output(
     held: Floats | Profiles = column.values[order]
     if depth is not None and layered.any():
         starts = np.append(np.flatnonzero(~line.repeats), len(order))
-        line, held = line.only(~line.repeats), Profiles(starts, depth[order], column.values[order])
+        thickness = (
+            None if described.thickness is None else described.thickness[order] * depth_scale
+        )
+        held = Profiles(starts, depth[order] * depth_scale, column.values[order], thickness)
+        line = line.only(~line.repeats)
 
     blank = blank[time[blank] != zones.NO_TIME]
     infinite = blank[:0] if column.why is None else blank[column.why[blank].isin([INFINITE])]
@@ -105,24 +110,22 @@ def run_output(
     return RunOutput(line, held, layered, lines[0], lines[1], settings)
 
 
-def _depths(
+def _depth_scale(
     run: SeriesSet, observed: SeriesSet, settings: Settings, messages: list[Message]
-) -> Floats | None:
-    """The run's depths in the unit of the observed ones."""
+) -> float:
+    """The factor that gives the run's depths in the unit of the observed ones."""
     wanted, own = observed.depth_unit, run.depth_unit
-    if run.depth is None:
-        return None
     if own == LAYER and settings.vertical in ("surface", "bottom"):
         raise InputError(Message("layers-have-no-order", run=run.model))
     by_depth = settings.vertical in ("interpolate", "nearest")
     if not by_depth or observed.depth is None or wanted == own:
-        return run.depth
+        return 1.0
     if LAYER in (wanted, own):
         raise InputError(Message("depths-and-layers", run=run.model))
     if not wanted or not own:
         messages.append(Message("depth-unit-shared", unit=wanted or own))
-        return run.depth
-    return run.depth * units.conversion(own, wanted)[0]
+        return 1.0
+    return units.conversion(own, wanted)[0]
 
 
 def _check_repeats_agree(run: TimedSeries, line: Timeline, held: Floats, repeats: Mask) -> None:

@@ -77,6 +77,7 @@ class SeriesSet:
     stated_step: str = ""  # "monthly" or "yearly", if the source names months or years
     depth: Floats | None = None
     depth_unit: str = ""
+    thickness: Floats | None = None  # of a run's layers, whose middles are at `depth`
 
     def __len__(self) -> int:
         return len(self.column.values)
@@ -120,6 +121,7 @@ class SeriesSet:
             stamps=self.stamps and self.stamps.take(rows),
             end_stamps=self.end_stamps and self.end_stamps.take(rows),
             depth=None if self.depth is None else self.depth[rows],
+            thickness=None if self.thickness is None else self.thickness[rows],
         )
 
 

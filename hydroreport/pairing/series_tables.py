@@ -120,11 +120,15 @@ def with_times(
 
 
 def with_depths(described: SeriesSet, coordinates: Coordinates) -> SeriesSet:
-    """Give each value the depth in its row."""
+    """Give each value the depth in its row and, in a run, the thickness of its layer."""
     depth, unit = coordinates.depths()
-    if depth is not None and described.table_rows is not None:
-        depth = depth[described.table_rows]
-    return replace(described, depth=depth, depth_unit=unit)
+    if depth is None:
+        return described
+    rows = slice(None) if described.table_rows is None else described.table_rows
+    thickness = None if described.model is None else coordinates.thicknesses(unit)
+    if thickness is not None:
+        described = replace(described, thickness=thickness[rows])
+    return replace(described, depth=depth[rows], depth_unit=unit)
 
 
 def _described(series_table: _SeriesTable, settings: Settings) -> SeriesSet:

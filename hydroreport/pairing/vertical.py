@@ -19,6 +19,7 @@ class Profiles:
     starts: Ints  # where each stamp's rows start, and then where the last ends
     depth: Floats  # NaN in a series that has no depths
     values: Floats
+    thickness: Floats | None = None  # if the source states it; `depth` is then the layer's middle
 
     def read(self, stamps: Ints, depth: Floats, vertical: str, circular: Mask | None) -> Floats:
         """The value at each stamp and depth. Interpolation gives NaN beyond the outer layers."""
@@ -27,7 +28,7 @@ class Profiles:
             return self.values[top if vertical == "surface" else bottom]
         if vertical == "average":
             rows, _, begins = expand(top, bottom - top + 1)
-            return average(self.values[rows], self._thickness[rows], begins, circular)
+            return average(self.values[rows], self._weights[rows], begins, circular)
         above, below = self._bracket(top, bottom, depth)
         upper, lower = self.depth[above], self.depth[below]
         share = np.divide(depth - upper, lower - upper, out=np.zeros(len(top)), where=lower > upper)
@@ -36,6 +37,10 @@ class Profiles:
             return self.values[np.where(share > 0.5, below, above)]
         slack = _SLACK * np.maximum(np.abs(depth), 1)
         values = between(self.values[above], self.values[below], share, circular)
+        if self.thickness is not None:
+            # An outer layer's value holds as far as that layer reaches.
+            upper = upper - np.nan_to_num(self.thickness[above]) / 2
+            lower = lower + np.nan_to_num(self.thickness[below]) / 2
         return np.where((depth < upper - slack) | (depth > lower + slack), np.nan, values)
 
     def _bracket(self, above: Ints, below: Ints, depth: Floats) -> tuple[Ints, Ints]:
@@ -48,10 +53,14 @@ class Profiles:
         return above, below
 
     @cached_property
-    def _thickness(self) -> Floats:
-        """Layers meet halfway between their depths; the outer ones reach as far the other way."""
+    def _weights(self) -> Floats:
+        """Each layer's thickness. If none is stated, layers meet halfway between their depths."""
         down = np.append(np.diff(self.depth), np.nan)
         down[self.starts[1:] - 1] = np.nan
         up = np.roll(down, 1)
+        # The outer layers reach as far the other way.
         both = np.where(np.isnan(up), down, up) + np.where(np.isnan(down), up, down)
-        return np.nan_to_num(both, nan=1.0)
+        by_spacing = np.nan_to_num(both / 2, nan=1.0)
+        if self.thickness is None:
+            return by_spacing
+        return np.where(np.isnan(self.thickness), by_spacing, self.thickness)

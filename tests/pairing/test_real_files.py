@@ -37,3 +37,10 @@ def test_one_hourly_temperature_serves_daily_maxima_and_minima(pair, real_data):
     pairs = pair(real_data / "usgs_daily_two_sites.rdb", pd.Series(range(24), hours, name="temp"))
     values = pd.Series(pairs.predicted["A"].values, pairs.labels[PARAMETER]).dropna()
     assert {name[-3:]: value for name, value in values.items()} == {"max": 23, "min": 0}
+
+
+def test_lake_profiles_reach_into_the_outer_layers(pair, real_data):
+    lake = real_data / "studies" / "mendota"
+    error = errors(pair(lake / "field_data.csv", lake / "output.nc"), "A").dropna()
+    assert len(error) == 407
+    assert_allclose([np.sqrt((error**2).mean()), error.mean()], [1.132, -0.055], atol=5e-4)

@@ -26,6 +26,7 @@ class LabelledValues:
     rows: NDArray[np.int64] | None = None
     depth: Floats | None = None
     end_time: pd.DatetimeIndex | None = None
+    thickness: Floats | None = None  # of the layer whose middle is at `depth`
 
 
 def long_table(
@@ -74,7 +75,12 @@ def _columns(part: LabelledValues, first_times: pd.DatetimeIndex) -> pd.DataFram
         columns["time"] = columns["time"].tz_convert(first_times.tz)
     if part.end_time is not None:
         columns[END_TIME] = part.end_time.as_unit("us")
-    for name, values in (("depth", part.depth), (limit_column("value"), part.parsed.limits)):
+    optional = {
+        "depth": part.depth,
+        "thickness": part.thickness,
+        limit_column("value"): part.parsed.limits,
+    }
+    for name, values in optional.items():
         if values is not None and not np.isnan(values).all():
             columns[name] = values
     return pd.DataFrame(columns, copy=False)

@@ -115,20 +115,23 @@ def _at_interval_starts(data: Any, variable: Any) -> Any:
 
 
 def _with_glm_depths(data: Any) -> Any:
-    """Give GLM's layers the depth of their middles. It writes the height of each layer's top."""
+    """Give GLM's layers a middle depth and a thickness. It writes the height of their tops."""
     name = "H" if "H" in data.variables else "z"
     if "NS" not in data.variables or name not in data.variables or data[name].ndim < 2:
         return data
     height, count = data[name].variable.to_base_variable(), data["NS"].variable
     layer = height.dims[1]
     top = height.where(count > type(height)(layer, np.arange(height.shape[1])))
-    middle = (top + top.shift({layer: 1}, fill_value=0)) / 2
-    depth = (top.max(layer) - middle).transpose(*height.dims)
+    bottom = top.shift({layer: 1}, fill_value=0)
+    depth = (top.max(layer) - (top + bottom) / 2).transpose(*height.dims)
     data = data.drop_vars([name, "NS"]).copy()
     for variable in data.variables.values():
         # GLM's users, and their field files, know the variables by their short names.
         variable.attrs.pop("long_name", None)
-    return data.assign_coords(depth=(depth.dims, depth.data, {"units": "m", "positive": "down"}))
+    return data.assign_coords(
+        depth=(depth.dims, depth.data, {"units": "m", "positive": "down"}),
+        glm_thickness=(top - bottom).transpose(*height.dims),
+    )
 
 
 def _station_names(data: Any, time: Any) -> dict[Any, Any]:
@@ -185,6 +188,7 @@ def _values(
     depths = None if depth is None else spread(depth, depth.values).astype(float)
     # A layer that is not in use has no depth.
     used = slice(None) if depths is None or depth.size == 1 else ~np.isnan(depths)
+    layers = variable.coords.get("glm_thickness")
     timing = cf.timing(data, variable, time)
     steps = spread(time, np.arange(time.size))[used]
     labels: dict[str, str | pd.Series] = {
@@ -201,6 +205,7 @@ def _values(
         labels,
         depth=None if depths is None else depths[used],
         end_time=None if timing.end is None else timing.end[steps],
+        thickness=None if layers is None else spread(layers, layers.values).astype(float)[used],
     )
 
 
