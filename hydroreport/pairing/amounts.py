@@ -21,7 +21,8 @@ def adds_up(called: Sequence[str], unit: str) -> bool | None:
         return amount_or_rate and not names.is_level(name)
     if names.says(name, "amounts"):
         return True
-    return False if names.quantity_mentioned(name) else None
+    # A mass of nitrogen may be a load or a store, while a wave height in mm is no amount.
+    return False if names.quantity_mentioned(name) and dimension == "length" else None
 
 
 def may_be_samples(called: Sequence[str], unit: str) -> bool:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from hydroreport.readers import split_unit
+from hydroreport.units import is_unit
 from hydroreport.vocabulary import names, word_set
 
 Side = Literal["observed", "predicted"]
@@ -59,6 +60,20 @@ def is_listed(column: str, key: str) -> bool:
     return "".join(names.plain_words(column)) in word_set("sides", key)
 
 
+def names_a_known_model(name: str) -> bool:
+    """Whether a name has that of a well-known model in it, as "HBV 2" and "MIKE21" do."""
+    known = word_set("sides", "model_names")
+    return any({word, word.rstrip("0123456789")} & known for word in names.plain_words(name))
+
+
+def unit_at_end(column: str) -> str:
+    """The last word of a name if it could be a unit, as the m of "obs_m" could."""
+    typed = names.words(column)
+    if len(typed) < 2 or is_listed(" ".join(typed[:-1]), "models"):
+        return ""  # "Model F" is the sixth model
+    return typed[-1] if is_unit(typed[-1]) else ""
+
+
 def _is_plain_annotation(name: str) -> bool:
     plain = names.plain_words(name)
     if not plain or plain[0] == "unnamed" or is_listed(name, "coordinates"):
@@ -69,8 +84,10 @@ def _is_plain_annotation(name: str) -> bool:
 
 def _unknown_label(name: str) -> str:
     for label in map(str.strip, _BRACKET.findall(name)):
+        if is_listed(label, "unit_words"):
+            return label
         remarks = names.side_words() | word_set("sides", "remarks")
         remark = not remarks.isdisjoint(names.plain_words(label)) or names.quantity_named(label)
-        if not remark and not _PLAINLY_A_REMARK.fullmatch(label):
+        if not remark and not names_a_known_model(label) and not _PLAINLY_A_REMARK.fullmatch(label):
             return label
     return ""

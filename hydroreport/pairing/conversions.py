@@ -9,7 +9,7 @@ from hydroreport import units
 from hydroreport.errors import Choice, InputError
 from hydroreport.messages import Message
 from hydroreport.pairing import values
-from hydroreport.pairing.column_names import column_name
+from hydroreport.pairing.column_names import column_name, unit_at_end
 from hydroreport.pairing.matching import Match
 from hydroreport.pairing.named_settings import given_name
 from hydroreport.pairing.pairs import NO_PARAMETER, Column, Floats, Quantity, Rows, UnitConflict
@@ -164,6 +164,7 @@ class UnitRecord:
         if predicted.unit == SAME_UNIT:
             return 1.0, 0.0
         _check_unknown_labels(model, predicted, observed, quantity)
+        _check_last_words(model, predicted, observed)
         about = {"models": [model], "name": quantity.name, "target": quantity.unit}
         if not predicted.unit or not quantity.unit:
             if quantity.unit:
@@ -200,6 +201,25 @@ def _check_one_observed_unit(
     if len(used) > 1:
         choices = [Choice(Message("in-unit", unit=u), "model_unit", {model: u}) for u in used]
         raise InputError(Message("observed-in-two-units", name=observed.name, model=model), choices)
+
+
+def _check_last_words(model: str, predicted: Parameter, observed: Parameter) -> None:
+    """Ask if a name ends in what may be a unit, as "obs_m" does, and the other side's differs."""
+    observed_unit = observed.unit or unit_at_end(observed.column)
+    model_unit = predicted.unit or unit_at_end(predicted.column)
+    if (observed.unit and predicted.unit) or not observed_unit or not model_unit:
+        return
+    if not units.convertible(model_unit, observed_unit) or _are_equal(model_unit, observed_unit):
+        return
+    if observed.unit:
+        column, setting, name = predicted.column, "model_unit", model
+    else:
+        column, setting, name = observed.column, "observed_unit", observed.column
+    choices = [
+        Choice(Message("in-unit", unit=unit), setting, {name: unit})
+        for unit in (observed_unit, model_unit)
+    ]
+    raise InputError(Message("name-may-end-in-unit", column=column), choices)
 
 
 def _check_unknown_labels(

@@ -157,7 +157,10 @@ def _proven_station(
             continue
         if any(is_listed(column, key) for key in ("replicates", "models", "runs")):
             continue
+        # Under "USGS gage" stand labels, and under "Bridge station" may stand its values.
         identifier = is_listed(column, "identifiers")
+        if _ends_as_stations_do(column):
+            identifier = table[column].dtype.kind == "O" or not (time and table[time].is_unique)
         if not (identifier or time) or not could_be_labels(table[column]):
             continue
         if not 2 <= table[column].nunique() <= len(table) / 2:
@@ -170,6 +173,12 @@ def _proven_station(
         if shared_times and not measured and not table.duplicated([*keys, column]).any():
             return column
     return None
+
+
+def _ends_as_stations_do(column: str) -> bool:
+    """Whether a name ends in a word for a station, as "Monitoring station ID" does."""
+    plain = names.plain_words(column)
+    return any(role(" ".join(plain[-count:])) == "station" for count in (1, 2))
 
 
 def _sample(cells: pd.Series) -> pd.Series:

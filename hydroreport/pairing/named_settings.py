@@ -54,8 +54,8 @@ def _check(setting: str, given: Iterable[str], known: Sequence[str]) -> None:
             raise unknown(Message("a-name-in-setting", setting=setting), name, known, fix)
 
 
-def datum_offsets(series: Sequence[Series], settings: Settings) -> tuple[Floats, list[Message]]:
-    """What to add to the predictions for each observed series, and the messages that say so."""
+def datum_offsets(series: Sequence[Series], settings: Settings, messages: list[Message]) -> Floats:
+    """What to add to the predictions for each observed series."""
     setting, offsets = settings.datum_offset, []
     several = len({parameter.name for _, parameter in series}) > 1
     places: dict[float, list[Message | str]] = {}
@@ -73,5 +73,5 @@ def datum_offsets(series: Sequence[Series], settings: Settings) -> tuple[Floats,
     if not any(offsets) and any(setting.values()):
         raise InputError(Message("offset-without-level"))
     code = "offset-added-at" if len(places) > 1 else "offset-added"
-    messages = [Message(code, offset=offset, places=places[offset]) for offset in places if offset]
-    return np.array(offsets), messages
+    messages += [Message(code, offset=offset, places=places[offset]) for offset in places if offset]
+    return np.array(offsets)

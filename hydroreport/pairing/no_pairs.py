@@ -8,9 +8,7 @@ import numpy as np
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.pairing import values, zones
-from hydroreport.pairing.pairs import (
-    Pairs,
-)
+from hydroreport.pairing.pairs import Pairs
 from hydroreport.pairing.series import Parameter, SeriesSet
 
 # For the code of a reason why there is no pair, the message that says what could help.

@@ -10,7 +10,7 @@ import pandas as pd
 from hydroreport import units
 from hydroreport.errors import Choice, InputError
 from hydroreport.messages import Message
-from hydroreport.pairing.column_names import annotates, column_name, is_listed
+from hydroreport.pairing.column_names import annotates, column_name, is_listed, names_a_known_model
 from hydroreport.pairing.coordinates import (
     column_named,
     could_be_labels,
@@ -20,6 +20,7 @@ from hydroreport.pairing.coordinates import (
     unit_of,
     with_text_names,
 )
+from hydroreport.pairing.pairs import Floats
 from hydroreport.readers import limit_column, numbers, role
 from hydroreport.settings import Settings, fold
 from hydroreport.vocabulary import names, word_set
@@ -111,34 +112,61 @@ def _which_is_observed(table: pd.DataFrame, numeric: Sequence[str]) -> InputErro
     if not numeric:
         for column in _observed_columns(table, list(table.columns)):
             numbers(table, column)  # says what is wrong with its cells
-    choices = [Choice(Message("the-column", column=c), "observed", c) for c in numeric]
+    able = [column for column in numeric if column_name(column).side != "predicted"] or numeric
+    choices = [Choice(Message("the-column", column=c), "observed", c) for c in able]
     question = Message("which-is-observed", columns=list(table.columns))
     return InputError(question, choices[:_MOST_CHOICES])
 
 
 def _may_be_no_observation(table: pd.DataFrame, group: PairColumns, numeric: Sequence[str]) -> bool:
-    """Whether "Obs" may number the rows, or "actual_ET" give a condition, beside the values."""
-    models = [column_name(column) for column in group.models.values()]
-    spare = [
-        column
-        for column in numeric
-        if column not in (group.observed, *group.models.values())
-        and role(column) in (None, "value")
-        and not is_listed(column, "descriptors")
-        and not column_name(column).is_annotation
-        and not column_name(column).side
-    ]
-    if not spare:
+    """Whether "Obs" may number the rows, or "obs_temp" give a condition, beside the values."""
+    name = column_name(group.observed)
+    quantity = names.quantity_named(name.stem)
+    of_models = [names.quantity_mentioned(column_name(c).stem) for c in group.models.values()]
+    if name.stem and (quantity is None or quantity in of_models):
         return False
-    if stem := column_name(group.observed).stem:
-        quantity = names.quantity_named(stem)
-        mirrored = any(names.quantity_mentioned(model.stem) == quantity for model in models)
-        return quantity in word_set("sides", "conditions") and not mirrored
-    if group.observed != numeric[0] or not fold(group.observed).startswith("obs"):
+    used = {group.observed, *group.models.values()}
+    rivals = [column for column in numeric if column not in used and _could_be_values(column)]
+    if name.stem:
+        doubtful = quantity in word_set("sides", "conditions")
+    else:
+        doubtful = group.observed == numeric[0] and _counts_rows(table, group.observed)
+    if not doubtful:
+        rivals = [c for c in rivals if names.are_unlike(quantity, names.quantity_named(c))]
+    if not rivals:
         return False
-    cells = numbers(table, group.observed).values
-    counts_rows = len(cells) > 1 and cells[0] in (0, 1) and bool((np.diff(cells) == 1).all())
-    return counts_rows and not unit_of(table, group.observed)
+    # In "actual ET", the first word may be part of the quantity and name no side.
+    if doubtful and "actual" in names.plain_words(name.name):
+        return True
+    if not group.models:
+        return False
+    # The numbers settle it if the predictions follow this column, and no other far better.
+    predicted = numbers(table, next(iter(group.models.values()))).values
+    observed = numbers(table, group.observed).values
+    error = _usual_size(predicted - observed)
+    if any(2 * _usual_size(predicted - numbers(table, c).values) < error for c in rivals):
+        return True
+    return doubtful and error > _usual_size(observed)
+
+
+def _could_be_values(column: str) -> bool:
+    """Whether a name, such as "flow", gives its column neither a side nor another role."""
+    parts = column_name(column)
+    if parts.side or parts.is_annotation or is_listed(column, "descriptors"):
+        return False
+    return role(column) in (None, "value")
+
+
+def _counts_rows(table: pd.DataFrame, column: str) -> bool:
+    """Whether a column may be the number of each observation: "Obs" may, and "Observed" not."""
+    if not is_listed(column, "row_numbers") or unit_of(table, column):
+        return False
+    cells = numbers(table, column).values
+    return len(cells) > 1 and cells[0] in (0, 1) and bool((np.diff(cells) == 1).all())
+
+
+def _usual_size(values: Floats) -> float:
+    return float(pd.Series(np.abs(values)).median())
 
 
 def _for_models(
@@ -243,13 +271,12 @@ def _predictions(table: pd.DataFrame, numeric: Sequence[str], observed: str) -> 
     predicted = [c for c in numeric if column_name(c).side == "predicted" and c != observed]
     rivals = [column_name(c).stem for c in _observed_columns(table, numeric) if c != observed]
     own_stem = column_name(observed).stem
-    stems = {
-        column: stem
-        for column in predicted
-        for stem in [column_name(column).stem]
-        if not any(_rest_after(stem, rival) is not None for rival in rivals)
-        and not _describes_model(stem, own_stem)
-    }
+    stems = {}
+    for column in predicted:
+        stem = column_name(column).stem
+        of_a_rival = any(_rest_after(stem, rival) is not None for rival in rivals)
+        if not of_a_rival and not _describes_model(stem, own_stem):
+            stems[column] = stem
     # Among A_sim, B_sim and H_sim, the letters name models.
     letters = {stem.casefold() for stem in stems.values() if len(stem) == 1 and stem.isalpha()}
     symbolic = letters <= word_set("sides", "symbols") or len(own_stem) == 1
@@ -278,7 +305,7 @@ def _describes_model(stem: str, observed_stem: str) -> bool:
 def _takes_the_place_of(column: str, observed: str) -> bool:
     """Whether a column's stem stands before its side, just where the observed stem does."""
     own, stem = column_name(observed), column_name(column).stem
-    if not stem or _rest_after(stem, own.stem) is not None:
+    if not stem or _rest_after(stem, own.stem) is not None or names_a_known_model(stem):
         return False
     return own.name.startswith(own.stem) and column.startswith(names.words(stem)[0])
 
@@ -322,7 +349,7 @@ def _families(table: pd.DataFrame, numeric: Sequence[str]) -> dict[str, dict[str
         parts = column_name(column)
         plain = names.plain_words(parts.name)
         # The longest stem wins: "sim_DO_sat" belongs with "obs_DO_sat", not with "obs_DO".
-        ends = (end for n in range(len(plain), 0, -1) for end in (plain[:n], plain[-n:]))
+        ends = (end for size in range(len(plain), 0, -1) for end in (plain[:size], plain[-size:]))
         observed = next((by_stem[end] for end in ends if end in by_stem), None)
         if not observed or column in stems or parts.side == "observed" or parts.is_annotation:
             continue

@@ -49,7 +49,7 @@ def describe_table(table: pd.DataFrame, settings: Settings) -> StudyData:
         if getattr(settings, setting):
             raise InputError(Message("map-needs-runs", setting=setting))
     stacked = stacked_column(table, settings.by)
-    selected = stacked.selected(settings.models) if stacked else []
+    selected = stacked.selected([m for m in settings.models if m not in table]) if stacked else []
     groups = pair_columns(table, settings, () if selected else settings.models)
     used = [column for group in groups for column in (group.observed, *group.models.values())]
     time, time_refusal = _time_column(table, used, settings)
@@ -136,14 +136,18 @@ def _value_columns(
     columns = []
     for group, stem in zip(groups, stems, strict=True):
         name = group.observed if model is None else group.models.get(model)
-        unit_column = name and _unit_column(coordinates, name, model, settings)
+        unit_column = name and _unit_column(coordinates, groups, name, model, settings)
         station, parameter = (stem, "") if stations else ("", stem)
         columns.append(ValueColumn(name, station, parameter, unit_column))
     return columns
 
 
 def _unit_column(
-    coordinates: Coordinates, column: str, model: str | None, settings: Settings
+    coordinates: Coordinates,
+    groups: Sequence[PairColumns],
+    column: str,
+    model: str | None,
+    settings: Settings,
 ) -> str | None:
     """The column with the unit of each value: one such as `sim_unit`, or the one that all share."""
     table, side = coordinates.table, "observed" if model is None else "predicted"
@@ -158,7 +162,23 @@ def _unit_column(
         return for_side[0]
     if model and (unit_of(table, column) or settings.model_unit.of(model, column)):
         return None
+    repeated = [other for other in table.columns if role(_bare_name(other)) == "unit"]
+    if len(repeated) > 1 and len(set(map(_bare_name, repeated))) == 1:
+        return _beside(table, column, repeated, groups)
     return coordinates.unit
+
+
+def _beside(
+    table: pd.DataFrame, column: str, repeated: Sequence[str], groups: Sequence[PairColumns]
+) -> str:
+    """Of columns that recur for each side, as in `Date, obs, Date, sim`, the one for `column`."""
+    place = list(table.columns).index
+    first_values = min(place(c) for g in groups for c in (g.observed, *g.models.values()))
+    before = [other for other in repeated if place(other) < place(column)]
+    after = [other for other in repeated if place(other) > place(column)]
+    if first_values < place(repeated[0]) and after:
+        return after[0]  # they follow their values, as in `obs, unit, sim, unit`
+    return before[-1] if before else after[0]
 
 
 def _times_of_each_side(table: pd.DataFrame, groups: Sequence[PairColumns]) -> dict[str, str]:
@@ -169,16 +189,14 @@ def _times_of_each_side(table: pd.DataFrame, groups: Sequence[PairColumns]) -> d
     dated = [
         column
         for column, dtype in table.dtypes.items()
-        if dtype.kind == "M" or (dtype.kind == "O" and role(_time_name(column)) == "time")
+        if dtype.kind == "M" or (dtype.kind == "O" and role(_bare_name(column)) == "time")
     ]
     if len(dated) < 2:
         return {}
     sided = {_side_of(column): column for column in reversed(dated)}
-    places = {column: place for place, column in enumerate(table.columns)}
 
     def time_for(column: str, side: Side) -> str:
-        before = [time for time in dated if places[time] < places[column]]
-        nearest = before[-1] if before else dated[0]
+        nearest = _beside(table, column, dated, groups)
         if "observed" in sided and "predicted" in sided and _side_of(nearest) != side:
             return sided[side]
         return nearest
@@ -188,14 +206,14 @@ def _times_of_each_side(table: pd.DataFrame, groups: Sequence[PairColumns]) -> d
     distinct = list(dict.fromkeys(chosen.values()))
     if all(table[time].equals(table[distinct[0]]) for time in distinct):
         return {}
-    if len(groups) > 1 or len({_time_name(time) for time in distinct}) > 1:
+    if len(groups) > 1 or len({_bare_name(time) for time in distinct}) > 1:
         choices = [Choice(Message("rows-are-pairs", column=c), "time", c) for c in distinct]
         raise InputError(Message("times-differ-in-row", columns=distinct), choices)
     return chosen
 
 
-def _time_name(column: str) -> str:
-    """The name of a column of times without its side or number: "Date #2" gives "date"."""
+def _bare_name(column: str) -> str:
+    """The name of a column without its side or number: "Date #2" gives "date"."""
     words = [word for word in names.plain_words(column) if word not in names.side_words()]
     return re.sub(r"\d+$", "", "".join(words))
 

@@ -26,6 +26,7 @@ from hydroreport.pairing.steps import INSTANT, Statistic
 from hydroreport.pairing.timeline import Sampler, between, summarise
 from hydroreport.pairing.timing import Target, TimedSeries
 from hydroreport.readers.reading import INFINITE
+from hydroreport.vocabulary import names
 
 _EARLIEST, _LATEST = zones.NO_TIME + 1, np.iinfo(np.int64).max
 # Observations of one series that lie further apart than this, in metres or feet, are a profile.
@@ -141,7 +142,11 @@ class RunAtObservations:
             return chosen[depth != by_cast.transform("min" if vertical == "surface" else "max")]
         by_series = pd.Series(depth).groupby(series)
         spread = (by_series.max() - by_series.min()).max()
-        if vertical == "interpolate" and (spread > _PROFILE_DEPTH or by_cast.nunique().max() > 1):
+        is_profile = spread > _PROFILE_DEPTH or by_cast.nunique().max() > 1
+        deep = np.unique(self.partners[series[depth > _PROFILE_DEPTH]])
+        offered = [self.run.described.series[partner].parameter.name for partner in deep]
+        too_deep = any(names.says(name, "at_surface") for name in offered)
+        if vertical == "interpolate" and (is_profile or too_deep):
             raise InputError(self._about("run-has-no-depths"), _vertical_choices())
         return chosen[:0]
 

@@ -1,9 +1,8 @@
 """The one way from described series to pairs, for a table of pairs and for runs alike."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -22,12 +21,14 @@ from hydroreport.pairing.pairs import (
     Floats,
     Ints,
     Pairs,
+    Quantity,
     Rows,
+    UnitConflict,
 )
 from hydroreport.pairing.series import Parameter, SeriesSet, StudyData
 from hydroreport.pairing.time_alignment import TimeAlignment, align_in_time
 from hydroreport.pairing.timing import Subject
-from hydroreport.pairing.traces import Traces, trace, wrapped
+from hydroreport.pairing.traces import Traces, wrapped
 from hydroreport.settings import Settings, fold
 
 # With fewer rows than this for each of several stations, the rows are scored together.
@@ -45,8 +46,51 @@ def lone_names(data: StudyData, settings: Settings) -> LoneNames:
     return LoneNames(station, parameter)
 
 
+@dataclass(frozen=True, eq=False)
+class _Sides:
+    """The observations and the models, matched and with their units settled."""
+
+    observed: SeriesSet
+    models: list[SeriesSet]
+    matches: list[Match]  # for each model
+    conversions: list[Conversion]  # for each model
+    subjects: dict[Parameter, Subject]
+    quantities: dict[Parameter, Quantity]
+    offsets: Floats | None  # for each observed series
+    unit_conflicts: tuple[UnitConflict, ...]
+    # Pairing in time adds to these two.
+    messages: list[Message]
+    refusals: dict[Parameter, InputError]
+
+    def converted(self, columns: Sequence[Column], origin: Rows) -> dict[str, Column]:
+        """Each model's predictions for the observations at `origin`, in the observed unit."""
+        offsets = 0.0 if self.offsets is None else self.offsets[self.observed.series_codes[origin]]
+        return {
+            str(model.model): conversion.apply(column, origin, offsets, self.refusals)
+            for model, conversion, column in zip(
+                self.models, self.conversions, columns, strict=True
+            )
+        }
+
+
 def resolve(data: StudyData, settings: Settings, lone: LoneNames) -> Pairs:
     """Settle the units and times of both sides, and pair every observation or say why not."""
+    sides = _matched_sides(data, settings, lone)
+    pair = _pairs_by_row if data.paired_by_row else _pairs_by_time
+    pairs = pair(data, sides, settings)
+    if _has_one_row_a_station(sides.observed):
+        count = len(sides.observed.stations.categories)
+        sides.messages.append(Message("stations-pooled", count=count))
+    return replace(
+        pairs,
+        messages=_merged(sides.messages),
+        unit_conflicts=sides.unit_conflicts,
+        refusals={parameter.aliases: refusal for parameter, refusal in sides.refusals.items()},
+    )
+
+
+def _matched_sides(data: StudyData, settings: Settings, lone: LoneNames) -> _Sides:
+    """Find each observed series' partner in every model, and the way between their units."""
     observed = _with_lone_names(data.observed, data.models, lone)
     check_names(observed, data.models, settings)
     record = UnitRecord(settings)
@@ -58,66 +102,33 @@ def resolve(data: StudyData, settings: Settings, lone: LoneNames) -> Pairs:
     else:
         matches = [match_series(observed, model, settings, lone) for model in models]
 
-    partners = _partners(observed, matches)
-    quantities = {p: record.quantity(p, partners[p]) for p in observed.parameters}
+    quantities, subjects = {}, {}
+    for parameter, partners in _partners(observed, matches).items():
+        quantities[parameter] = quantity = record.quantity(parameter, partners)
+        subjects[parameter] = Subject(parameter, all_names(parameter, partners), quantity.unit)
     refusals: dict[Parameter, InputError] = {}
     conversions = [
         record.conversion(str(model.model), match, quantities, refusals)
         for model, match in zip(models, matches, strict=True)
     ]
+
     messages = [*data.messages, *observed.messages, *record.messages]
     if not data.paired_by_row:
         for model, match in zip(models, matches, strict=True):
             messages += [*model.messages, *match.messages]
-    offsets = None
-    if settings.datum_offset:
-        offsets, offset_messages = datum_offsets(observed.series, settings)
-        messages += offset_messages
-
-    if data.paired_by_row:
-        pairs = _pairs_by_row(data, observed, models)
-        origin: Rows = slice(None)
-        given = settings.observed_statistic
-        statistics = {p: given.of(*p.aliases) or "instant" for p in quantities}
-    else:
-        subjects = {
-            p: Subject(p, all_names(p, partners[p]), quantities[p].unit) for p in quantities
-        }
-        alignment = align_in_time(
-            observed,
-            list(zip(models, matches, strict=True)),
-            [subjects[parameter] for _, parameter in observed.series],
-            np.array([quantities[parameter].circular for _, parameter in observed.series]),
-            settings,
-            messages,
-            refusals,
-        )
-        pairs = _pairs_by_time(data, observed, alignment, conversions, offsets)
-        origin = alignment.rows.origin
-        statistics = _statistics(observed, alignment, messages)
-
-    predicted = {}
-    for (name, column), conversion in zip(pairs.predicted.items(), conversions, strict=True):
-        shifts = 0.0 if offsets is None else offsets[observed.series_codes[origin]]
-        predicted[name] = conversion.apply(column, origin, shifts, refusals)
-    circular = np.array([quantity.circular for quantity in quantities.values()])
-    pairs = replace(pairs, predicted=predicted)
-    if circular.any() and not data.paired_by_row:
-        pairs = _with_directions_wrapped(pairs, circular[observed.parameter_codes[origin]])
-    if not data.paired_by_row:
-        check_some_pair(pairs, observed, models, refusals)
-    if _has_one_row_a_station(observed):
-        messages.append(Message("stations-pooled", count=len(observed.stations.categories)))
-    named = observed.names_parameters
-    return replace(
-        _with_labels(pairs, data, observed, origin, settings),
-        quantities={
-            parameter.label if named else "": replace(quantity, statistic=statistics[parameter])
-            for parameter, quantity in quantities.items()
-        },
-        messages=_merged(messages),
+    return _Sides(
+        observed=observed,
+        models=models,
+        matches=matches,
+        conversions=conversions,
+        subjects=subjects,
+        quantities=quantities,
+        offsets=datum_offsets(observed.series, settings, messages)
+        if settings.datum_offset
+        else None,
         unit_conflicts=tuple(dict.fromkeys(record.conflicts)),
-        refusals={parameter.aliases: refusal for parameter, refusal in refusals.items()},
+        messages=messages,
+        refusals=refusals,
     )
 
 
@@ -149,53 +160,73 @@ def _partners(observed: SeriesSet, matches: Iterable[Match]) -> dict[Parameter, 
     return {parameter: list(found.values()) for parameter, found in partners.items()}
 
 
-def _pairs_by_row(data: StudyData, observed: SeriesSet, models: Sequence[SeriesSet]) -> Pairs:
+def _pairs_by_row(data: StudyData, sides: _Sides, settings: Settings) -> Pairs:
+    """The pairs of a table that has both sides in each row."""
+    observed, every_row = sides.observed, slice(None)
+    statistics = {
+        parameter: settings.observed_statistic.of(*parameter.aliases) or "instant"
+        for parameter in observed.parameters
+    }
     pairs = Pairs(
         observed=observed.column,
-        predicted={str(model.model): model.column for model in models},
+        predicted=sides.converted([model.column for model in sides.models], every_row),
         labels=pd.DataFrame(),
-        quantities={},
+        quantities=_quantities(sides, statistics),
         depth=observed.depth,
         row_of_observation=observed.table_rows,
         pair_of_stacked_row=data.observation_of_row,
     )
-    return _with_times(pairs, observed.stamps)
+    return _with_labels(_with_times(pairs, observed.stamps), data, observed, every_row, settings)
 
 
-def _pairs_by_time(
-    data: StudyData,
-    observed: SeriesSet,
-    alignment: TimeAlignment,
-    conversions: Sequence[Conversion],
-    offsets: Floats | None,
-) -> Pairs:
+def _pairs_by_time(data: StudyData, sides: _Sides, settings: Settings) -> Pairs:
+    """The pairs of observations and runs that each have their own times."""
+    observed = sides.observed
     assert observed.stamps is not None
-    rows, runs = alignment.rows, {str(r.run.described.model): r for r in alignment.runs}
-    traces = {}
-    for (model, run), conversion in zip(runs.items(), conversions, strict=True):
-        shifts = conversion.shift if offsets is None else conversion.shift + offsets
-        for series in np.flatnonzero(run.partners >= 0).tolist():
-            station, parameter = observed.series[series]
-            key = model, parameter.label if observed.names_parameters else "", station
-            traces[key] = partial(trace, run, series, conversion.scale[series], shifts[series])
+    circular = np.array([sides.quantities[series.parameter].circular for series in observed.series])
+    alignment = align_in_time(
+        observed,
+        list(zip(sides.models, sides.matches, strict=True)),
+        [sides.subjects[series.parameter] for series in observed.series],
+        circular,
+        settings,
+        sides.messages,
+        sides.refusals,
+    )
+    rows = alignment.rows
+    runs = {str(model.model): run for model, run in zip(sides.models, alignment.runs, strict=True)}
     table_rows = observed.table_rows
     if alignment.row_of_observation is None:
         table_rows = rows.origin if table_rows is None else table_rows[rows.origin]
-    sources = {name: data.sources.index(run.run.described.source) for name, run in runs.items()}
-    own_files = {name: place for name, place in sources.items() if len(data.sources) > 1}
+    own_files = {}
+    if len(data.sources) > 1:
+        own_files = {str(model.model): data.sources.index(model.source) for model in sides.models}
     pairs = Pairs(
         observed=rows.column,
-        predicted=dict(zip(runs, alignment.predicted, strict=True)),
+        predicted=sides.converted(alignment.predicted, rows.origin),
         labels=pd.DataFrame(),
-        quantities={},
+        quantities=_quantities(sides, _statistics(observed, alignment, sides.messages)),
         depth=rows.depth,
-        traces=Traces(traces),
+        traces=Traces(observed, runs, sides.conversions, sides.offsets),
         pair_of_observation=alignment.row_of_observation,
         row_of_observation=table_rows,
         run_rows={name: runs[name].account_for_rows for name in own_files},
         source_of_model=own_files,
     )
-    return _with_times(pairs, alignment.stamps(observed.stamps))
+    if circular.any():
+        pairs = _with_directions_wrapped(pairs, circular[rows.series])
+    check_some_pair(pairs, observed, sides.models, sides.refusals)
+    pairs = _with_times(pairs, alignment.stamps(observed.stamps))
+    return _with_labels(pairs, data, observed, rows.origin, settings)
+
+
+def _quantities(sides: _Sides, statistics: Mapping[Parameter, str]) -> dict[str, Quantity]:
+    """What each parameter's pairs are, by the label that they carry."""
+    named = sides.observed.names_parameters
+    return {
+        parameter.label if named else "": replace(quantity, statistic=statistics[parameter])
+        for parameter, quantity in sides.quantities.items()
+    }
 
 
 def _with_times(pairs: Pairs, stamps: zones.Stamps | None) -> Pairs:
@@ -261,19 +292,18 @@ def _statistics(
     observed: SeriesSet, alignment: TimeAlignment, messages: list[Message]
 ) -> dict[Parameter, str]:
     """The commonest statistic of each parameter's pairs."""
-    counts = {parameter: Counter[object]() for parameter in observed.parameters}
+    counts = {parameter: Counter[str]() for parameter in observed.parameters}
     plurals = {}
-    for (_, parameter), target in zip(observed.series, alignment.targets, strict=True):
-        counts[parameter][str(target.statistic)] += 1
-        plurals[str(target.statistic)] = target.statistic
+    for series, target in zip(observed.series, alignment.targets, strict=True):
+        counts[series.parameter][str(target.statistic)] += 1
+        plurals[str(target.statistic)] = target.statistic.plural
+    commonest = {}
     for parameter, statistics in counts.items():
+        commonest[parameter] = max(statistics, key=statistics.__getitem__, default="instant")
         if len(statistics) > 1:
-            kinds = [plurals[str(name)].plural for name in statistics]
+            kinds = [plurals[name] for name in statistics]
             messages.append(Message("statistics-differ", name=parameter.label, statistics=kinds))
-    return {
-        parameter: str(max(statistics, key=statistics.__getitem__, default="instant"))
-        for parameter, statistics in counts.items()
-    }
+    return commonest
 
 
 def _with_directions_wrapped(pairs: Pairs, circular: np.ndarray) -> Pairs:

@@ -15,6 +15,7 @@ from hydroreport.pairing.column_names import Side, column_name, is_listed
 from hydroreport.pairing.coordinates import (
     Coordinates,
     column_named,
+    could_be_labels,
     find_coordinates,
     numeric_columns,
     one_time_column,
@@ -32,7 +33,7 @@ from hydroreport.pairing.series import (
 )
 from hydroreport.pairing.stacked_models import stacked_column
 from hydroreport.pairing.zones import NO_TIME, Stamps, zone_for
-from hydroreport.readers import counts_time, is_year, reading_of, role, times
+from hydroreport.readers import counts_time, is_year, numbers, reading_of, role, times
 from hydroreport.readers.reading import END_TIME
 from hydroreport.settings import ReadOptions, Settings, fold
 from hydroreport.vocabulary import names
@@ -181,7 +182,7 @@ def _find_columns(table: pd.DataFrame, run: str | None, settings: Settings) -> _
         and fold(column) not in grouping
         and not (is_listed(column, "layers") or is_listed(column, "runs"))
     ]
-    chosen = named or _value_columns(numeric, "predicted" if run else "observed")
+    chosen = named or _value_columns(table, numeric, "predicted" if run else "observed")
     # With nothing else to hold the values, a depth is the water's, and a gauge is its reading.
     if not chosen and coordinates.depth:
         chosen, coordinates = [coordinates.depth], replace(coordinates, depth=None)
@@ -204,10 +205,18 @@ def _time_column(table: pd.DataFrame, run: str | None, settings: Settings) -> st
     return one_time_column(table, able, choosable=run is None)
 
 
-def _value_columns(numeric: list[str], side: Side) -> list[str]:
+def _value_columns(table: pd.DataFrame, numeric: list[str], side: Side) -> list[str]:
     """The columns that hold this side's values. A file that has both sides gives only its own."""
     if plain := [column for column in numeric if role(column) == "value"]:
-        return plain
+        # In a run, `value` beside `sim` is the observed one, unless `sim` only numbers the runs.
+        predicted = [
+            column
+            for column in numeric
+            if column_name(column).side == side == "predicted"
+            and not column_name(column).stem
+            and not could_be_labels(pd.Series(numbers(table, column).values))
+        ]
+        return predicted or plain
     usable = [column for column in numeric if not column_name(column).is_annotation]
     # A table saved with its index has a first column without a name.
     usable = [column for column in usable if column != "column 1"] or usable

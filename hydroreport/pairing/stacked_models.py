@@ -37,7 +37,8 @@ class StackedModels:
 
 def stacked_column(table: pd.DataFrame, by: Sequence[str] | None = None) -> StackedModels | None:
     """Find a column such as `model` or `scenario` with several labels, unless it is in `by`."""
-    for column in table.columns:
+    # A column `model` comes before one such as `method`, which may be the laboratory's.
+    for column in sorted(table.columns, key=lambda column: not is_listed(column, "models")):
         if not (is_listed(column, "models") or is_listed(column, "runs")):
             continue
         holds_values = column_name(column).side and column in numeric_columns(table)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import tzinfo
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from hydroreport.pairing.named_settings import given_name
 from hydroreport.pairing.pairs import Column, Ints
 from hydroreport.pairing.series import Parameter, SeriesSet
 from hydroreport.pairing.steps import DAILY, INSTANT, MONTHLY, NAMED_STEPS, Statistic, Step
-from hydroreport.pairing.zones import NO_TIME, STAMP, Stamps
+from hydroreport.pairing.zones import DAY, NO_TIME, STAMP, Stamps
 from hydroreport.settings import EVERY, Settings
 from hydroreport.vocabulary import names
 
@@ -61,6 +62,14 @@ class TimedSeries:
     @property
     def statistic_setting(self) -> str:
         return "observed_statistic" if self.described.model is None else "model_statistic"
+
+    @cached_property
+    def days_apart(self) -> int:
+        """The days between dates that keep to an even step, as weekly ones do. Otherwise 1."""
+        gaps = np.diff(np.unique(self.stamps.clock[self.stamps.clock != NO_TIME] // DAY))
+        if len(gaps) < 2 or np.mean(gaps == np.median(gaps)) < 0.8:
+            return 1
+        return int(np.median(gaps))
 
     def starts(self) -> tuple[Ints, Column]:
         """Each value's instant or the start of its interval, and the values that have one."""
@@ -200,6 +209,10 @@ def _check_is_settled(side: TimedSeries, series: int, other: TimedSeries, partne
     if step == MONTHLY and not side.described.stated_step and _one_month(side) > _one_month(other):
         monthly = reading("each-for-its-month", f"monthly {timing.statistic.summary}")
         raise InputError(Message("one-value-a-year", subject=subject), [monthly])
+    daily_sums = timing.statistic == Statistic(DAILY, "sum") and finer.step.length <= DAILY.length
+    if daily_sums and side.days_apart > other.days_apart:
+        question = Message("totals-of-several-days", subject=subject, days=side.days_apart)
+        raise InputError(question, [reading("each-for-its-day", "daily sum")])
     if step.length <= finer.step.length:
         return
     if timing.may_be_samples:

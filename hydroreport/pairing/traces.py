@@ -1,43 +1,52 @@
 """Each run as a line to draw, at its own times and in the observed unit."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from hydroreport.pairing.pairs import (
-    Floats,
-    Times,
-)
+from hydroreport.pairing.conversions import Conversion
+from hydroreport.pairing.pairs import Floats, Times
 from hydroreport.pairing.predictions import RunAtObservations
+from hydroreport.pairing.series import SeriesSet
 
-Trace = tuple[Times, Floats]
+TraceKey = tuple[str, str, str]  # model, parameter, station
 
 
 def wrapped(degrees: Floats) -> Floats:
+    """Directions from 0° up to 360°."""
     # Rounding first keeps a mean of 350° and 10° from coming out as 360°.
     return np.round(degrees, 10) % 360
 
 
-def trace(run: RunAtObservations, series: int, scale: float, shift: float) -> Trace:
-    time, held = run.trace(series)
-    held = held * scale + shift
-    return time, wrapped(held) if run.circular[series] else held
-
-
-class Traces(Mapping[tuple[str, str, str], Trace]):
+class Traces(Mapping[TraceKey, tuple[Times, Floats]]):
     """Traces that are worked out only when a figure asks for them."""
 
-    def __init__(self, makers: Mapping[tuple[str, str, str], Callable[[], Trace]]) -> None:
-        self._makers = makers
+    def __init__(
+        self,
+        observed: SeriesSet,
+        runs: Mapping[str, RunAtObservations],
+        conversions: Sequence[Conversion],
+        offsets: Floats | None,
+    ) -> None:
+        self._sources = {}
+        for (model, run), conversion in zip(runs.items(), conversions, strict=True):
+            shifts = conversion.shift if offsets is None else conversion.shift + offsets
+            for series in np.flatnonzero(run.partners >= 0).tolist():
+                station, parameter = observed.series[series]
+                key = model, parameter.label if observed.names_parameters else "", station
+                self._sources[key] = run, series, conversion.scale[series], shifts[series]
 
-    def __getitem__(self, key: tuple[str, str, str]) -> Trace:
-        return self._makers[key]()
+    def __getitem__(self, key: TraceKey) -> tuple[Times, Floats]:
+        run, series, scale, shift = self._sources[key]
+        time, predicted = run.trace(series)
+        predicted = predicted * scale + shift
+        return time, wrapped(predicted) if run.circular[series] else predicted
 
     def __contains__(self, key: object) -> bool:
-        return key in self._makers
+        return key in self._sources
 
-    def __iter__(self) -> Iterator[tuple[str, str, str]]:
-        return iter(self._makers)
+    def __iter__(self) -> Iterator[TraceKey]:
+        return iter(self._sources)
 
     def __len__(self) -> int:
-        return len(self._makers)
+        return len(self._sources)
