@@ -25,6 +25,7 @@ from hydroreport.pairing import (
 )
 from hydroreport.progress import track
 from hydroreport.readers import load
+from hydroreport.readers.formats.frames import from_columns
 from hydroreport.settings import EVERY, Settings
 from hydroreport.settings.project import open_project, with_paths
 
@@ -276,7 +277,7 @@ def _hold(data: Any) -> HeldData:
         return data
     if isinstance(data, dict):
         try:
-            data = pd.DataFrame(data)
+            data = from_columns(data)
         except ValueError as error:
             raise InputError(f"The columns have unequal lengths or no rows: {error}.") from None
     if isinstance(data, pd.DataFrame | pd.Series):

@@ -44,7 +44,9 @@ _CLOCK = re.compile(
     re.IGNORECASE,
 )
 _STAMP = re.compile(r"(.{5,}?)(?:[ T_]|, | - | at ) *(\d\d?(?:[:h]\d\d| ?[AaPp]\.?[Mm]|h$).*)")
-_MILITARY = re.compile(r"(.{4,}\d{4}|\d{4}[-/]\d\d[-/]\d\d),? ([012]\d)([0-5]\d(?: ?UTC|Z)?)")
+_MILITARY = re.compile(
+    r"(.{4,}\d{4}|\d{4}[-/]\d\d[-/]\d\d)(?:,? |(?<=\d{8})/)([012]\d)([0-5]\d(?: ?UTC|Z)?)"
+)
 ISO_STAMP = re.compile(
     r"(\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?)"
     r"(?:(?<=[:.\d]{5})(Z|[+-](?:0\d|1[0-3]):?[0-5]\d))?"

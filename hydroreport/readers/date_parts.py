@@ -1,6 +1,7 @@
 """Times that a file spreads over several columns: date and time of day, or year, month and day."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 
 import numpy as np
@@ -30,8 +31,15 @@ def join_times(typed: TypedColumns) -> None:
 
 def is_clock(cells: pd.Series) -> bool:
     """Whether a column holds times of day."""
-    first = cells.dropna().head(20) if cells.dtype.kind == "O" else ()
+    first = cells.head(1000).dropna().head(20) if cells.dtype.kind == "O" else ()
     return 2 * sum(clock_of(str(cell)) is not None for cell in first) > len(first)
+
+
+def names_zone(names: Iterable[str]) -> bool:
+    """Whether any column holds zones, or has one in its name."""
+    return any(
+        key(name) in word_set("calendar", "zone_columns") or _zone_in(name) for name in names
+    )
 
 
 def _date_columns(typed: TypedColumns) -> list[str]:

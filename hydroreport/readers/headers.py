@@ -21,6 +21,11 @@ _ROLE_OF = {
     for suffix in ("", *word_set("roles", "station_suffixes"))
 } | meanings("roles", "roles")
 _BRACKETED = re.compile(r"\s*(?:\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\])")
+# As in `Flow (daily mean, m3/s)`, `Flow (in m3/s)` and `Flow {m3/s}`.
+_QUALIFIED = re.compile(
+    rf"[(\[{{<]((?:(?:{'|'.join(word_set('quantities', 'fillers'))}),? )*)(?:in )?"
+    r"([^()\[\]{}<>]+)[)\]}>]"
+)
 _AFTER_COMMA = re.compile(r"\s*,([^,]*)")
 _UNITS = {name: re.compile(pattern) for name, pattern in topic("cells")["units_in_names"].items()}
 _LONGEST_NAME = 300
@@ -46,6 +51,9 @@ def split_unit(header: Hashable) -> tuple[str, str]:
     text = str(header).strip()
     if len(text) > _LONGEST_NAME:
         return text, ""
+    if (bracket := _QUALIFIED.search(text)) and is_unit(bracket[2]):
+        words = bracket[1].replace(",", "")
+        text = f"{text[: bracket.start()]}{words}({bracket[2]}){text[bracket.end() :]}"
     for match in reversed([*_AFTER_COMMA.finditer(text), *_BRACKETED.finditer(text)]):
         before, after = text[: match.start()], text[match.end() :]
         unit = "".join(match.groups("")).strip()
@@ -63,9 +71,9 @@ def split_unit(header: Hashable) -> tuple[str, str]:
         if bare and not _UNITS["continued"].match(after):
             name, unit = filter(None, bare.groups())
             is_word = unit.casefold() == "in" and after.startswith(" ")  # as in `Rain in basin`
-            unit = unit if is_unit(unit) else re.sub("_(per_)?", "/", unit)
+            unit = unit if is_unit(unit) else re.sub("[_. ](per_)?", "/", unit)
             if is_unit(unit) and not is_word:
-                return name + after, unit
+                return name + after.rstrip("."), unit
     return text, ""
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,13 +12,13 @@ from hydroreport.errors import InputError, unknown
 from hydroreport.messages import Message
 from hydroreport.readers.formats.dfs0 import DFS, read_dfs0
 from hydroreport.readers.formats.efdc import is_efdc, read_efdc
-from hydroreport.readers.formats.frames import from_frame, read_parquet
+from hydroreport.readers.formats.frames import from_frame, read_frame, read_parquet
 from hydroreport.readers.formats.hidroweb import from_hidroweb, hidroweb_kind
 from hydroreport.readers.formats.netcdf import NETCDF, from_xarray, read_netcdf
 from hydroreport.readers.formats.samples import from_samples, sample_fields
 from hydroreport.readers.formats.saved_table import SAVED_TABLE, read_saved_table
 from hydroreport.readers.formats.usgs_api import from_usgs_api, is_usgs_api
-from hydroreport.readers.formats.usgs_rdb import is_rdb, read_rdb
+from hydroreport.readers.formats.usgs_rdb import is_rdb, read_rdb, with_rdb_tabs
 from hydroreport.readers.limits import MAX_GRID_ROWS
 from hydroreport.readers.reading import reading_of, recorded
 from hydroreport.readers.sources import File, fetch
@@ -47,21 +48,21 @@ def load(source: Any, options: ReadOptions | None = None) -> pd.DataFrame:
 
 def _table_of(source: Any, options: ReadOptions) -> pd.DataFrame:
     if isinstance(source, pd.DataFrame | pd.Series):
-        return _recognised(from_frame(source, options))
+        return _recognised(read_frame(source, options))
     if _is_xarray(source):
         return recorded(from_xarray(source, options), name="xarray", options=options)
     file = fetch(source)
     path = str(file.path) if file.path else None
-    sha256 = hashlib.sha256(file.content).hexdigest()
-    if file.content.startswith(SAVED_TABLE):
-        # It keeps its own name and options, and goes the way that it went from memory.
-        with _naming(file):
+    # hashlib lets go of the interpreter, so the file is hashed while it is read.
+    with _naming(file), ThreadPoolExecutor(1) as pool:
+        digest = pool.submit(hashlib.sha256, file.content)
+        if file.content.startswith(SAVED_TABLE):
+            # It keeps its own name and options, and goes the way that it went from memory.
             saved = read_saved_table(file.content)
             table = from_frame(recorded(saved, index=saved.index), options)
-        return recorded(table, path=path, sha256=sha256)
-    with _naming(file):
-        table = _read_file(file, options)
-    return recorded(table, name=file.name, path=path, sha256=sha256, options=options)
+        else:
+            table = recorded(_read_file(file, options), name=file.name, options=options)
+    return recorded(table, path=path, sha256=digest.result().hexdigest())
 
 
 def sheets(source: Any) -> list[str]:
@@ -112,8 +113,8 @@ def _read_file(file: File, options: ReadOptions) -> pd.DataFrame:
     # Whoever sets the layout wants a plain table.
     if options.header_row is None and options.separator is None and is_efdc(file):
         return read_efdc(file, options)
-    if is_rdb(file.content):
-        return read_rdb(file.content, options)
+    if is_rdb(rdb := with_rdb_tabs(file.content)):
+        return read_rdb(rdb, options)
     return _recognised(read_delimited(file, options))
 
 

@@ -17,7 +17,7 @@ Verdict = Literal["code", "value", "unclear"]
 _CODES = topic("cells")["codes"]
 _SHAPES = _CODES["one_sign"] + [sign * code for code in _CODES["either_sign"] for sign in (1, -1)]
 # A huge fill has one figure, only nines, or is the largest number that a computer holds.
-_HUGE_SHAPE = re.compile(r"(\d\.0+|9\.9+0*|1\.79769)e.*")
+_HUGE_SHAPE = re.compile(r"(\d\.0+|9\.9+0*|1\.79769)e.*|3\.40*e\+38")
 # The evidence at which a number is taken as a code, and at which the user is asked.
 _PROVEN, _DOUBTFUL = 15, 3
 # Rows compared at once: few enough to stay in the processor's cache.
@@ -101,8 +101,34 @@ def judge_codes(
     return verdicts
 
 
+def lone_negatives(values: Floats, labels: Sequence[pd.Series], is_flow: bool) -> list[Positions]:
+    """The rows of each whole negative number that recurs in a series with no other below zero.
+
+    Such a number is often a code, as -1 is. Temperatures of -1, 0, 1 and 2 have no gap above it.
+    """
+    negative = np.flatnonzero(values < 0)
+    is_whole = values[negative] == np.round(values[negative])
+    if is_whole.sum() < 2 or not (labels or is_whole.all()):
+        return []
+    marked = np.zeros(len(values), bool)
+    marked[negative[is_whole]] = True
+    suspects = []
+    for rows in _series_with(marked, labels):
+        below = rows[values[rows] < 0]
+        if len(below) < 2 or np.ptp(values[below]) > 0:
+            continue
+        lowest = np.unique(values[rows][values[rows] >= 0])[:10]
+        if len(lowest) > 1:
+            has_gap = lowest[0] - values[below[0]] > 3 * np.median(np.diff(lowest))
+            if has_gap or is_flow:
+                suspects.append(below)
+    return suspects
+
+
 def _series_with(marked: NDArray[np.bool_], labels: Sequence[pd.Series]) -> list[Positions]:
     """The rows of each series that has a marked row."""
+    if not labels:
+        return [np.arange(len(marked))]
     series = np.zeros(len(marked), np.int64)
     for label in labels:
         numbers, names = pd.factorize(label)

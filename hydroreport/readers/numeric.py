@@ -13,16 +13,18 @@ from numpy.typing import NDArray
 from hydroreport.errors import Choice, InputError
 from hydroreport.messages import Message
 from hydroreport.readers.cells import NUMBER, UnclearCell, digits_of
-from hydroreport.readers.headers import find_column, holds_measurements, is_year, role
+from hydroreport.readers.headers import find_column, holds_measurements, is_year, role, split_unit
 from hydroreport.readers.missing_codes import (
     Floats,
     Positions,
     code_shaped,
     judge_codes,
+    lone_negatives,
     rows_holding,
 )
 from hydroreport.readers.reading import INFINITE, limit_column, reading_of, source_row
 from hydroreport.settings import ReadOptions
+from hydroreport.vocabulary.names import quantity_mentioned
 
 __all__ = ["TEXT", "Floats", "Numbers", "Parsed", "UnclearCell", "numbers", "parse_numbers"]
 
@@ -83,6 +85,8 @@ def numbers(
         _blank_codes(parsed, low, high, reading.options.missing, labels, proven)
         if parsed.question:
             raise parsed.question
+        if low < 0 and reading.options.missing != ():
+            _check_lone_negatives(parsed.values, name, reading.options.missing or (), labels)
     except UnclearCell as unclear:
         raise unclear.located(source_row(table, unclear.position), column) from None
     for reason, index in reading.blanked.get(name, {}).items():
@@ -260,7 +264,7 @@ def _blank_codes(
     typed = missing or ()
     for code in _typed_numbers(typed):
         _blank(parsed, Message("missing-code", number=code), rows_holding(parsed.values, code))
-    real = _typed_numbers(text[4:] for text in typed if text.startswith("not "))
+    real = _real_numbers(typed)
     shaped = code_shaped(parsed.values, low, high)
     shaped = {code: rows for code, rows in shaped.items() if code not in real}
     if not shaped:
@@ -270,17 +274,32 @@ def _blank_codes(
         if verdict == "code":
             proven.setdefault(code, []).append(rows)
         elif verdict == "unclear" and parsed.question is None:
-            number = f"{code:.10g}"
-            choices = [
-                Choice(Message("number-is-code", number=number), "missing", [*typed, number]),
-                Choice(
-                    Message("number-is-value", number=number), "missing", [*typed, f"not {number}"]
-                ),
-            ]
-            problem = Message("unclear-missing-code", number=number)
-            parsed.question = UnclearCell(int(rows[0]), problem, choices)
+            parsed.question = _code_or_value(code, rows, typed)
     for code, parts in proven.items():
         _blank(parsed, Message("missing-code", number=code), np.concatenate(parts))
+
+
+def _check_lone_negatives(
+    values: Floats, column: str, missing: tuple[str, ...], labels: Sequence[pd.Series]
+) -> None:
+    is_flow = quantity_mentioned(split_unit(column)[0]) == "discharge"
+    for rows in lone_negatives(values, labels, is_flow):
+        if values[rows[0]] not in _real_numbers(missing):
+            raise _code_or_value(values[rows[0]], rows, missing)
+
+
+def _code_or_value(code: float, rows: Positions, missing: tuple[str, ...]) -> UnclearCell:
+    """The question whether a number is a code. Each answer adds to what `missing` has."""
+    number = f"{code:.10g}"
+    choices = [
+        Choice(Message("number-is-code", number=number), "missing", [*missing, number]),
+        Choice(Message("number-is-value", number=number), "missing", [*missing, f"not {number}"]),
+    ]
+    return UnclearCell(int(rows[0]), Message("unclear-missing-code", number=number), choices)
+
+
+def _real_numbers(missing: tuple[str, ...]) -> list[float]:
+    return _typed_numbers(text[4:] for text in missing if text.startswith("not "))
 
 
 def _blank(parsed: Parsed, reason: Message, rows: Positions) -> None:

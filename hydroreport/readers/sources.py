@@ -46,7 +46,10 @@ class File:
         for signature, refusal in _SIGNATURES.items():
             if re.match(signature, self.content, re.DOTALL):
                 raise InputError(refusal)
-        content = decoded(self.content, encoding).encode(errors="replace")
+        text = decoded(self.content, encoding)
+        # Text in ASCII that is as long as the file is the file, so it needs no encoding again.
+        is_same = text.isascii() and len(text) == len(self.content) and not encoding
+        content = self.content if is_same else text.encode(errors="replace")
         if b"\0" in content:
             raise InputError(Message("not-text"))
         if b"\r" in content:

@@ -10,7 +10,7 @@ import pandas as pd
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.readers.formats import cf
-from hydroreport.readers.formats.frames import from_frame, holds_pairs
+from hydroreport.readers.formats.frames import from_frame, holds_pairs, values_and_unit
 from hydroreport.readers.formats.long_table import LabelledValues, long_table
 from hydroreport.readers.headers import key, role
 from hydroreport.readers.limits import MAX_VALUES
@@ -42,6 +42,10 @@ def read_netcdf(file: File, options: ReadOptions) -> pd.DataFrame:
 def from_xarray(data: Any, options: ReadOptions, format: str = "xarray") -> pd.DataFrame:
     if not hasattr(data, "data_vars"):
         data = data.to_dataset(name=data.name or "value")
+    for name, variable in dict(data.data_vars).items():
+        plain, unit = values_and_unit(variable)
+        if plain is not variable:
+            data = data.assign({name: plain.assign_attrs(units=unit)})
     data = cf.decoded(data)
     if data.dims and holds_pairs(data.data_vars):
         return recorded(_side_by_side(data, options), format=format)

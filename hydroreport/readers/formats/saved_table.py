@@ -2,11 +2,13 @@
 
 It is JSON that states each column's type and all that was known of the table. A CSV would have to
 be interpreted again, and `007`, `NA` or a station called `Total` could come back as something else.
+
+Every later release must open it, so each key is spelled out here and none comes from a name in
+the code. Notes are kept as sentences, since their codes may change. docs/inputs.md has the format.
 """
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import fields, replace
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from decimal import Decimal
 from typing import Any
@@ -17,22 +19,34 @@ import pandas as pd
 
 from hydroreport.errors import Choice, InputError
 from hydroreport.messages import Message
+from hydroreport.readers.numeric import codes_among
 from hydroreport.readers.reading import Reading, SkippedRows, reading_of
 from hydroreport.settings import ReadOptions
 
 SAVED_TABLE = b'{"hydroreport table":'
 _VERSION = 1
-_RECORDS = (Reading, SkippedRows, ReadOptions, Choice)
+# A key in the file -> the field of `Reading` that holds the same text, flag or mapping of texts.
+_PLAIN_FIELDS = {
+    "name": "name",
+    "sha256": "sha256",
+    "format": "format",
+    "simulated": "simulated",
+    "inferred": "inferred",
+    "units": "units",
+    "time steps": "time_steps",
+    "joined": "joined",
+}
+# The options that still bear on a table's cells. A project file has the same names for them.
+_OPTIONS = ("decimal", "date_order", "missing", "base_date")
 
 
 def saved_table_bytes(table: pd.DataFrame) -> bytes:
     """The file for a table as `load` gives it, with its rows numbered from 0."""
     content = {
         "hydroreport table": _VERSION,
-        "names": _stored(list(table.columns)),
+        "names": list(map(_stored_cell, table.columns)),
         "columns": [_stored_column(column) for _, column in table.items()],
-        # Whoever is sent the project need not learn the names of the sender's folders.
-        "reading": _stored(replace(reading_of(table), path=None, index=None)),
+        "reading": _stored_reading(reading_of(table)),
     }
     return json.dumps(content).encode()
 
@@ -44,11 +58,93 @@ def read_saved_table(content: bytes) -> pd.DataFrame:
         if saved["hydroreport table"] != _VERSION:
             raise ValueError(saved["hydroreport table"])
         table = pd.DataFrame(dict(enumerate(map(_restored_column, saved["columns"]))))
-        table.columns = pd.Index(_restored(saved["names"]), tupleize_cols=False)
-        table.attrs["reading"] = _restored(saved["reading"])
+        table.columns = pd.Index(list(map(_restored_cell, saved["names"])))
+        table.attrs["reading"] = _restored_reading(saved["reading"])
     except Exception as error:
         raise InputError(Message("saved-table-damaged")) from error
     return table
+
+
+def _stored_reading(reading: Reading) -> dict[str, Any]:
+    """All but the path: whoever is sent the project need not learn the sender's folders."""
+    rows = reading.rows
+    return {key: getattr(reading, field) for key, field in _PLAIN_FIELDS.items()} | {
+        "options": {name: getattr(reading.options, name) for name in _OPTIONS},
+        "notes": list(reading.notes),
+        "rows": {"first": rows.start, "last": rows.stop - 1}
+        if isinstance(rows, range)
+        else _listed(rows),
+        "skipped": [
+            {"outcome": entry.outcome, "reason": str(entry.reason), "count": int(entry.count)}
+            for entry in reading.skipped
+        ],
+        "made missing": [
+            {
+                "column": column,
+                "reason": str(reason),
+                "codes": codes_among([reason]),
+                "rows": _listed(positions),
+            }
+            for column, reasons in reading.blanked.items()
+            for reason, positions in reasons.items()
+        ],
+        "questions": [
+            {
+                "column": column,
+                "question": str(error.message),
+                "answers": [
+                    {
+                        "meaning": str(choice.meaning),
+                        "option": choice.setting,
+                        "value": choice.value,
+                    }
+                    for choice in error.choices
+                ],
+            }
+            for column, error in reading.unsettled.items()
+        ],
+    }
+
+
+def _restored_reading(saved: Mapping[str, Any]) -> Reading:
+    rows = saved["rows"]
+    if isinstance(rows, dict):
+        rows = range(rows["first"], rows["last"] + 1)
+    elif rows is not None:
+        rows = np.array(rows, np.int64)
+    blanked: dict[str, dict[Message, Any]] = {}
+    for entry in saved["made missing"]:
+        reason = _sentence(entry["reason"])
+        if entry["codes"]:
+            reason = Message("missing-code", number=entry["codes"][0])
+        blanked.setdefault(entry["column"], {})[reason] = np.array(entry["rows"], np.int64)
+    unsettled = {}
+    for entry in saved["questions"]:
+        choices = [
+            Choice(_sentence(answer["meaning"]), answer["option"], answer["value"])
+            for answer in entry["answers"]
+        ]
+        unsettled[entry["column"]] = InputError(_sentence(entry["question"]), choices)
+    return Reading(
+        **{field: saved[key] for key, field in _PLAIN_FIELDS.items()},
+        options=ReadOptions(**{name: saved["options"][name] for name in _OPTIONS}),
+        messages=tuple(map(_sentence, saved["notes"])),
+        rows=rows,
+        skipped=tuple(
+            SkippedRows(entry["outcome"], _sentence(entry["reason"]), entry["count"])
+            for entry in saved["skipped"]
+        ),
+        blanked=blanked,
+        unsettled=unsettled,
+    )
+
+
+def _listed(numbers: Any) -> list[int] | None:
+    return None if numbers is None else np.asarray(numbers).tolist()
+
+
+def _sentence(text: str) -> Message:
+    return Message("saved-sentence", text=text)
 
 
 def _stored_column(column: pd.Series) -> dict[str, Any]:
@@ -66,7 +162,7 @@ def _stored_column(column: pd.Series) -> dict[str, Any]:
         return _stored_array(column.to_numpy())
     if kind.kind == "M":  # Arrow's times, whose type cannot always be read back from its name
         return _stored_column(pd.Series(column.tolist()))
-    return {"type": str(kind), "cells": _stored(column.tolist())}
+    return {"type": str(kind), "cells": list(map(_stored_cell, column.tolist()))}
 
 
 def _restored_column(saved: Mapping[str, Any]) -> pd.Series:
@@ -74,7 +170,7 @@ def _restored_column(saved: Mapping[str, Any]) -> pd.Series:
         kind = pd.CategoricalDtype(_restored_column(saved["categories"]), saved["ordered"])
         return pd.Series(pd.Categorical.from_codes(saved["values"], dtype=kind))
     if "cells" in saved:
-        return pd.Series(_restored(saved["cells"]), dtype=saved["type"])
+        return pd.Series(list(map(_restored_cell, saved["cells"])), dtype=saved["type"])
     column = pd.Series(_restored_array(saved))
     if "zone" in saved:
         return column.dt.tz_localize("UTC").dt.tz_convert(_restored_zone(saved["zone"]))
@@ -114,55 +210,31 @@ def _restored_zone(zone: str | float) -> tzinfo:
     return ZoneInfo(zone) if isinstance(zone, str) else timezone(timedelta(seconds=zone))
 
 
-def _stored(value: Any) -> Any:
-    """A value as JSON can hold it. What JSON has no type for becomes {its kind: its parts}."""
-    if isinstance(value, np.datetime64 | np.timedelta64):
-        value = pd.Series([value])[0]
-    elif isinstance(value, np.generic):
-        value = value.item()
-    if value is None or isinstance(value, str | int | float):
-        return value
-    if isinstance(value, list):
-        return [_stored(item) for item in value]
-    kind, parts = _kind_and_parts(value)
-    return {kind: _stored(parts)}
-
-
-def _kind_and_parts(value: Any) -> tuple[str, list[Any]]:
-    if value is pd.NA or value is pd.NaT or value is ...:
-        return str(value), []
-    if isinstance(value, _RECORDS):
-        parts = {field.name: getattr(value, field.name) for field in fields(value)}
-        return type(value).__name__, [parts]
-    match value:
-        case Message():
-            return "message", [value.code, value.values]
-        case InputError():
-            return "refusal", [value.message, value.choices]
-        case Mapping():
-            return "mapping", [list(item) for item in value.items()]
-        case tuple():
-            return "tuple", list(value)
-        case range():
-            return "range", [value.start, value.stop, value.step]
-        case np.ndarray() if value.dtype.kind in "biufmM":
-            return "array", list(_stored_array(value).values())
-        case pd.Series():
-            return "series", [value.to_numpy(), value.index.to_numpy()]
+def _stored_cell(cell: Any) -> Any:
+    """A cell as JSON can hold it. What JSON has no type for becomes {its kind: its parts}."""
+    if isinstance(cell, np.datetime64 | np.timedelta64):
+        cell = pd.Series([cell])[0]
+    elif isinstance(cell, np.generic):
+        cell = cell.item()
+    if cell is pd.NA or cell is pd.NaT:
+        return {"no value" if cell is pd.NA else "no time": []}
+    match cell:
+        case None | str() | int() | float():
+            return cell
         case datetime():
-            return "datetime", [value.isoformat(), _stored_zone(value.tzinfo)]
+            return {"datetime": [cell.isoformat(), _stored_zone(cell.tzinfo)]}
         case date():
-            return "date", [value.isoformat()]
+            return {"date": [cell.isoformat()]}
         case time():
-            return "time", [value.isoformat()]
+            return {"time": [cell.isoformat()]}
         case timedelta():
-            return "timedelta", [pd.Timedelta(value).isoformat()]
+            return {"timedelta": [pd.Timedelta(cell).isoformat()]}
         case pd.Period():
-            return "period", [value.ordinal, value.freqstr]
+            return {"period": [cell.ordinal, cell.freqstr]}
         case Decimal():
-            return "decimal", [str(value)]
+            return {"decimal": [str(cell)]}
     # Such as a shape in a column of places, which can serve only as a label.
-    return "text", [str(value)]
+    return str(cell)
 
 
 def _datetime(text: str, zone: str | float | None) -> pd.Timestamp:
@@ -170,42 +242,21 @@ def _datetime(text: str, zone: str | float | None) -> pd.Timestamp:
     return moment if zone is None else moment.tz_convert(_restored_zone(zone))
 
 
-def _message(code: str, values: Mapping[str, Any]) -> Message:
-    message = Message(code, **values)
-    str(message)  # fails now, and not in a report, if the catalogue lacks the code
-    return message
-
-
 # The only things that a file can have made.
 _MAKERS: dict[str, Callable[..., Any]] = {
-    "<NA>": lambda: pd.NA,
-    "NaT": lambda: pd.NaT,
-    "Ellipsis": lambda: ...,
-    "Reading": lambda parts: Reading(**parts),
-    "SkippedRows": lambda parts: SkippedRows(**parts),
-    "ReadOptions": lambda parts: ReadOptions(**parts),
-    "Choice": lambda parts: Choice(**parts),
-    "message": _message,
-    "refusal": InputError,
-    "mapping": lambda *items: dict(items),
-    "tuple": lambda *items: items,
-    "range": range,
-    "array": lambda kind, values: _restored_array({"type": kind, "values": values}),
-    "series": pd.Series,
+    "no value": lambda: pd.NA,
+    "no time": lambda: pd.NaT,
     "datetime": _datetime,
     "date": date.fromisoformat,
     "time": time.fromisoformat,
     "timedelta": pd.Timedelta,
     "period": lambda ordinal, step: pd.Period(ordinal=ordinal, freq=step),
     "decimal": Decimal,
-    "text": str,
 }
 
 
-def _restored(saved: Any) -> Any:
-    if isinstance(saved, list):
-        return [_restored(item) for item in saved]
-    if isinstance(saved, dict):
-        [(kind, parts)] = saved.items()
-        return _MAKERS[kind](*_restored(parts))
-    return saved
+def _restored_cell(saved: Any) -> Any:
+    if not isinstance(saved, dict):
+        return saved
+    [(kind, parts)] = saved.items()
+    return _MAKERS[kind](*parts)

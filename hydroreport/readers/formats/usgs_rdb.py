@@ -14,14 +14,38 @@ from hydroreport.readers.formats.long_table import LabelledValues, long_table
 from hydroreport.readers.formats.usgs import labelled, qualified, usgs_series
 from hydroreport.readers.numeric import UnclearCell, parse_numbers
 from hydroreport.readers.reading import SkippedRows
+from hydroreport.readers.tables.delimited import split_lines
 from hydroreport.settings import ReadOptions
 
-# A line of names, and under it each column's width and type.
-_HEADER = re.compile(rb"^agency_cd\t.*\n(?:\d*[sdn]\t)+\d*[sdn][ \t\r]*(?:\n|\Z)", re.M | re.I)
+# A line of names, and under it each column's width and type, unless a user has deleted those.
+_HEADER = re.compile(
+    rb"^agency_cd\t(?:.*\n(?:\d*[sdn]\t)+\d*[sdn][ \t\r]*(?:\n|\Z)"
+    rb"|site_no\tdatetime(?:\ttz_cd)?(?:\t\d+_\d{5}\w*)+\n)",
+    re.M | re.I,
+)
+# The names after a spreadsheet has saved them, with no column added.
+_SAVED_AGAIN = re.compile(
+    rb"^agency_cd([,;])site_no\1datetime(?:\1tz_cd)?(?:\1\d+_\d{5}\w*)+\1*\n", re.M
+)
 # Series number, a description at times, parameter code, and for daily values a statistic code.
 _SERIES = re.compile(r"(\d+)_(?:.+?_)??(\d{5})(?:_(\d{5}))?")
 _LEGEND = re.compile(r"^#\s+(\d+)\s+(\d{5})\s+(?:[\d-]+\s+)*(\S.*?)\s*$", re.MULTILINE)
 _INSTANT = "00011"
+
+
+def with_rdb_tabs(content: bytes) -> bytes:
+    """An RDB file that was saved with commas or semicolons as it first was; other text as it is."""
+    header = _SAVED_AGAIN.search(content, 0, 2**16)
+    if not header:
+        return content
+    lines = []
+    for cells in split_lines(content.decode().split("\n"), header[1].decode()):
+        if cells and cells[0].startswith("#"):
+            lines.append(", ".join(filter(None, cells)))
+        else:
+            # Its numbers never group thousands, so a comma in one is decimal.
+            lines.append("\t".join(cells).rstrip("\t").replace(",", "."))
+    return "\n".join(lines).encode()
 
 
 def is_rdb(content: bytes) -> bool:
@@ -52,9 +76,10 @@ def read_rdb(content: bytes, options: ReadOptions) -> pd.DataFrame:
                 parts.append((series, _values(rows, column[0], time, options)))
     rows_read = len(pd.unique(np.concatenate([[], *(part.rows for _, part in parts)])))
     lines = content.removesuffix(b"\n").count(b"\n") + 1
+    header_lines = sum(len(header[0].splitlines()) for header in headers)
     skipped = [
-        SkippedRows("not data", Message("comment-or-blank-row"), lines - data_rows - 2 * len(ends)),
-        SkippedRows("not data", Message("rdb-header-row"), 2 * len(ends) - 1),
+        SkippedRows("not data", Message("comment-or-blank-row"), lines - data_rows - header_lines),
+        SkippedRows("not data", Message("rdb-header-row"), header_lines - 1),
         SkippedRows("left out", Message("row-without-value"), data_rows - rows_read),
     ]
     return long_table(labelled(parts), "USGS RDB", skipped=skipped)

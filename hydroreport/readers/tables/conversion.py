@@ -18,6 +18,7 @@ from hydroreport.readers.reading import SkippedRows, limit_column, recorded
 from hydroreport.readers.tables.body import Body
 from hydroreport.readers.tables.header_rows import TableHead, names_values, text_of
 from hydroreport.readers.tables.non_data_rows import non_data_rows
+from hydroreport.readers.tables.preamble import stated_codes, stated_unit
 from hydroreport.readers.tables.typed_columns import TypedColumns
 from hydroreport.settings import ReadOptions
 
@@ -55,6 +56,10 @@ def typed_table(
     first, last = raw.index[0], raw.index[-1]
     rows = range(first, last + 1) if last - first < len(raw) else raw.index.to_numpy()
     raw = raw.reset_index(drop=True)
+    given = options.missing or ()
+    codes = [code for code in stated_codes(head.preamble) if f"not {code}" not in given]
+    if codes and options.missing != ():
+        options = options.replace(missing=(*given, *codes))
     typed = TypedColumns(rows, options, notes)
     typed.labels = series_labels((name, raw[column]) for column, name in enumerate(names))
     typed.inferred["header_row"] = str(0 if head.header_row is None else head.header_row + 1)
@@ -67,10 +72,11 @@ def typed_table(
             typed.units[name] = unit
         _convert(typed, name, raw[column].rename(name), mark)
     join_times(typed)
-    for name, cells in typed.columns.items() if head.shared_unit else ():
+    for name, cells in typed.columns.items() if head.preamble else ():
         holds_values = (cells.dtype.kind == "f" or name in typed.unsettled) and cells.notna().any()
-        if holds_values and role(name) in (None, "value"):
-            typed.units.setdefault(name, head.shared_unit)
+        is_open = holds_values and role(name) in (None, "value") and name not in typed.units
+        if is_open and (unit := stated_unit(head.preamble, name)):
+            typed.units[name] = unit
     return recorded(typed.finished(), skipped=skipped)
 
 
@@ -144,7 +150,7 @@ def _convert(typed: TypedColumns, name: str, cells: pd.Series, mark: str | None)
     may_be_times = (
         2 * kinds.count("time") > len(kinds) - kinds.count("blank") or role(name) == "time"
     )
-    if may_be_times and _as_times(typed, name, cells, has_times="time" in kinds):
+    if may_be_times and as_times(typed, name, cells, has_times="time" in kinds):
         return
     try:
         parsed = parse_numbers(cells, typed.options, mark, labels=typed.labels)
@@ -196,7 +202,8 @@ def _holds_labels(cells: pd.Series, parsed: Parsed) -> bool:
     return coded and key(cells.name) not in _COUNTERS and not names_values(str(cells.name))
 
 
-def _as_times(typed: TypedColumns, name: str, cells: pd.Series, *, has_times: bool) -> bool:
+def as_times(typed: TypedColumns, name: str, cells: pd.Series, *, has_times: bool) -> bool:
+    """Convert a column to times, and tell whether it holds them."""
     if has_times and is_clock(cells):
         _convert(typed, name, _labels(cells), None)
         return True

@@ -35,7 +35,7 @@ def read_delimited(file: File, options: ReadOptions) -> pd.DataFrame:
     has_spaces = separator == " "
     if has_spaces and spaced.is_aligned(lines):
         file, separator = File(file.name, spaced.with_tabs(file.content)), "\t"
-    grid = _split(_first_lines(file.content, sample_size), separator)
+    grid = split_lines(_first_lines(file.content, sample_size), separator)
     if separator == " ":
         grid = spaced.with_whole_names(grid, lines)
     head = find_head(grid, options.header_row)
@@ -61,7 +61,7 @@ def read_delimited(file: File, options: ReadOptions) -> pd.DataFrame:
 def delimited_grid(file: File, most: int) -> list[list[str]]:
     """Up to `most` rows, split and otherwise untouched."""
     lines = list(islice(io.StringIO(file.content.decode()), most))
-    return _split(lines, _given_separator(None, lines) or _find_separator(lines))
+    return split_lines(lines, _given_separator(None, lines) or _find_separator(lines))
 
 
 def _first_lines(content: bytes, count: int) -> list[str]:
@@ -88,7 +88,8 @@ def _given_separator(given: str | None, lines: list[str]) -> str | None:
     return separator
 
 
-def _split(lines: list[str], separator: str) -> list[list[str]]:
+def split_lines(lines: list[str], separator: str) -> list[list[str]]:
+    """The cells of each line."""
     if separator == " ":
         lines = [line.replace("\t", " ").strip() for line in lines]
     try:
@@ -108,7 +109,7 @@ def _find_separator(lines: list[str]) -> str:
         taken = any(score for other, score in scores.items() if other != ",")
         if separator == " " and (taken or _has_comma_header(lines)):
             break
-        rows = [_split([line], separator)[0] for line in some if separator in line]
+        rows = [split_lines([line], separator)[0] for line in some if separator in line]
         cells = [cell.strip() for row in rows if len(row) > 1 for cell in row[:20]]
         if cells:
             scores[separator] = sum(len(c) for c in cells if kind_of(c) in ("number", "time"))

@@ -11,7 +11,7 @@ from hydroreport.messages import Message
 from hydroreport.readers.cells import Kind, kind_of
 from hydroreport.readers.headers import key, looks_like_unit, role, split_unit
 from hydroreport.readers.limits import check_columns
-from hydroreport.vocabulary import word_set
+from hydroreport.units import is_unit
 
 Grid = Sequence[Sequence[Any]]
 
@@ -31,7 +31,7 @@ class TableHead:
     kinds: list[Kind]  # what most of the first cells of each column are
     header_row: int | None
     first_data_row: int
-    shared_unit: str = ""  # of all values, from a line above the header
+    preamble: list[str]  # the lines above the header
 
 
 def text_of(cell: Any) -> str:
@@ -61,8 +61,9 @@ def find_head(grid: Grid, header_row: int | None) -> TableHead:
         header = header_row - 1 if header_row else None
     if header is None:
         start = 0 if header_row == 0 else rows.first_with_value()
+        width = max(map(len, grid[start:]))
         blank, kinds = [""] * width, _column_kinds(grid[start:], width)
-        return TableHead(blank, blank, kinds, None, start, _unit_above(grid[:start], []))
+        return TableHead(blank, blank, kinds, None, start, _lines(grid[:start]))
     if header_row is None:
         rows.check_nothing_lost(header)
     names = _uncommented(grid[header])
@@ -72,6 +73,8 @@ def find_head(grid: Grid, header_row: int | None) -> TableHead:
     if start < len(grid) and _is_units_row(grid[start]):
         units = [bare_unit(cell) for cell in _uncommented(grid[start]) + units][: len(names)]
         start += 1
+    elif header and _is_units_row_above(grid[header - 1]):
+        units = [bare_unit(cell) for cell in _uncommented(grid[header - 1]) + units][: len(names)]
     # Loggers add further rows of words above the first time, and MIKE one of codes for units.
     dated = next((row for row in range(start, len(grid)) if rows.kinds[row][:1] == ["time"]), start)
     if all(
@@ -81,7 +84,15 @@ def find_head(grid: Grid, header_row: int | None) -> TableHead:
     ):
         start = dated
     kinds = _column_kinds(grid[start:], width)
-    return TableHead(names, units, kinds, header, start, _unit_above(grid[:header], names))
+    # Some services write their details beside the names, over no values.
+    details = [name for name, kind in zip(names, kinds, strict=False) if kind == "blank"]
+    details = details if sum(": " in name for name in details) > 1 else []
+    names = ["" if name in details else name for name in names]
+    return TableHead(names, units, kinds, header, start, _lines(grid[:header]) + details)
+
+
+def _lines(rows: Grid) -> list[str]:
+    return [" ".join(filter(None, map(text_of, row))) for row in rows]
 
 
 def bare_unit(cell: str) -> str:
@@ -115,9 +126,24 @@ class _FirstRows:
         widths = Counter(self.filled[row] for row in self.data)
         self.usual_width = widths.most_common(1)[0][0] if widths else max(self.filled)
         self.headings = [row for row in range(len(grid)) if self._could_be_header(row)]
+        self.start = self._end_of_details()
+        self.data = [row for row in self.data if row >= self.start]
+        self.headings = [row for row in self.headings if row >= self.start]
+
+    def _end_of_details(self) -> int:
+        """The row after an opening block of captions, which may have small tables of its own."""
+        captions = [row for row, cells in enumerate(self.texts) if cells and cells[0][-1:] == ":"]
+        if not self.data or captions[:1] != [0]:
+            return 0
+        end = 1 + max(row for row in captions if row <= self.data[len(self.data) // 2])
+        inside = [row for row in self.headings if row < end]
+        if inside and all(row in captions and not self._suitable_names(row) for row in inside):
+            return end if end - 1 not in (*inside, *self.data) else 0
+        return 0
 
     def first_with_value(self) -> int:
-        return next((row for row, count in enumerate(self.values) if count), 0)
+        rows = [row for row in range(self.start, len(self.values)) if self.values[row]]
+        return next((row for row in rows if not self.texts[row][0].startswith("#")), 0)
 
     def find_header(self) -> int | None:
         """The likeliest row of names above the main run of data."""
@@ -152,7 +178,13 @@ class _FirstRows:
                 row,
             )
 
-        others = [row for row in others if not _is_units_row(self.texts[row])]
+        # Names such as `YYYY-MM-DD;hh:mm;Value` look like units, but have only comments above.
+        only_comments = self.texts[first][0].startswith("#") and not self._suitable_names(first)
+        others = [
+            row
+            for row in others
+            if not _is_units_row(self.texts[row]) or (only_comments and row - 1 not in above)
+        ]
         return max([first, *others], key=rank_of_heading)
 
     def check_nothing_lost(self, header: int) -> None:
@@ -177,6 +209,8 @@ class _FirstRows:
         least = min(self.usual_width, max(2, self.usual_width / 2))
         if not self.words[row] or self.filled[row] < least or self._is_caption(row):
             return False
+        if self.texts[row][0].startswith("#") and self.filled[row] > 3 * self.usual_width:
+            return False
         # Names can be numbers (stations, depths, years), but then the time column has a word.
         kinds = dict(enumerate(self.kinds[row]))
         over_times = {kinds.get(column) for column, kind in self.expected.items() if kind == "time"}
@@ -198,7 +232,7 @@ class _FirstRows:
         """pandas and R leave the first column unnamed, and pandas numbers unnamed columns."""
         if self.texts[0][1:] and self.texts[0] == ["", *map(str, range(len(self.texts[0]) - 1))]:
             return 0
-        for row in reversed(range(self.data[0] if self.data else 0)):
+        for row in reversed(range(self.start, self.data[0] if self.data else 0)):
             unnamed_first = self.texts[row][:1] == [""]
             full = self.filled[row] + unnamed_first >= self.usual_width
             if self.words[row] and full and not self._is_caption(row):
@@ -248,23 +282,9 @@ def _is_units_row(row: Sequence[Any]) -> bool:
     return 2 * len(units) >= len(cells) or (not named and 3 * len(units) >= len(cells))
 
 
-def _unit_above(rows: Grid, names: list[str]) -> str:
-    """The one unit that lines such as `# Unit of measure: m³/s` or `Flow units,cfs` state."""
-    captions = word_set("summaries", "unit_lines")
-    values = [key(name) for name in names if role(name) in (None, "value")]
-    if len(values) < 2:
-        subjects = [*values, *word_set("summaries", "unit_subjects")]
-        captions |= {subject + caption for subject in subjects for caption in captions}
-    units = set()
-    for row in rows:
-        cells = [text for cell in row if (text := text_of(cell))]
-        for separator in " :":
-            line = separator.join(cells).replace("=", ":").replace(" in ", " unit: ")
-            caption, _, unit = line.partition(":")
-            unit = unit.strip(" :.")
-            if key(caption) in captions and ":" not in unit and looks_like_unit(bare_unit(unit)):
-                units.add(bare_unit(unit))
-    return units.pop() if len(units) == 1 else ""
+def _is_units_row_above(row: Sequence[Any]) -> bool:
+    first, *others = [bare_unit(text_of(cell)) for cell in row] or [""]
+    return not first and all(is_unit(cell) for cell in others if cell)
 
 
 def _under_groups(names: list[str], above: Sequence[Any]) -> list[str]:

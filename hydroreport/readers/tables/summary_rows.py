@@ -178,8 +178,9 @@ class _Proof:
             apart = bool(labelled[above].all()) and not labelled[row]
         figures = self.figures(row)
         if not apart:
-            digits = sum(len(f"{abs(x):.9g}".replace(".", "").strip("0")) for x in figures.values())
-            by_chance = len(above) < 5 and digits < (4 if len(above) > 2 else 6)
+            # A good model repeats a chance sum such as 10, 20, 30, so the plainest column counts.
+            digits = [len(f"{abs(x):.9g}".replace(".", "").strip("0")) for x in figures.values()]
+            by_chance = len(above) < 5 and min(digits, default=0) < (2 if len(above) > 2 else 3)
             if by_chance or len(figures) < 2 or row != self.plain_rows[-1]:
                 return False
         for column, figure in figures.items():
@@ -187,6 +188,14 @@ class _Proof:
             if apart:
                 proven = _is_statistic(figure, values, _STATISTICS["sum"], within=5e-3)
             else:
+                # Spare a long table the search for codes, if its first rows outweigh the figure.
+                smaller_half = np.sort(values[:1000])[:500]
+                if (
+                    len(values) > 1000
+                    and 0 < figure < smaller_half.sum()
+                    and not (values < 0).any()
+                ):
+                    return False
                 # In 1, 1, 2, 4, 8 every number is the sum of those before.
                 doubled = figure == 2 * values[-1]
                 if doubled or np.count_nonzero(values) < min(5, len(above)):
