@@ -209,15 +209,16 @@ class _FirstRows:
         least = min(self.usual_width, max(2, self.usual_width / 2))
         if not self.words[row] or self.filled[row] < least or self._is_caption(row):
             return False
-        if self.texts[row][0].startswith("#") and self.filled[row] > 3 * self.usual_width:
-            return False
         # Names can be numbers (stations, depths, years), but then the time column has a word.
         kinds = dict(enumerate(self.kinds[row]))
         over_times = {kinds.get(column) for column, kind in self.expected.items() if kind == "time"}
         return not self.values[row] or self._suitable_names(row) > 0 or over_times == {"text"}
 
     def _is_caption(self, row: int) -> bool:
-        """Whether a row is like `Units: ft`. Names that all end in a colon are still names."""
+        """Whether a row is like `Units: ft`, or is a comment far wider than the table."""
+        if self.texts[row][0].startswith("#") and self.filled[row] > 3 * self.usual_width:
+            return True
+        # Names that all end in a colon are still names.
         return self.texts[row][0].endswith(":") and not self.texts[row][-1].endswith(":")
 
     def _suitable_names(self, row: int) -> int:
