@@ -37,7 +37,7 @@ __all__ = [
 ]
 
 # Imported on first use, so that `hr.score` pays for neither pandas, matplotlib nor ipywidgets.
-_HOMES = {
+_MODULE_OF = {
     "Evaluation": "evaluation",
     "Flag": "advice",
     "InputError": "errors",
@@ -57,8 +57,8 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'hydroreport' has no attribute {name!r}")
-    module = import_module(f"hydroreport.{_HOMES.get(name, name)}")
-    globals()[name] = getattr(module, name) if name in _HOMES else module
+    module = import_module(f"hydroreport.{_MODULE_OF.get(name, name)}")
+    globals()[name] = getattr(module, name) if name in _MODULE_OF else module
     return globals()[name]
 
 

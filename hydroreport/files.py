@@ -95,17 +95,17 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
         for path, content in contents.items():
             target = real_path(path)
             target.parent.mkdir(parents=True, exist_ok=True)
-            draft = target.with_name(f".{secrets.token_hex(8)}.part")
-            staged[draft] = target
-            with draft.open("xb") as stream:
+            temporary = target.with_name(f".{secrets.token_hex(8)}.part")
+            staged[temporary] = target
+            with temporary.open("xb") as stream:
                 if target.exists():
-                    draft.chmod(target.stat().st_mode)
+                    temporary.chmod(target.stat().st_mode)
                 stream.write(content)
-        for draft, path in staged.items():
-            draft.replace(path)
+        for temporary, path in staged.items():
+            temporary.replace(path)
     except OSError as error:
         raise InputError(Message("cannot-write-file", path=path, cause=error.strerror)) from error
     finally:
-        for draft in staged:
-            if os.path.exists(draft):  # noqa: PTH110
-                draft.unlink()
+        for temporary in staged:
+            if os.path.exists(temporary):  # noqa: PTH110
+                temporary.unlink()

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
+from hydroreport.messages import Message
+
 Item = TypeVar("Item")
 Watcher = Callable[[str, int, int], None]
 
@@ -21,15 +23,15 @@ def watching(watcher: Watcher) -> Iterator[None]:
         _watcher.reset(token)
 
 
-def track(items: Collection[Item], task: str) -> Iterator[Item]:
+def track(items: Collection[Item], task: Message | str) -> Iterator[Item]:
     """Iterate over `items`, showing progress once the work has taken two seconds."""
     if watcher := _watcher.get():
         for done, item in enumerate(items):
-            watcher(task, done, len(items))
+            watcher(str(task), done, len(items))
             yield item
-    elif len(items) < 3:
+    elif len(items) < 3:  # too few for a useful bar
         yield from items
     else:
         from tqdm.auto import tqdm
 
-        yield from tqdm(items, desc=task, delay=2, leave=False, disable=None)
+        yield from tqdm(items, desc=str(task), delay=2, leave=False, disable=None)

@@ -7,16 +7,21 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from hydroreport import __version__
-from hydroreport.cli.exits import FAILED_REQUIREMENT, Commands, say
-from hydroreport.cli.options import SettingsCommand, given_settings
+from hydroreport.cli.exits import FAILED_REQUIREMENT, CommandGroup, echo
+from hydroreport.cli.options import CommandOption, SettingsCommand, given_settings
+from hydroreport.messages import Message
 
 if TYPE_CHECKING:
     from hydroreport.evaluation import Evaluation
 
+# More files than this in one folder are counted, and not listed.
 _MOST_NAMED = 8
 
+_port_option = click.option("--port", cls=CommandOption, type=click.IntRange(0, 65535))
+_no_browser_option = click.option("--no-browser", cls=CommandOption, is_flag=True)
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+
+@click.group(cls=CommandGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="hydroreport")
 def main() -> None:
     """Tells water engineers how good their models really are.
@@ -32,34 +37,30 @@ def _evaluated(source: str | None, typed: dict[str, Any]) -> "Evaluation":
     return evaluate(source, **given_settings(typed))
 
 
-def _gate(result: "Evaluation") -> None:
+def _exit_if_failed(result: "Evaluation") -> None:
     if not result.passed:
         raise click.exceptions.Exit(FAILED_REQUIREMENT)
 
 
 @main.command(cls=SettingsCommand)
 @click.argument("source", required=False)
-@click.option(
-    "-o",
-    "--output",
-    "outputs",
-    multiple=True,
-    metavar="FILE",
-    help="Where to write; the suffix sets the format (report.html). May be repeated.",
-)
-@click.option("--save", metavar="FILE.toml", help="Also save the set-up as a project file.")
+@click.option("-o", "--output", "outputs", cls=CommandOption, multiple=True, metavar="FILE")
+@click.option("--save", cls=CommandOption, metavar="FILE.toml")
 def report(source: str | None, outputs: tuple[str, ...], save: str | None, **typed: Any) -> None:
     """Write a calibration report. SOURCE is a data file or a project file."""
     from hydroreport.report import summary_text
 
     result = _evaluated(source, typed)
     written = result.write(*outputs or ["report.html"], project=save)
-    say(summary_text(result.assessment, table=False))
+    echo(summary_text(result.assessment, table=False))
     for folder, group in groupby(written, lambda path: path.parent):
         paths = list(group)
-        names = [f"{len(paths)} files in {folder}"] if len(paths) > _MOST_NAMED else paths
-        say("\n".join(f"Wrote {name}" for name in names))
-    _gate(result)
+        if len(paths) > _MOST_NAMED:
+            echo(Message("shell-wrote-files", count=len(paths), folder=folder))
+        else:
+            for path in paths:
+                echo(Message("shell-wrote-file", path=path))
+    _exit_if_failed(result)
 
 
 @main.command(cls=SettingsCommand)
@@ -73,14 +74,14 @@ def table(source: str | None, style: str, **typed: Any) -> None:
     if style == "json":
         from hydroreport.cli.json_output import result_json
 
-        say(result_json(result))
+        echo(result_json(result))
     elif style == "csv":
-        say(table_csv(result.table), nl=False)
+        echo(table_csv(result.table), nl=False)
         # Beside the table and not in it, which must stay a plain CSV.
-        say(summary_text(result.assessment, table=False), err=True)
+        echo(summary_text(result.assessment, table=False), err=True)
     else:
-        say(summary_text(result.assessment))
-    _gate(result)
+        echo(summary_text(result.assessment))
+    _exit_if_failed(result)
 
 
 @main.command()
@@ -93,22 +94,22 @@ def check(file: str, style: str) -> None:
     from hydroreport.report import flags_text
 
     flags = checked(file)
-    say(flags_json(flags) if style == "json" else flags_text(flags))
+    echo(flags_json(flags) if style == "json" else flags_text(flags))
 
 
 @main.command()
 @click.argument("key", required=False)
 def indicators(key: str | None) -> None:
     """List the indicators and presets, or explain one."""
-    from hydroreport.cli.glossary import entry, overview
+    from hydroreport.cli.glossary import explanation, overview
 
-    say(entry(key) if key else overview())
+    echo(explanation(key) if key else overview())
 
 
 @main.command(cls=SettingsCommand)
 @click.argument("source", required=False)
-@click.option("--port", type=click.IntRange(0, 65535), help="The port (a free one).")
-@click.option("--no-browser", is_flag=True, help="Print the address and open no browser.")
+@_port_option
+@_no_browser_option
 def app(source: str | None, port: int | None, no_browser: bool, **typed: Any) -> None:
     """Open the panel in a browser, on this machine only."""
     from hydroreport.panel.server.launch import serve
@@ -118,13 +119,13 @@ def app(source: str | None, port: int | None, no_browser: bool, **typed: Any) ->
 
 @main.command()
 @click.argument("folder", default="hydroreport-lessons", type=click.Path(path_type=Path))
-@click.option("--port", type=click.IntRange(0, 65535), help="The port (a free one).")
-@click.option("--no-browser", is_flag=True, help="Print the address and open no browser.")
-@click.option("--copy-only", is_flag=True, help="Copy the notebooks and stop.")
+@_port_option
+@_no_browser_option
+@click.option("--copy-only", cls=CommandOption, is_flag=True)
 def lessons(folder: Path, port: int | None, no_browser: bool, copy_only: bool) -> None:
     """Copy the course's notebooks to FOLDER and open them. Edited copies are kept."""
     from hydroreport.lessons.course import copy_course, open_course
 
-    say(copy_course(folder))
+    echo(copy_course(folder))
     if not copy_only:
         open_course(folder, port=port, browser=not no_browser)

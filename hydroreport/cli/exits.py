@@ -17,10 +17,10 @@ from hydroreport.messages import Message, naming_options
 FAILED_REQUIREMENT, BAD_INPUT, CRASHED, INTERRUPTED = 1, 2, 3, 130
 
 
-def say(text: str, *, nl: bool = True, err: bool = False) -> None:
+def echo(text: Message | str, *, nl: bool = True, err: bool = False) -> None:
     """Print. A reader that stops early, as `head` does, must not change the exit status."""
     try:
-        click.echo(text, nl=nl, err=err)
+        click.echo(str(text), nl=nl, err=err)
     except OSError as error:
         _discard(sys.stderr if err else sys.stdout)
         if not isinstance(error, BrokenPipeError):
@@ -28,15 +28,15 @@ def say(text: str, *, nl: bool = True, err: bool = False) -> None:
 
 
 def _discard(stream: Any) -> None:
-    """Python would try again to write what is left as it ends, and change the exit status."""
+    """Drop what is unwritten. Python would try it again as it ends, and change the exit status."""
     with suppress(io.UnsupportedOperation):  # a stream in memory
         descriptor = stream.fileno()
         os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
-def _end(status: int, text: object) -> NoReturn:
+def _end(status: int, text: Message | str) -> NoReturn:
     with suppress(InputError):  # standard error cannot be written either
-        say(str(text), err=True)
+        echo(text, err=True)
     sys.exit(status)
 
 
@@ -44,10 +44,11 @@ def _crash(error: BaseException) -> NoReturn:
     _end(CRASHED, "".join(traceback.format_exception(error)) + str(Message("shell-crashed")))
 
 
-class Commands(click.Group):
+class CommandGroup(click.Group):
     """Names options as the shell has them, and gives each way of ending its own status."""
 
     def main(self, *args: Any, **keywords: Any) -> Any:
+        """Run the command and end the program."""
         # Redirected output on Windows is in a code page that has no δ and no minus sign.
         for stream in sys.stdout, sys.stderr:
             if isinstance(stream, io.TextIOWrapper):

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 
 def result_json(result: "Evaluation") -> str:
+    """The result's tables, units, flags and notes. An undefined value is null."""
     tables = {
         "rows": result.table,
         "composite": result.composite,
@@ -30,6 +31,7 @@ def result_json(result: "Evaluation") -> str:
 
 
 def flags_json(flags: Iterable[Flag]) -> str:
+    """The flags alone, each with its code, level and message."""
     return _dumps({"flags": _flags(flags)})
 
 

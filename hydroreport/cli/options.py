@@ -11,28 +11,37 @@ from hydroreport.messages import Message, python_option
 from hydroreport.settings import EVERY, Settings
 from hydroreport.settings.options import Option
 
-_HEADINGS = {
-    "source": "Data",
-    "pair": "Columns and pairing",
-    "select": "What is scored",
-    "show": "What is reported",
-    "report": "The report",
-    "score": "Composites and intervals",
-    "read": "Reading files",
-}
+# The order of the headings in a command's help.
+_STAGES = ("source", "pair", "select", "show", "report", "score", "read")
 # For these settings an empty list differs from the default, and is typed as `none`.
 _NONE = "none"
-_HELP_FOR_NONE = {"by": "'none' pools the stations.", "missing": "'none' for no code."}
+_TAKES_NONE = ("by", "missing")
+
+
+class CommandOption(click.Option):
+    """An option of one command. Its help is the catalogue's entry `shell-help-NAME`."""
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        """Word the help only when it is shown, to keep start-up short."""
+        self.help = str(Message(f"shell-help-{self.name}".replace("_", "-")))
+        return super().get_help_record(ctx)
 
 
 class SettingOption(click.Option):
     """An option that sets a field of the settings."""
 
     def __init__(self, name: str, option: Option) -> None:
-        flag, many = option.in_shell(name), option.form != "one"
-        help = f"{option.help} {_HELP_FOR_NONE.get(name, '')}".strip()
-        super().__init__([flag, name], multiple=many, metavar=option.metavar, help=help)
+        names = [option.in_shell(name), name]
+        super().__init__(names, multiple=option.form != "one", metavar=option.metavar)
+        self.option = option
         self.stage = option.stage
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        """The setting's own help, and what `none` means where it can be typed."""
+        self.help = self.option.help
+        if self.name in _TAKES_NONE:
+            self.help = str(Message(f"shell-help-{self.name}", help=self.option.help))
+        return super().get_help_record(ctx)
 
 
 class SettingsCommand(click.Command):
@@ -40,14 +49,19 @@ class SettingsCommand(click.Command):
 
     def __init__(self, *args: Any, **keywords: Any) -> None:
         super().__init__(*args, **keywords)
-        options = Settings.options().items()
-        self.params += [SettingOption(name, each) for name, each in options if name != "source"]
+        for name, option in Settings.options().items():
+            if name != "source":
+                self.params.append(SettingOption(name, option))
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for stage, heading in [(None, "Options"), *_HEADINGS.items()]:
-            here = (p for p in self.get_params(ctx) if getattr(p, "stage", None) == stage)
-            with formatter.section(heading):
-                formatter.write_dl([row for p in here if (row := p.get_help_record(ctx))])
+        """List the command's own options, then the settings of each stage."""
+        rows: dict[str, list[tuple[str, str]]] = {stage: [] for stage in ("command", *_STAGES)}
+        for parameter in self.get_params(ctx):
+            if row := parameter.get_help_record(ctx):
+                rows[getattr(parameter, "stage", "command")].append(row)
+        for stage in rows:
+            with formatter.section(str(Message(f"shell-heading-{stage}"))):
+                formatter.write_dl(rows[stage])
 
 
 def given_settings(typed: Mapping[str, Any]) -> dict[str, Any]:
@@ -60,7 +74,7 @@ def given_settings(typed: Mapping[str, Any]) -> dict[str, Any]:
             value = _by_run_and_option(value, options[name])
         elif options[name].form in ("named", "shared"):
             value = _by_name(value, name, options[name])
-        elif name in _HELP_FOR_NONE:
+        elif name in _TAKES_NONE:
             value = _without_none(value, name)
         settings[name] = value
     return settings
@@ -143,7 +157,7 @@ def _by_run_and_option(items: Iterable[str], option: Option) -> dict[str, dict[s
         typed.setdefault((run or EVERY, setting.replace("-", "_")), []).append(value)
     runs: dict[str, dict[str, Any]] = {}
     for (run, setting), values in typed.items():
-        if setting in _HELP_FOR_NONE:
+        if setting in _TAKES_NONE:
             runs.setdefault(run, {})[setting] = _without_none(values, setting)
         elif len(values) == 1:
             runs.setdefault(run, {})[setting] = values[0]

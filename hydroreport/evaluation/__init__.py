@@ -1,6 +1,6 @@
-"""The facade: `evaluate`, `pair` and the evaluation that they lead to."""
+"""What users call and hold: `evaluate`, `pair`, and their results."""
 
-from hydroreport.evaluation.inputs import Paired, pair
+from hydroreport.evaluation.paired import Paired, pair
 from hydroreport.evaluation.result import Evaluation, evaluate
 
 __all__ = ["Evaluation", "Paired", "evaluate", "pair"]

@@ -44,19 +44,9 @@ def partitioned(inputs: Inputs) -> Hashable | None:
 def cluster_study(inputs: Inputs) -> Study | Message:
     """Score every station where its rows are, or give the reason why the rows must be fetched."""
     settings = inputs.settings
-    for name, given in (
-        ("runs", settings.runs or inputs.runs),
-        ("parameters", settings.parameters),
-        ("datum_offset by name", set(settings.datum_offset) - {EVERY}),
-        ("warm_up as a length of time", (settings.warm_up or "")[-1:].isalpha()),
-    ):
-        if given:
-            raise InputError(
-                f"Partitioned data are scored as they stand, without the option {name}. "
-                "Pair or filter the Dask DataFrame first."
-            )
-    frame = _frame(inputs)
-    station, apart = _own_stations(frame, settings)
+    _check_settings(inputs)
+    frame = _dask_frame(inputs)
+    station, apart = _station_column(frame, settings)
     groups = _group_columns(frame, settings)
     if settings.by is None and station and apart:
         groups = [station]
@@ -70,34 +60,49 @@ def cluster_study(inputs: Inputs) -> Study | Message:
 
     def spread(task: Callable[[pd.DataFrame], Any]) -> Sequence[Any]:
         if partitioned(inputs) != state:
-            raise InputError("The Parquet files changed between two passes. Evaluate them again.")
-        return _spread(frame, columns, task)
+            raise InputError(Message("parquet-files-changed"))
+        return _map_stations(frame, columns, task)
 
-    either = (resolve(settings.indicators, relative=relative) for relative in (True, False))
-    indicators = list(dict.fromkeys(each for chosen in either for each in chosen))
+    # Whether relative errors apply is not known yet, so both sets of indicators are gathered.
+    relative = resolve(settings.indicators, relative=True)
+    absolute = resolve(settings.indicators, relative=False)
+    indicators = list(dict.fromkeys([*relative, *absolute]))
     return gather_study(spread, settings, indicators, whole_series=whole_series)
 
 
-def collected(inputs: Inputs, memo: StepCache, cause: Message | None) -> Inputs:
+def _check_settings(inputs: Inputs) -> None:
+    """Refuse the settings that cannot be applied to one partition at a time."""
+    settings = inputs.settings
+    if inputs.given_runs:
+        raise InputError(Message("partitions-refuse-setting", setting="runs"))
+    if settings.parameters:
+        raise InputError(Message("partitions-refuse-setting", setting="parameters"))
+    if set(settings.datum_offset) - {EVERY}:
+        raise InputError(Message("partitions-refuse-named-offset"))
+    if settings.warm_up and settings.warm_up[-1].isalpha():
+        raise InputError(Message("partitions-refuse-warm-up-length"))
+
+
+def collected(inputs: Inputs, cache: StepCache, cause: Message | None) -> Inputs:
     """The inputs in memory: just the selected stations or, for the given `cause`, all the rows."""
     settings = inputs.settings
 
     def fetch() -> HeldData:
-        frame = _frame(inputs)
+        frame = _dask_frame(inputs)
         if cause is None:
-            return HeldData(_plain(_selected_stations(frame, settings)))
+            return HeldData(_bare_rows(_selected_stations(frame, settings)))
         rows = len(frame)
         if rows * len(frame.columns) > MOST_VALUES_FETCHED:
             limits = {"rows": rows, "limit": MOST_VALUES_FETCHED}
             raise InputError(Message("partitions-too-large", cause=cause, **limits))
-        return HeldData(_plain(frame.compute()))
+        return HeldData(_bare_rows(frame.compute()))
 
-    source = memo.get("collect", (partitioned(inputs), settings.stations, settings.by), fetch)
+    source = cache.get("collect", (partitioned(inputs), settings.stations, settings.by), fetch)
     return replace(inputs, source=source, settings=settings.replace(source=None))
 
 
 def _selected_stations(frame: Any, settings: Settings) -> pd.DataFrame:
-    station, _ = _own_stations(frame, settings)
+    station, _ = _station_column(frame, settings)
     columns = [station] if station else _group_columns(frame, settings)
     if not columns:
         raise InputError(Message("partitions-pooled"))
@@ -105,31 +110,31 @@ def _selected_stations(frame: Any, settings: Settings) -> pd.DataFrame:
     wanted = [name.strip().lower() for name in settings.stations]
     table = frame[names.str.strip().str.lower().isin(wanted)].compute()
     if table.empty:
-        raise unknown("station", settings.stations[0], names.drop_duplicates().compute())
+        raise unknown(Message("a-station"), settings.stations[0], names.unique().compute())
     return table
 
 
-def _plain(rows: pd.DataFrame) -> pd.DataFrame:
+def _bare_rows(rows: pd.DataFrame) -> pd.DataFrame:
     """The rows without an index or a reader's record, which describe some other table."""
     rows = rows.reset_index(drop=True)
     rows.attrs = {}
     return rows
 
 
-def _frame(inputs: Inputs) -> Any:
-    frame = inputs.source.data if inputs.source else _parquet(str(inputs.settings.source))
+def _dask_frame(inputs: Inputs) -> Any:
+    frame = (
+        inputs.source.data if inputs.source else _read_parquet_folder(str(inputs.settings.source))
+    )
     return frame.reset_index() if frame.index.name else frame
 
 
-def _parquet(folder: str) -> Any:
+def _read_parquet_folder(folder: str) -> Any:
     try:
         import dask.dataframe as dd
         import pyarrow as pa
         from pyarrow.dataset import partitioning
     except ImportError:
-        raise InputError(
-            "A folder of Parquet files needs the extra 'dask' of hydroreport."
-        ) from None
+        raise InputError(Message("parquet-folder-needs-dask")) from None
     # A folder such as `station=01646500` names a station, and Arrow would make a number of it.
     file = next(Path(folder).glob("**/*.parquet"))
     keys = [part.partition("=")[0] for part in file.relative_to(folder).parts[:-1] if "=" in part]
@@ -140,10 +145,10 @@ def _parquet(folder: str) -> Any:
     try:
         return dd.read_parquet(folder, **options)
     except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read the Parquet files: {error}") from None
+        raise InputError(Message("parquet-folder-unreadable", cause=str(error))) from None
 
 
-def _own_stations(frame: Any, settings: Settings) -> tuple[str | None, bool]:
+def _station_column(frame: Any, settings: Settings) -> tuple[str | None, bool]:
     """The column that pairing takes for stations, and whether it scores them apart by default."""
     count = 1
     while True:
@@ -151,7 +156,7 @@ def _own_stations(frame: Any, settings: Settings) -> tuple[str | None, bool]:
         if len(head) >= _FIRST_ROWS or count >= frame.npartitions:
             break
         count *= 8
-    pairs = make_pairs(load(_plain(head), settings.reading()), {}, settings)
+    pairs = make_pairs(load(_bare_rows(head), settings.reading()), {}, settings)
     if pairs.station not in frame.columns:
         return None, False
     apart = pairs.station in pairs.by
@@ -171,8 +176,10 @@ def _group_columns(frame: Any, settings: Settings) -> list[str]:
     return [str(find_column(headings, name)) for name in named]
 
 
-def _spread(frame: Any, columns: list[str], task: Callable[[pd.DataFrame], Any]) -> Sequence[Any]:
-    """Shuffle afresh for each pass: keeping the shuffled rows could take more than the memory."""
+def _map_stations(
+    frame: Any, columns: list[str], task: Callable[[pd.DataFrame], Any]
+) -> Sequence[Any]:
+    """Run the task on whole stations. Each pass shuffles again, as memory may not hold the rows."""
     import dask
 
     meta = frame._meta.assign(**{_ORDER: 0, _STATION: np.uint64(0)})
@@ -197,7 +204,7 @@ def _numbered(
 
 
 def _in_order(task: Callable[[pd.DataFrame], Any], rows: pd.DataFrame) -> Any:
-    """A shuffle delivers rows in any order, and results must not depend on it."""
+    """Run the task on the rows in their first order, so that a shuffle cannot change a result."""
     rows = rows.drop(columns=_STATION).set_index(_ORDER).rename_axis(None).sort_index()
     rows.attrs = {}
     return task(rows)

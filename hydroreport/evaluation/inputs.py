@@ -1,13 +1,12 @@
-"""From whatever users hand over to pairs, doing again only the work that a change makes stale."""
+"""From what users give to pairs. After a change, only the work that it affects is done again."""
 
 import os
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import nullcontext
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
 import pandas as pd
 
 from hydroreport.errors import Choice, InputError
@@ -29,7 +28,7 @@ from hydroreport.readers.formats.frames import from_columns
 from hydroreport.settings import EVERY, Settings
 from hydroreport.settings.project import open_project, with_paths
 
-Made = TypeVar("Made")
+Result = TypeVar("Result")
 
 
 class StepCache:
@@ -38,7 +37,8 @@ class StepCache:
     def __init__(self, earlier: "StepCache | None" = None) -> None:
         self._steps: dict[Hashable, tuple[Any, Any]] = dict(earlier._steps) if earlier else {}
 
-    def get(self, step: Hashable, key: Any, make: Callable[[], Made]) -> Made:
+    def get(self, step: Hashable, key: Any, make: Callable[[], Result]) -> Result:
+        """The step's last result if its key is the same, or else a new one from `make`."""
         if step not in self._steps or self._steps[step][0] != key:
             self._steps[step] = key, make()
         return self._steps[step][1]
@@ -68,11 +68,13 @@ class Inputs:
         changes, inputs = dict(changes), self
         if "source" in changes:
             source = changes["source"]
-            held = None if source is None or _is_path(source) else _hold(source)
-            changes = {"example": None, **changes, "source": None if held else source}
+            changes.setdefault("example", None)
+            held = None
+            if source is not None and not _is_path(source):
+                held, changes["source"] = _hold(source), None
             inputs = replace(inputs, source=held)
         if "runs" in changes:
-            runs = _named_runs(changes["runs"])
+            runs = named_runs(changes["runs"])
             changes["runs"] = {name: run for name, run in runs.items() if _is_path(run)}
             in_memory = {name: _hold(run) for name, run in runs.items() if not _is_path(run)}
             inputs = replace(inputs, runs=in_memory, run_order=tuple(runs))
@@ -94,58 +96,61 @@ class Inputs:
     @property
     def paths(self) -> list[str]:
         """The files that are read, which nothing may be written over."""
-        held = (each.data for each in (self.source, *self.runs.values()) if each)
-        read = [getattr(getattr(data, "attrs", {}).get("reading"), "path", None) for data in held]
-        named = [self.project, self.settings.source, *self.settings.runs.values()]
-        return [path for path in (*named, *read) if path]
+        paths = [self.project, self.settings.source, *self.settings.runs.values()]
+        for held in filter(None, (self.source, *self.runs.values())):
+            # A table from `hr.read` knows the file that it came from.
+            reading = getattr(held.data, "attrs", {}).get("reading")
+            paths.append(getattr(reading, "path", None))
+        return [path for path in paths if path]
 
-    def sides(self, memo: StepCache) -> tuple[str | HeldData, dict[str, str | HeldData]]:
+    def sides(self, cache: StepCache) -> tuple[str | HeldData, dict[str, str | HeldData]]:
         """The source and each run: a path, or data."""
         settings = self.settings
         source: str | HeldData | None = self.source or settings.source
         runs: dict[str, str | HeldData] = {}
         if name := settings.example:
             if source:
-                raise InputError("Give a file or an example, not both.")
-            source, built_in = memo.get("example", name, lambda: _held_example(example(name)))
+                raise InputError(Message("file-and-example"))
+            source, built_in = cache.get("example", name, lambda: _held_example(example(name)))
             runs |= built_in
         if not source:
-            raise InputError("There are no data. Give a file, or an example such as 'friction'.")
+            raise InputError(Message("no-data-given"))
         return source, runs | self.given_runs
 
-    def tables(self, memo: StepCache) -> tuple[HeldData, dict[str, HeldData]]:
+    def tables(self, cache: StepCache) -> tuple[HeldData, dict[str, HeldData]]:
         """The source and each run as tables, read again only if a file or an option changed."""
-        source, runs = self.sides(memo)
+        source, runs = self.sides(cache)
         for name in self.settings.run_reading:
             if name not in (*runs, EVERY):
-                raise InputError(f"Setting 'run_reading' names {name!r}, which is not a run.")
+                raise InputError(Message("reading-of-unknown-run", run=name))
 
         def table(side: str | HeldData, run: str | None) -> HeldData:
             options = self.settings.reading(run)
-            data, state = (
-                (side.data, side) if isinstance(side, HeldData) else (side, state_of(side))
-            )
+            key: Hashable
+            if isinstance(side, HeldData):
+                data, key = side.data, (side, options)
+            else:
+                data, key = side, (state_of(side), options)
             with nullcontext() if run is None else about_run(run):
-                return memo.get(
-                    ("read", run), (state, options), lambda: HeldData(load(data, options))
-                )
+                return cache.get(("read", run), key, lambda: HeldData(load(data, options)))
 
         observations = table(source, None)
-        return observations, {name: table(runs[name], name) for name in track(runs, "Reading runs")}
+        names = track(runs, Message("progress-reading-runs"))
+        return observations, {name: table(runs[name], name) for name in names}
 
-    def pairs(self, memo: StepCache) -> Pairs:
+    def pairs(self, cache: StepCache) -> Pairs:
         """The pairs, made again only if a table or an option for pairing has changed."""
         settings = self.settings
-        source, runs = self.tables(memo)
+        source, runs = self.tables(cache)
         frames = {name: run.data for name, run in runs.items()}
         # In a table of pairs, `models` and `by` say which columns are read.
         columns: Hashable = settings.models, settings.by
         if runs:
             columns = frozenset(columns_to_score_by(source.data, settings.by)) - {STATION}
         key = source, list(runs.items()), settings.key("pair"), columns
-        data = memo.get("describe", key, lambda: describe(source.data, frames, settings))
+        data = cache.get("describe", key, lambda: describe(source.data, frames, settings))
         lone = lone_names(data, settings)
-        pairs = memo.get("pair", (data, lone), lambda: resolve(data, settings, lone))
+        pairs = cache.get("pair", (data, lone), lambda: resolve(data, settings, lone))
         pairs.check_parameters(settings.parameters)
         self._check_units_of_new_runs(pairs)
         return pairs
@@ -163,49 +168,6 @@ class Inputs:
                 raise InputError(Message("unit-of-replaced-run", **vars(conflict)), choices)
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Paired(Pairs):
-    """What `hr.pair` returns: pairs that remember how they were made."""
-
-    inputs: Inputs
-    memo: StepCache
-
-    def to_frame(self) -> pd.DataFrame:
-        """One row an observation, with a column for each run; NaN where there is no pair."""
-        known = {"time": self.time, "depth": self.depth, "observed": self.observed.values}
-        columns = [(name, values) for name, values in known.items() if values is not None]
-        columns += [(name, column.values) for name, column in self.predicted.items()]
-        series = [pd.Series(values, name=name) for name, values in columns]
-        return pd.concat([self.labels.reset_index(drop=True), *series], axis=1)
-
-    def __repr__(self) -> str:
-        known = ~np.isnan(self.observed.values)
-        counts = (
-            f"{np.count_nonzero(known & ~np.isnan(run.values)):,} paired with {name}"
-            for name, run in self.predicted.items()
-        )
-        head = f"{len(self):,} observations: {', '.join(counts)}"
-        return "\n".join([head, *self.notes])
-
-
-def pair(observations: Any, runs: Any, **options: Any) -> Paired:
-    """Pair observations with model runs that are on their own clocks, for `hr.evaluate`.
-
-    Each side is a path, a Series with a time index, or a DataFrame with `time`, `value` and
-    optionally `station`, `parameter`, `depth` and `unit`. `runs` maps names to runs. The options
-    are settings, such as `max_gap`, `model_zone` and `station_map`.
-    """
-    if not _named_runs(runs):
-        raise InputError("There is no run to pair with. Give runs as {'name': data}.")
-    inputs, memo = (
-        Inputs(Settings()).changed({"source": observations, "runs": runs, **options}),
-        StepCache(),
-    )
-    pairs = inputs.pairs(memo)
-    values = {each.name: getattr(pairs, each.name) for each in fields(pairs)}
-    return Paired(**values, inputs=inputs, memo=memo)
-
-
 class Reusable:
     """A result that keeps its inputs and its work, so that another can start from it."""
 
@@ -215,12 +177,10 @@ class Reusable:
 
 
 def inputs_for(source: Any, options: Mapping[str, Any]) -> tuple[Inputs, StepCache]:
-    """Make sense of what `hr.evaluate` is given."""
-    memo = StepCache()
+    """The inputs for what `hr.evaluate` is given, and any work that is already done for them."""
+    cache = StepCache()
     if isinstance(source, Reusable):
-        inputs, memo = source._inputs, StepCache(source._cache)
-    elif isinstance(source, Paired):
-        inputs, memo = source.inputs, StepCache(source.memo)
+        inputs, cache = source._inputs, StepCache(source._cache)
     elif isinstance(source, Settings):
         inputs = Inputs(source)
     elif _is_path(source) and Path(source).suffix.lower() == ".toml":
@@ -228,17 +188,17 @@ def inputs_for(source: Any, options: Mapping[str, Any]) -> tuple[Inputs, StepCac
         inputs = Inputs(open_project(project), project=str(project))
     elif isinstance(source, Example):
         inputs = Inputs(source.settings.replace(example=source.name))
-        original = memo.get("example", source.name, lambda: _held_example(example(source.name)))
+        original = cache.get("example", source.name, lambda: _held_example(example(source.name)))
         if _is_edited(source, *original):
             # No longer the example that a project file could name.
             inputs = inputs.changed({"source": source.table, "runs": source.runs})
     elif source is None and options.get("example"):
-        found = example(options["example"])
-        inputs = Inputs(found.settings)
-        memo.get("example", found.name, lambda: _held_example(found))
+        chosen = example(options["example"])
+        inputs = Inputs(chosen.settings)
+        cache.get("example", chosen.name, lambda: _held_example(chosen))
     else:
         inputs, options = Inputs(Settings()), {"source": source, **options}
-    return inputs.changed(options), memo
+    return inputs.changed(options), cache
 
 
 def _is_edited(given: Example, table: HeldData, runs: Mapping[str, HeldData]) -> bool:
@@ -248,11 +208,12 @@ def _is_edited(given: Example, table: HeldData, runs: Mapping[str, HeldData]) ->
     return not (same_runs and table.data.equals(given.table))
 
 
-def _held_example(found: Example) -> tuple[HeldData, dict[str, HeldData]]:
-    return _hold(found.table), {name: _hold(run) for name, run in found.runs.items()}
+def _held_example(chosen: Example) -> tuple[HeldData, dict[str, HeldData]]:
+    return _hold(chosen.table), {name: _hold(run) for name, run in chosen.runs.items()}
 
 
 def is_dask(data: Any) -> bool:
+    """Whether the data are Dask's. This does not import Dask, which may not be installed."""
     return type(data).__module__.startswith("dask")
 
 
@@ -260,11 +221,12 @@ def _is_path(value: Any) -> bool:
     return isinstance(value, os.PathLike) or (isinstance(value, str) and "\n" not in value)
 
 
-def _named_runs(runs: Any) -> dict[str, Any]:
+def named_runs(runs: Any) -> dict[str, Any]:
+    """The runs by name. A single run is named after its file, or else `model`."""
     if runs is None:
         return {}
     if isinstance(runs, list | tuple):
-        raise InputError("Give runs by name, as {'run A': data, 'run B': data}.")
+        raise InputError(Message("runs-need-names"))
     # An xarray Dataset is a Mapping too, but it is one run.
     if not isinstance(runs, Mapping) or hasattr(runs, "data_vars"):
         return {Path(str(runs)).stem if _is_path(runs) else "model": runs}
@@ -272,14 +234,14 @@ def _named_runs(runs: Any) -> dict[str, Any]:
 
 
 def _hold(data: Any) -> HeldData:
-    """Results are computed late, so later edits to the user's table must not reach them."""
+    """Keep a copy. Results are computed late, and the user's later edits must not reach them."""
     if isinstance(data, HeldData):
         return data
     if isinstance(data, dict):
         try:
             data = from_columns(data)
         except ValueError as error:
-            raise InputError(f"The columns have unequal lengths or no rows: {error}.") from None
+            raise InputError(Message("columns-make-no-table", cause=str(error))) from None
     if isinstance(data, pd.DataFrame | pd.Series):
         # pandas 3 copies on write.
         data = data.copy(deep=pd.__version__.startswith("2."))

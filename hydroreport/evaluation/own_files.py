@@ -1,4 +1,4 @@
-"""Knowing again the files that we write beside a report: its figures and its flags.
+"""Recognises the files that hydroreport writes beside a report: its figures and its flags.
 
 A figure ends in a checksum of the rest of it. Drawing programs keep a file's metadata, so a mere
 name there would not protect a figure that someone has edited.
@@ -14,7 +14,7 @@ _PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
 
 
 def marked(name: str, content: bytes) -> bytes:
-    """A figure with our mark in it. Any other file stays as it is."""
+    """A figure with its checksum added. Any other file stays as it is."""
     suffix = PurePath(name).suffix.lower()
     if suffix == ".png":
         content = content.removesuffix(_PNG_END)
@@ -22,7 +22,7 @@ def marked(name: str, content: bytes) -> bytes:
 
 
 def is_own_file(name: str, content: bytes) -> bool:
-    """Whether this is a table of flags, or a figure just as we wrote it."""
+    """Whether this is a table of flags, or a figure that is unchanged since it was written."""
     if name.endswith("-flags.csv"):
         return content.removeprefix(codecs.BOM_UTF8).startswith(_FLAGS_HEADER)
     suffix = PurePath(name).suffix.lower()

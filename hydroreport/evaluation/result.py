@@ -1,19 +1,24 @@
-"""The evaluation that users hold: lazy and immutable."""
+"""`hr.evaluate` and its result, which never changes and computes each part when first asked."""
 
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 import pandas as pd
 
 from hydroreport.advice import Assessment, Flag
 from hydroreport.evaluation.cluster import cluster_study, collected, partitioned
 from hydroreport.evaluation.inputs import Inputs, Reusable, StepCache, inputs_for
+from hydroreport.evaluation.paired import Paired
 from hydroreport.evaluation.saving import project_files, python_call, save_project
 from hydroreport.evaluation.writing import Output, input_paths, report_output, write_outputs
+from hydroreport.examples import Example
 from hydroreport.files import expanded
 from hydroreport.scoring import Study, choose, select, tables
+from hydroreport.settings import Settings
+from hydroreport.settings.keywords import EvaluateKeywords, ReplaceKeywords
+from hydroreport.settings.signatures import Data, shows_settings
 from hydroreport.uncertainty import Bootstrap, difference_table, interval_table
 
 if TYPE_CHECKING:
@@ -27,7 +32,7 @@ Tabulate = Callable[["Evaluation"], pd.DataFrame]
 
 
 def _computed_once(make: Tabulate) -> Tabulate:
-    """Hands out copies, so that editing a table leaves the evaluation as it was."""
+    """Compute a table once and give copies, so that editing one changes nothing else."""
 
     @wraps(make)
     def copy(result: "Evaluation") -> pd.DataFrame:
@@ -37,32 +42,60 @@ def _computed_once(make: Tabulate) -> Tabulate:
 
 
 class Evaluation(Reusable):
-    """How good the models are. `hr.evaluate` makes one; `replace` makes another from it.
+    """How good the models are. `evaluate` makes one, and `replace` makes another from it.
 
     Bad input is refused as it is made. Tables, intervals, flags and figures are computed when
-    first asked for.
+    first asked for. Each table is your own copy.
     """
 
-    def __init__(self, inputs: Inputs, memo: StepCache) -> None:
-        super().__init__(inputs, memo)
+    def __init__(self, inputs: Inputs, cache: StepCache) -> None:
+        super().__init__(inputs, cache)
         self._tables = StepCache()
-        self._study = study = _study(inputs, memo)
-        self.settings = settings = inputs.settings
+        self._study = study = _study(inputs, cache)
+        settings = inputs.settings
         if not study.in_memory:
             settings = settings.replace(resamples=0)
         self._selection = choose(study, settings)
         tables.check_weights(study, settings.weights)
-        self._bootstrap = memo.get(
-            "bootstrap", (study, settings.key("score")), lambda: Bootstrap(settings)
-        )
-        self.assessment = Assessment(study, self._selection, self._bootstrap, settings)
+        key = study, settings.key("score")
+        self._bootstrap = cache.get("bootstrap", key, lambda: Bootstrap(settings))
+        self._assessment = Assessment(study, self._selection, self._bootstrap, settings)
 
-    def replace(self, **changes: Any) -> "Evaluation":
-        """The evaluation with other settings. None restores a setting's default.
+    @shows_settings(defaults=False)
+    def replace(self, **changes: Unpack[ReplaceKeywords]) -> "Evaluation":
+        """Make another evaluation with some settings changed.
 
-        Files are read and paired again only if they, or the options for that, have changed.
+        Files are read and paired again only if they, or the settings for that, have changed.
+
+        Parameters
+        ----------
+        **changes
+            The settings of `evaluate`, and `source`.
+
+        Returns
+        -------
+        Evaluation
+            It keeps the settings that are not named. None restores a setting's default.
+
+        Examples
+        --------
+        >>> import hydroreport as hr
+        >>> result = hr.evaluate({"obs": [2, 4, 6], "sim": [3, 5, 7]}, indicators="rmse")
+        >>> result.replace(indicators=["me", "nse"]).table
+          model  n   me    nse
+        0   sim  3  1.0  0.625
         """
         return Evaluation(self._inputs.changed(changes), StepCache(self._cache))
+
+    @property
+    def settings(self) -> Settings:
+        """The settings that were given, and the defaults of the rest."""
+        return self._inputs.settings
+
+    @property
+    def assessment(self) -> Assessment:
+        """What the flags and verdicts rest on, such as `comparisons` and `worst_stations`."""
+        return self._assessment
 
     @property
     @_computed_once
@@ -79,7 +112,7 @@ class Evaluation(Reusable):
     @property
     @_computed_once
     def station_means(self) -> pd.DataFrame:
-        """The other composite: weighted means of the stations' own indicators."""
+        """Weighted means of the stations' own indicators."""
         return tables.station_means(self._study, self._selection, self.settings.weights)
 
     @property
@@ -91,7 +124,7 @@ class Evaluation(Reusable):
     @property
     @_computed_once
     def composite_remarks(self) -> pd.DataFrame:
-        """The same for `composite`."""
+        """Why a value in `composite` is undefined, or could not use every pair."""
         return tables.remarks(self._study, self._selection, pooled=True)
 
     @property
@@ -110,7 +143,7 @@ class Evaluation(Reusable):
 
     @property
     def flags(self) -> list[Flag]:
-        """Warnings, then notes, the weightiest first."""
+        """Warnings, then notes, the most important first."""
         return list(self.assessment.flags)
 
     @property
@@ -141,8 +174,10 @@ class Evaluation(Reusable):
     @property
     def notes(self) -> list[str]:
         """What was taken, inferred, converted or skipped in reading and pairing."""
-        read = [f"{each.name}: {note}" for each in self._study.pairs.sources for note in each.notes]
-        return [*read, *self._study.notes]
+        notes = []
+        for source in self._study.pairs.sources:
+            notes += [f"{source.name}: {note}" for note in source.notes]
+        return [*notes, *self._study.notes]
 
     def worst_pairs(self, count: int = 10, **where: str | None) -> pd.DataFrame:
         """The largest errors, with their rows in the source; `where` is as for `figure`."""
@@ -170,7 +205,7 @@ class Evaluation(Reusable):
 
     @property
     def document(self) -> "Report":
-        """The report's content, ready for any format."""
+        """The report in memory: `document.files("report.docx")` gives its bytes by file name."""
         from hydroreport.report import Report
 
         return Report(self.assessment, self.gallery)
@@ -180,13 +215,12 @@ class Evaluation(Reusable):
         return self.write(path)[0]
 
     def write(self, *paths: str | Path, project: str | Path | None = None) -> list[Path]:
-        """`report` in several formats, and `save` as `project`: all or none. Gives the files."""
+        """Write several reports, and the project file if named: all or none. Gives the paths."""
         outputs = []
         if paths:
             document = self.document
-            outputs = [
-                report_output(path, document.files(path.name)) for path in map(expanded, paths)
-            ]
+            for path in map(expanded, paths):
+                outputs.append(report_output(path, document.files(path.name)))
         if project is not None:
             path = expanded(project)
             outputs.append(Output(path, project_files(self._inputs, self._cache, path)))
@@ -213,31 +247,58 @@ class Evaluation(Reusable):
         return summary_html(self.assessment)
 
 
-def _study(inputs: Inputs, memo: StepCache) -> Study:
+def _study(inputs: Inputs, cache: StepCache) -> Study:
     settings = inputs.settings
     if source := partitioned(inputs):
         cause = None
         if not settings.stations:
             key = source, settings.key("source", "read", "pair", "select")
-            outcome = memo.get("cluster", key, lambda: cluster_study(inputs))
+            outcome = cache.get("cluster", key, lambda: cluster_study(inputs))
             if isinstance(outcome, Study):
                 return outcome
             cause = outcome
-        inputs = collected(inputs, memo, cause)
+        inputs = collected(inputs, cache, cause)
         settings = inputs.settings
-    pairs = inputs.pairs(memo)
-    return memo.get("select", (pairs, settings.key("select")), lambda: select(pairs, settings))
+    pairs = inputs.pairs(cache)
+    return cache.get("select", (pairs, settings.key("select")), lambda: select(pairs, settings))
 
 
-def evaluate(source: Any = None, **options: Any) -> Evaluation:
+@shows_settings()
+def evaluate(
+    source: Data | Paired | Example | Settings | Evaluation | None = None,
+    **settings: Unpack[EvaluateKeywords],
+) -> Evaluation:
     """Score models against observations.
 
-    `source` is a DataFrame (pandas or Dask), the path of a data file, a project file or a folder
-    of Parquet files, `hr.pair`'s result or `hr.example`'s.
+    The usual settings are `observed`, `models`, `by`, `runs`, `indicators`, `periods` and
+    `require`. What is not given is inferred from the data, or else asked for.
 
-    The options are the fields of `hr.Settings`; the usual ones are `observed`,
-    `models`, `by`, `time`, `indicators`, `plots`, `periods` and `require`.
+    Parameters
+    ----------
+    source : path, DataFrame, or the result of `pair` or `example`
+        Observed and predicted values side by side, or the observations if there are `runs`.
+        A path names a data file, a project file or a folder of Parquet files. A DataFrame may
+        be from pandas or from Dask.
+    **settings
+        The fields of `Settings`. `help(hr.evaluate)` lists them.
+
+    Returns
+    -------
+    Evaluation
+        The tables, flags, figures and report.
+
+    Raises
+    ------
+    InputError
+        If the data or a setting cannot be used. The message names the cause and the fix.
+
+    Examples
+    --------
+    >>> import hydroreport as hr
+    >>> flows = {"Q": [2, 4, 6], "A": [3, 5, 7], "B": [2, 4, 6]}
+    >>> hr.evaluate(flows, observed="Q", models=["A", "B"], indicators=["rmse", "nse"]).table
+      model  n  rmse    nse
+    0     A  3   1.0  0.625
+    1     B  3   0.0  1.000
     """
-    if isinstance(source, Evaluation):
-        return source.replace(**options)
-    return Evaluation(*inputs_for(source, options))
+    return Evaluation(*inputs_for(source, settings))

@@ -2,9 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
 from pathlib import Path, PurePath
-from typing import Any
 
 from hydroreport.errors import InputError
 from hydroreport.evaluation.inputs import HeldData, Inputs, StepCache, is_dask
@@ -13,11 +11,10 @@ from hydroreport.examples import example
 from hydroreport.messages import Message
 from hydroreport.readers.formats.saved_table import saved_table_bytes
 from hydroreport.readers.reading import Upload
-from hydroreport.settings import Settings
 from hydroreport.settings.project import project_text
 
 
-def project_files(inputs: Inputs, memo: StepCache, path: Path) -> dict[Path, bytes]:
+def project_files(inputs: Inputs, cache: StepCache, path: Path) -> dict[Path, bytes]:
     """The project file at `path`, and beside it the data that were held only in memory."""
     if path.suffix.lower() != ".toml":
         raise InputError(Message("project-needs-toml", name=path.name))
@@ -35,7 +32,7 @@ def project_files(inputs: Inputs, memo: StepCache, path: Path) -> dict[Path, byt
         elif isinstance(side.data, str):
             name, content = "pasted.txt", side.data.encode()
         else:
-            source, runs = inputs.tables(memo)
+            source, runs = inputs.tables(cache)
             name = "table.json"
             content = saved_table_bytes((source if run is None else runs[run]).data)
         # Named by content, so that saving never replaces other data.
@@ -49,10 +46,10 @@ def project_files(inputs: Inputs, memo: StepCache, path: Path) -> dict[Path, byt
     return {path: text.encode(), **files}
 
 
-def save_project(inputs: Inputs, memo: StepCache, path: Path) -> None:
-    """Save, perhaps over the project that was opened."""
+def save_project(inputs: Inputs, cache: StepCache, path: Path) -> None:
+    """Write the project. It may replace the project file that was opened, but none of its data."""
     data = [source for source in input_paths(inputs) if source != inputs.project]
-    write_outputs([Output(path, project_files(inputs, memo, path))], data)
+    write_outputs([Output(path, project_files(inputs, cache, path))], data)
 
 
 def python_call(inputs: Inputs) -> str:
@@ -64,11 +61,10 @@ def python_call(inputs: Inputs) -> str:
         return repr(side.data.name) if isinstance(side.data, Upload) else variable
 
     settings = inputs.settings
-    start: Mapping[str, Any] = (
-        example(settings.example).settings if settings.example else Settings()
-    ).plain()
-    given = dict.fromkeys(start) | settings.plain()
-    values = {name: repr(value) for name, value in given.items() if value != start.get(name)}
+    initial = example(settings.example).settings.plain() if settings.example else {}
+    # A setting of the example that was restored to its default is passed as None.
+    given = dict.fromkeys(initial) | settings.plain()
+    values = {name: repr(value) for name, value in given.items() if value != initial.get(name)}
     source = values.pop("source", None)
     if inputs.source:
         source = code(inputs.source, "table")

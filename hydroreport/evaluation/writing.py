@@ -1,4 +1,4 @@
-"""Writing reports and projects. Only a file that was named, or one that we wrote, is replaced."""
+"""Writing reports and projects. Only a named file, or hydroreport's own, is replaced."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -44,7 +44,7 @@ def write_outputs(outputs: Iterable[Output], inputs: Iterable[str]) -> list[Path
 
 
 def input_paths(inputs: Inputs) -> list[str]:
-    """Every file and folder that is read, and those of the project that an option stands in for."""
+    """Every file and folder that is read, or that the project names and an option replaces."""
     paths = [*inputs.paths, *_paths_in(inputs.settings)]
     if inputs.project:
         with suppress(InputError):  # it was moved or spoilt after it was opened

@@ -1,13 +1,14 @@
 """How a field of a settings record is declared, checked and described."""
 
 from collections.abc import Mapping
-from dataclasses import Field, dataclass, field, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal, Self
 
 from hydroreport.errors import InputError, unknown
-from hydroreport.settings.values import Named, Parser
+from hydroreport.messages import Message
+from hydroreport.settings.values import EVERY, Named, Parser
 
-# The earliest work that a change of the setting makes stale.
+# The earliest work that must be done again when the setting changes.
 Stage = Literal["source", "read", "pair", "select", "score", "show", "report"]
 # How it is typed in a shell: once; repeated; NAME=VALUE repeated; [NAME=]VALUE repeated.
 Form = Literal["one", "list", "named", "shared"]
@@ -20,6 +21,7 @@ class Option:
     parse: Parser
     stage: Stage
     help: str
+    default: Any
     form: Form
     metavar: str
     flag: str
@@ -42,7 +44,7 @@ def option(
     """Declare a field. `flag` is its name in the shell, where that differs."""
     if form in ("named", "shared"):
         default = Named()
-    described = Option(parse, stage, help, form, metavar, flag)
+    described = Option(parse, stage, help, default, form, metavar, flag)
     return field(default=default, metadata={"option": described})
 
 
@@ -51,14 +53,15 @@ class SettingsRecord:
     """A frozen record whose fields are parsed and checked as it is made."""
 
     def __post_init__(self) -> None:
-        for each in fields(self):
-            value = getattr(self, each.name)
-            if value is not each.default:
-                object.__setattr__(self, each.name, _parsed(each, value))
+        for name, option in self.options().items():
+            value = getattr(self, name)
+            if value is not option.default:
+                object.__setattr__(self, name, _parsed(name, option, value))
 
     @classmethod
     def options(cls) -> dict[str, Option]:
-        return {each.name: each.metadata["option"] for each in fields(cls)}
+        """The description of each setting, by its name."""
+        return {setting.name: setting.metadata["option"] for setting in fields(cls)}
 
     @classmethod
     def of(cls, values: Mapping[str, Any]) -> Self:
@@ -66,13 +69,16 @@ class SettingsRecord:
         known = cls.options()
         for name in values:
             if name not in known:
-                raise unknown("setting", name, known, "`hydroreport report --help` lists them.")
+                raise unknown(Message("noun-setting"), name, known, Message("settings-are-listed"))
         return cls(**values)
 
     def given(self) -> dict[str, Any]:
         """The settings that differ from their defaults."""
-        values = ((each, getattr(self, each.name)) for each in fields(self))
-        return {each.name: value for each, value in values if value != each.default}
+        return {
+            name: getattr(self, name)
+            for name, option in self.options().items()
+            if getattr(self, name) != option.default
+        }
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some settings changed. None restores a setting's default."""
@@ -83,20 +89,20 @@ class SettingsRecord:
         return {name: _plain(value) for name, value in self.given().items()}
 
 
-def _parsed(each: Field[Any], value: Any) -> Any:
+def _parsed(name: str, option: Option, value: Any) -> Any:
     if value is None:
-        return each.default
+        return option.default
     try:
-        return each.metadata["option"].parse(value)
+        return option.parse(value)
     except InputError as error:
-        raise InputError(f"Setting {each.name!r}: {str(error).rstrip('.')}.") from None
+        raise error.within("setting-refused", setting=name) from None
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, SettingsRecord):
         return value.plain()
     if isinstance(value, Named):
-        if list(value) == ["*"] and not isinstance(value["*"], SettingsRecord):
-            return value["*"]
-        return {name: _plain(each) for name, each in value.items()}
+        if list(value) == [EVERY] and not isinstance(value[EVERY], SettingsRecord):
+            return value[EVERY]
+        return {name: _plain(item) for name, item in value.items()}
     return list(value) if isinstance(value, tuple) else value

@@ -9,10 +9,12 @@ import tomli_w
 
 from hydroreport.errors import InputError
 from hydroreport.files import decoded, expanded
+from hydroreport.messages import Message
 from hydroreport.settings.record import Settings
 
 VERSION = 1
 MAX_BYTES = 5_000_000
+_UNNAMED = Message("project-unnamed")
 
 
 def with_paths(settings: Settings, change: Callable[[str], str]) -> Settings:
@@ -24,26 +26,29 @@ def with_paths(settings: Settings, change: Callable[[str], str]) -> Settings:
     )
 
 
-def parse_project(content: bytes, name: str = "The project file") -> Settings:
+def parse_project(content: bytes, name: str | Message = _UNNAMED) -> Settings:
     """The settings in a project file, with their paths as written."""
     if len(content) > MAX_BYTES:
-        raise InputError(f"{name} is over {MAX_BYTES // 10**6} MB, too large for a project file.")
+        raise InputError(Message("project-too-large", name=name, megabytes=MAX_BYTES // 10**6))
     try:
         values = tomllib.loads(decoded(content))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        hint = " Write paths with / or in 'single quotes'." if b":\\" in content else ""
-        raise InputError(f"{name} is not valid TOML: {error}.{hint}") from None
+        backslashes = b":\\" in content
+        message = Message("project-not-toml", name=name, cause=str(error), backslashes=backslashes)
+        raise InputError(message) from None
     version = values.pop("version", VERSION)
     if str(version) != str(VERSION):
-        raise InputError(
-            f"{name} has the format version {version!r}, and this release reads version "
-            f"{VERSION}. If it comes from a later release, upgrade hydroreport."
-        )
+        message = Message("project-version", name=name, version=repr(version), known=VERSION)
+        raise InputError(message)
     try:
-        # A project saved on Windows must open elsewhere.
-        return with_paths(Settings.of(values), lambda path: path.replace("\\", "/"))
+        settings = Settings.of(values)
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+        # Name the key as the file has it, and not as an option of the shell or the panel.
+        if isinstance(error.message, Message) and error.message.code == "setting-refused":
+            error = InputError(Message("project-key-refused", **error.message.values))
+        raise error.within("problem-in-project", name=name) from None
+    # A project saved on Windows must open elsewhere.
+    return with_paths(settings, lambda path: path.replace("\\", "/"))
 
 
 def open_project(path: str | Path) -> Settings:
@@ -52,23 +57,22 @@ def open_project(path: str | Path) -> Settings:
         with Path(path).open("rb") as stream:
             content = stream.read(MAX_BYTES + 1)
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+        raise InputError(Message("project-unreadable", path=path, cause=error.strerror)) from None
     folder = Path(path).resolve().parent
     settings = parse_project(content, Path(path).name)
-    return with_paths(settings, lambda each: os.path.normpath(folder / expanded(each)))
+    return with_paths(settings, lambda written: os.path.normpath(folder / expanded(written)))
 
 
 def project_text(settings: Settings, folder: Path | None = None) -> str:
     """The settings as a project file. With `folder`, its paths are made relative to that."""
-
-    def relative(path: str) -> str:
-        target = Path(path).parent.resolve() / Path(path).name
-        assert folder is not None
-        # Two Windows drives have no path between them.
-        if target.anchor != folder.resolve().anchor:
-            return target.as_posix()
-        return Path(os.path.relpath(target, folder.resolve())).as_posix()
-
     if folder is not None:
-        settings = with_paths(settings, relative)
+        settings = with_paths(settings, lambda path: _relative(path, folder.resolve()))
     return tomli_w.dumps({"version": VERSION, **settings.plain()}, multiline_strings=True)
+
+
+def _relative(path: str, folder: Path) -> str:
+    target = Path(path).parent.resolve() / Path(path).name
+    # Two Windows drives have no path between them.
+    if target.anchor != folder.anchor:
+        return target.as_posix()
+    return Path(os.path.relpath(target, folder)).as_posix()

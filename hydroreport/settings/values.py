@@ -1,21 +1,22 @@
-"""Turning what users type (in Python, a shell, a project file or a widget) into setting values."""
+"""Turns what users type (in Python, a shell, a project file or the panel) into setting values."""
 
 import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from numbers import Real
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from hydroreport.errors import InputError, unknown
+from hydroreport.messages import Message
 
 Value = TypeVar("Value")
-Parser = Callable[[Any], Any]
 
 EVERY = "*"
 
 
-class Named(Mapping[str, Value], Generic[Value]):
+class Named(Mapping[str, Value]):
     """An immutable, ordered, hashable mapping. The name `*` stands for every name not given."""
 
     def __init__(self, items: Mapping[str, Value] | Iterable[tuple[str, Value]] = ()) -> None:
@@ -34,7 +35,7 @@ class Named(Mapping[str, Value], Generic[Value]):
         return hash(frozenset(self._items.items()))
 
     def __eq__(self, other: object) -> bool:
-        # Order is meaning here: it is the order of runs, periods and sections in the report.
+        # The order matters: it is the order of runs, periods and sections in the report.
         return isinstance(other, Mapping) and list(self.items()) == list(other.items())
 
     def __repr__(self) -> str:
@@ -56,7 +57,27 @@ def fold(name: object) -> str:
     return " ".join(str(name).split()).casefold()
 
 
-def text(value: Any) -> str:
+@dataclass(frozen=True)
+class Parser:
+    """Checks a value that a user gave, and converts it to the form that is stored."""
+
+    convert: Callable[[Any], Any]
+    # The type that users may pass, as Python code. It is written into keywords.py.
+    accepts: str
+
+    def __call__(self, value: Any) -> Any:
+        return self.convert(value)
+
+    def accepting(self, accepts: str) -> "Parser":
+        """The same parser, for a setting whose users pass another type."""
+        return replace(self, accepts=accepts)
+
+
+def _expected(kind: str, value: Any, **limits: float) -> InputError:
+    return InputError(Message(f"expected-{kind}", value=repr(value), **limits))
+
+
+def _text(value: Any) -> str:
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if isinstance(value, date):
@@ -64,108 +85,130 @@ def text(value: Any) -> str:
     if isinstance(value, timedelta):
         return f"{value.total_seconds():.15g}s"
     if isinstance(value, bool) or not isinstance(value, str | Real):
-        raise InputError(f"expected text, not {type(value).__name__}")
+        raise InputError(Message("expected-text", type=type(value).__name__))
     return str(value)
 
 
-def encoding(value: Any) -> str:
+def _encoding(value: Any) -> str:
     try:
-        b"\0\0\0\0".decode(text(value))
+        b"\0\0\0\0".decode(_text(value))
     except (LookupError, ValueError):
-        raise InputError(f"expected an encoding such as cp1250 or gbk, not {value!r}") from None
-    return text(value)
+        raise _expected("encoding", value) from None
+    return _text(value)
 
 
-def number(low: float = -math.inf, high: float = math.inf, *, suffix: str = "") -> Parser:
-    def parse(value: Any) -> float:
-        try:
-            result = float(text(value).strip().removesuffix(suffix))
-        except ValueError:
-            raise InputError(f"expected a number, not {value!r}") from None
-        if not (math.isfinite(result) and low <= result <= high):
-            bounds = f"from {low:g} to {high:g}" if math.isfinite(high) else f"of {low:g} or more"
-            wanted = f"a number {bounds}" if math.isfinite(low) else "a finite number"
-            raise InputError(f"expected {wanted}, not {value!r}")
-        return result
-
-    return parse
-
-
-def whole(low: int, high: int) -> Parser:
-    def parse(value: Any) -> int:
-        result = number(low, high)(value)
-        if not result.is_integer():
-            raise InputError(f"expected a whole number, not {value!r}")
-        return int(result)
-
-    return parse
-
-
-def truth(value: Any) -> bool:
+def _boolean(value: Any) -> bool:
     answers = {"true": True, "yes": True, "false": False, "no": False}
     if fold(value) not in answers:
-        raise InputError(f"expected true or false, not {value!r}")
+        raise _expected("true-or-false", value)
     return answers[fold(value)]
 
 
-def choice(*options: str) -> Parser:
-    def parse(value: Any) -> str:
-        word = fold(text(value))
-        if word not in options:
-            raise unknown("value", value, options)
-        return word
-
-    return parse
-
-
-def duration(value: Any) -> str:
+def _duration(value: Any) -> str:
     """A length of time with its unit, kept as typed: `90min`, `2h`, `30D`."""
     import pandas as pd
 
-    typed = text(value).strip()
+    typed = _text(value).strip()
+    if typed.endswith("d") and typed[-2:-1].isdigit():
+        typed = typed[:-1] + "D"  # pandas warns of a small d
+    has_unit = any(letter.isalpha() for letter in typed)  # a bare number would be nanoseconds
     try:
-        # A bare number would be read as nanoseconds.
-        if any(letter.isalpha() for letter in typed):
-            typed = typed[:-1] + "D" if typed[-1] == "d" and typed[-2:-1].isdigit() else typed
-            if pd.Timedelta(typed) >= pd.Timedelta(0):
-                return typed
+        if has_unit and pd.Timedelta(typed) >= pd.Timedelta(0):
+            return typed
     except (ValueError, OverflowError):
         pass
-    raise InputError(f"expected a length of time such as 90min, 2h or 30D, not {value!r}")
+    raise _expected("duration", value)
 
 
-def span(value: Any) -> str:
+def _period(value: Any) -> str:
     """`START/END`, from that text or from a pair of dates. Either end may be left empty."""
     if isinstance(value, list | tuple):
-        value = "/".join("" if end is None else text(end) for end in value)
-    if text(value).count("/") != 1:
-        raise InputError(f"expected START/END such as 2020-01-01/2020-12-31, not {value!r}")
-    return text(value)
+        value = "/".join("" if end is None else _text(end) for end in value)
+    if _text(value).count("/") != 1:
+        raise _expected("period", value)
+    return _text(value)
 
 
-def several(item: Parser = text, *, commas: bool = False) -> Parser:
+text = Parser(_text, "str")
+label = Parser(_text, "str | int")  # columns, sheets and stations may be numbered
+path = Parser(_text, "str | PathLike[str]")
+day = Parser(_text, "str | datetime.date")
+encoding = Parser(_encoding, "str")
+boolean = Parser(_boolean, "bool")
+duration = Parser(_duration, "str | datetime.timedelta")
+period = Parser(_period, "str | Sequence[str | int | datetime.date | None]")
+
+
+def number(low: float = -math.inf, high: float = math.inf, *, percent: bool = False) -> Parser:
+    """A finite number from `low` to `high`. A percentage may also be typed as `5%`."""
+
+    def convert(value: Any) -> float:
+        try:
+            typed = _text(value).strip()
+            result = float(typed.removesuffix("%") if percent else typed)
+        except ValueError:
+            raise _expected("number", value) from None
+        if math.isfinite(result) and low <= result <= high:
+            return result
+        if math.isfinite(high):
+            raise _expected("number-between", value, low=low, high=high)
+        if math.isfinite(low):
+            raise _expected("number-from", value, low=low)
+        raise _expected("finite-number", value)
+
+    return Parser(convert, "float | str" if percent else "float")
+
+
+def whole_number(low: int, high: int) -> Parser:
+    """A whole number from `low` to `high`."""
+
+    def convert(value: Any) -> int:
+        result = number(low, high)(value)
+        if not result.is_integer():
+            raise _expected("whole-number", value)
+        return int(result)
+
+    return Parser(convert, "int")
+
+
+def choice(*words: str) -> Parser:
+    """One of these words, in any case."""
+
+    def convert(value: Any) -> str:
+        word = fold(_text(value))
+        if word not in words:
+            raise unknown(Message("noun-setting-value"), value, words)
+        return word
+
+    return Parser(convert, f"Literal{list(words)}")
+
+
+def list_of(parser: Parser = text, *, commas: bool = False) -> Parser:
     """One value or a list of them, without repeats. `commas` also splits text at commas."""
 
-    def parse(value: Any) -> tuple[Any, ...]:
-        if isinstance(value, Mapping):
-            raise InputError("expected a list")
-        values = [value] if isinstance(value, str) or not isinstance(value, Iterable) else value
+    def convert(items: Any) -> tuple[Any, ...]:
+        if isinstance(items, Mapping):
+            raise _expected("list", items)
+        if isinstance(items, str) or not isinstance(items, Iterable):
+            items = [items]
         if commas:
-            values = [word.strip() for part in values for word in text(part).split(",")]
-            values = [word for word in values if word]
-        return tuple(dict.fromkeys(item(each) for each in values))
+            words = ",".join(map(_text, items)).split(",")
+            items = [word.strip() for word in words if word.strip()]
+        return tuple(dict.fromkeys(map(parser, items)))
 
-    return parse
+    item_type = "str" if commas else parser.accepts
+    return Parser(convert, f"{item_type} | Iterable[{item_type}]")
 
 
-def named(item: Parser = text, *, shared: bool = False) -> Parser:
-    """Values by name. With `shared`, a single value stands for every name."""
+def by_name(parser: Parser = text, *, shared: bool = False, names: str = "str") -> Parser:
+    """Values by name, where `names` is the names' type. With `shared`, one value may serve all."""
 
-    def parse(value: Any) -> Named[Any]:
-        if not isinstance(value, Mapping):
+    def convert(items: Any) -> Named[Any]:
+        if not isinstance(items, Mapping):
             if not shared:
-                raise InputError(f"expected values by name, such as {{'A': ...}}, not {value!r}")
-            value = {EVERY: value}
-        return Named({text(name): item(each) for name, each in value.items()})
+                raise _expected("values-by-name", items)
+            items = {EVERY: items}
+        return Named({_text(name): parser(value) for name, value in items.items()})
 
-    return parse
+    mapping = f"Mapping[{names}, {parser.accepts}]"
+    return Parser(convert, f"{parser.accepts} | {mapping}" if shared else mapping)

@@ -109,7 +109,7 @@ def test_a_folder_of_parquet_files_and_a_report_on_some_stations(gauges, tmp_pat
     [
         (lambda t: t.assign(obs=np.nan), {}, "no usable pairs"),
         (lambda t: t, {"observed": "ob"}, "Did you mean 'obs'"),
-        (lambda t: t, {"warm_up": "30D"}, "without the option warm_up"),
+        (lambda t: t, {"warm_up": "30D"}, "without the option `warm_up`"),
         (lambda t: t, {"periods": {"p": "1990/1991"}}, "no usable pairs"),
     ],
 )

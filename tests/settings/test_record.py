@@ -48,10 +48,10 @@ def test_a_run_does_not_take_the_observations_reading_options():
     ("given", "message"),
     [
         ({"indicator": "rmse"}, "Unknown setting 'indicator'. Did you mean 'indicators'"),
-        ({"max_gap": 2}, "'max_gap': expected a length of time"),
-        ({"max_gap": "soon"}, "'max_gap': expected a length of time"),
+        ({"max_gap": 2}, "`max_gap`: expected a length of time"),
+        ({"max_gap": "soon"}, "`max_gap`: expected a length of time"),
         ({"plots": "one_to_on"}, "Did you mean 'one_to_one'"),
-        ({"tolerance": -1}, "'tolerance': expected a number of 0 or more"),
+        ({"tolerance": -1}, "`tolerance`: expected a number of 0 or more"),
         ({"resamples": 1.5}, "whole number"),
         ({"periods": "2020/2021"}, "values by name"),
         ({"periods": {"a": "2020"}}, "START/END"),

@@ -1,0 +1,53 @@
+"""Shows the settings as the keywords of a function, to `help()` and to Jupyter.
+
+Editors and mypy do not run code, so they read the generated `keywords.py` instead.
+"""
+
+import inspect
+import re
+from collections.abc import Callable, Mapping
+from os import PathLike
+from typing import IO, Any, Protocol, TypeVar, get_args
+
+from hydroreport.settings.record import Settings
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class TableLike(Protocol):
+    """A DataFrame, a Series or a DataArray. Naming those types would import their libraries."""
+
+    @property
+    def shape(self) -> Any: ...
+
+
+# A path or pasted text; a file's content; a table; or columns by name, as in an xarray Dataset.
+Data = str | PathLike[str] | bytes | IO[Any] | TableLike | Mapping[Any, Any]
+Runs = Mapping[str, Data] | Data
+
+
+def shows_settings(*, defaults: bool = True) -> Callable[[Function], Function]:
+    """Spell out a function's `**settings: Unpack[...]` in its signature and its docstring.
+
+    The function itself is not wrapped, so it can still refuse an unknown keyword in its own
+    words. Without `defaults`, each default is shown as `...`, which stands for "unchanged".
+    """
+
+    def decorate(function: Function) -> Function:
+        signature = inspect.signature(function)
+        *parameters, keywords = signature.parameters.values()
+        types = get_args(keywords.annotation)[0].__annotations__
+        entries = []
+        for name, option in Settings.options().items():
+            if name not in types:
+                continue
+            default = None if option.default in ((), {}) else option.default
+            parameter = inspect.Parameter(name, keywords.KEYWORD_ONLY, annotation=types[name])
+            parameters.append(parameter.replace(default=default if defaults else ...))
+            entries.append(f"{name} : {option.parse.accepts}, optional\n    {option.help}\n")
+        function.__dict__["__signature__"] = signature.replace(parameters=parameters)
+        entry = re.compile(rf"^\*\*{keywords.name}\n(    .*\n)+", re.MULTILINE)
+        function.__doc__ = entry.sub(lambda _: "".join(entries), inspect.getdoc(function) or "")
+        return function
+
+    return decorate
