@@ -6,8 +6,6 @@ Tests fail while any of them is out of date.
 
 import inspect
 import re
-import subprocess
-import sys
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -31,6 +29,10 @@ from os import PathLike
 from typing import Any, Literal, TypedDict
 
 from hydroreport.settings.signatures import Data, Runs
+
+# fmt: off
+# ruff: noqa: E501
+
 '''
 
 
@@ -51,8 +53,9 @@ def keywords_module() -> str:
         for name in names:
             lines.append(f"    {name}: {options[name].parse.accepts} | None")
             lines.append(f'    """{options[name].help}"""')
+        lines.append("\n")
         base = class_name
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines).rstrip() + "\n"
 
 
 def table(headings: str, rows: list[list[Any]]) -> str:
@@ -182,7 +185,6 @@ def refreshed(page: str) -> str:
 
 if __name__ == "__main__":
     KEYWORDS_PATH.write_text(keywords_module(), "utf-8")
-    subprocess.run([sys.executable, "-m", "ruff", "format", "--quiet", KEYWORDS_PATH], check=True)
     for path in ROOT.glob("docs/*.md"):
         if (page := refreshed(path.read_text("utf-8"))) != path.read_text("utf-8"):
             path.write_text(page, "utf-8")

@@ -43,7 +43,7 @@ def test_the_first_commands_run():
     Path("pairs.csv").write_text("station,obs,sim,Q,A,B\nx,1,2,1,2,1\nx,2,3,2,3,2\ny,4,4,4,5,3\n")
     lines = "".join(blocks("getting-started.md", "sh")).replace("\\\n", "").splitlines()
     commands = [shlex.split(line)[1:] for line in lines if line.startswith("hydroreport")]
-    assert len(commands) == 4
+    assert len(commands) == 5
     for command in commands:
         done = CliRunner().invoke(main, [*command, "--plots", "rec"], catch_exceptions=False)
         assert done.exit_code == 0, done.output
