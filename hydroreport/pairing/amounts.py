@@ -19,6 +19,8 @@ def adds_up(called: Sequence[str], unit: str) -> bool | None:
         return False
     if dimension == "length" and unit not in ("mm", "in"):
         return amount_or_rate and not names.is_level(name)
+    if "eta" in names.words(name):
+        return None  # in lower case it is as often a water level as the actual evapotranspiration
     if names.says(name, "amounts"):
         return True
     # A mass of nitrogen may be a load or a store, while a wave height in mm is no amount.

@@ -12,7 +12,8 @@ from hydroreport.vocabulary import names, word_set
 Side = Literal["observed", "predicted"]
 
 _EMPTY_WORDS = {"value", "values", "valor", "data"}
-_BRACKET = re.compile(r"[(\[]([^()\[\]]{1,14})[)\]]")
+_LONGEST_SYMBOL = 14
+_BRACKET = re.compile(r"[(\[]([^()\[\]]{1,40})[)\]]")
 # A number, a version, a lettered run, or a word with a capital as names have.
 _PLAINLY_A_REMARK = re.compile(r"[\d\W]+[a-d]?|\d[dD]|[vV][\d.]+|[A-Z]|[A-Z][a-z]{3,}.*")
 
@@ -84,8 +85,11 @@ def _is_plain_annotation(name: str) -> bool:
 
 def _unknown_label(name: str) -> str:
     for label in map(str.strip, _BRACKET.findall(name)):
-        if is_listed(label, "unit_words"):
+        is_rate = "/" in label and any(map(is_unit, names.words(label)))
+        if is_rate or not word_set("sides", "unit_words").isdisjoint(names.plain_words(label)):
             return label
+        if len(label) > _LONGEST_SYMBOL:
+            continue
         remarks = names.side_words() | word_set("sides", "remarks")
         remark = not remarks.isdisjoint(names.plain_words(label)) or names.quantity_named(label)
         if not remark and not names_a_known_model(label) and not _PLAINLY_A_REMARK.fullmatch(label):

@@ -89,15 +89,14 @@ class UnitRecord:
         """A setting may go by the observed name of a parameter that a model calls otherwise."""
         if observed is None or not self.settings.model_unit:
             return []
+        if len(side.parameters) == 1 and (len(observed.parameters) == 1 or not parameter.name):
+            return [alias for own in observed.parameters for alias in own.aliases]
         key, mapped = names.parameter_key(parameter.name), self.settings.parameter_map
-        return [
-            alias
-            for own in observed.parameters
-            if len(side.parameters) == len(observed.parameters) == 1
-            or (not parameter.name and len(side.parameters) == 1)
-            or names.parameter_key(mapped.of(*own.aliases) or own.name) == key
-            for alias in own.aliases
-        ]
+        aliases: list[str] = []
+        for own in observed.parameters:
+            if names.parameter_key(mapped.of(*own.aliases) or own.name) == key:
+                aliases += own.aliases
+        return aliases
 
     def check_shared_units(self, observed: SeriesSet, models: Sequence[SeriesSet]) -> None:
         """Refuse a unit that is given for all when the files state another for every series."""

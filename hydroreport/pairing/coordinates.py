@@ -97,12 +97,28 @@ def find_coordinates(table: pd.DataFrame, time: str | None, taken: Collection[st
         return min(able, key=lambda column: fold(column) != wanted, default=None)
 
     layer = next((column for column in free if is_listed(column, "layers")), None)
-    parameter, depth = playing("parameter"), playing("depth") or layer
+    parameter = playing("parameter") or _proven_parameter(table, free)
+    depth = playing("depth") or layer
+    free = [column for column in free if column != parameter]
     keys = [column for column in (time, parameter, depth) if column]
     station = _named_station(table, free, time) or _proven_station(table, free, time, keys)
     return Coordinates(
         table, time, station, parameter, playing("unit"), playing("statistic"), depth
     )
+
+
+def _proven_parameter(table: pd.DataFrame, free: Sequence[str]) -> str | None:
+    """A column of another name, such as `species`, whose labels are all well-known quantities."""
+    for column in free:
+        if table[column].dtype.kind != "O" or role(column) or column_name(column).side:
+            continue
+        labels = [str(label) for label in _sample(table[column]).unique()]
+        if (
+            all(map(names.quantity_named, labels))
+            and len(set(map(names.parameter_key, labels))) > 1
+        ):
+            return column
+    return None
 
 
 def _named_station(table: pd.DataFrame, free: Sequence[str], time: str | None) -> str | None:
@@ -157,10 +173,11 @@ def _proven_station(
             continue
         if any(is_listed(column, key) for key in ("replicates", "models", "runs")):
             continue
-        # Under "USGS gage" stand labels, and under "Bridge station" may stand its values.
         identifier = is_listed(column, "identifiers")
         if _ends_as_stations_do(column):
-            identifier = table[column].dtype.kind == "O" or not (time and table[time].is_unique)
+            # Numbers under "dew point" are values, and so are those of a wide "Bridge station".
+            numbered = _is_certain(column) and not (time and table[time].is_unique)
+            identifier = numbered or table[column].dtype.kind == "O"
         if not (identifier or time) or not could_be_labels(table[column]):
             continue
         if not 2 <= table[column].nunique() <= len(table) / 2:

@@ -60,7 +60,9 @@ def match_rows(observed: SeriesSet, model: SeriesSet) -> Match:
 def match_series(observed: SeriesSet, run: SeriesSet, settings: Settings, lone: LoneNames) -> Match:
     """Match the series of separate tables by their stations and their parameters."""
     stations = _match_stations(observed, run, settings)
-    observed_series = [s for s in observed.series if stations is None or s.station in stations]
+    observed_series = [
+        series for series in observed.series if stations is None or series.station in stations
+    ]
     parameters = _match_parameters(observed, observed_series, run, settings, lone)
     if stations is None:
         stations = _lone_station(observed, run, parameters, lone)
@@ -169,7 +171,9 @@ def _match_parameters(
 ) -> dict[Parameter, str]:
     """The name of the run's parameter for each observed one that has a partner."""
     wanted, offered = _parameters(observed.series), _parameters(run.series)
-    unit_of = {p.name: p.unit for side in (run, observed) for p in side.parameters}
+    unit_of = {
+        parameter.name: parameter.unit for parameter in (*run.parameters, *observed.parameters)
+    }
 
     def key_as_weighed(name: str) -> Hashable:
         return names.as_weighed(names.quantity_named(name), unit_of.get(name, "")) or name
@@ -198,14 +202,22 @@ def _match_parameters(
     }
     if not partners:
         raise _no_partner("parameter", wanted, offered, run)
-    # Of nitrate as N and nitrate as NO3, the one that the run's unit fits is the one meant.
+    return _with_fitting_units(partners, run)
+
+
+def _with_fitting_units(partners: dict[Parameter, str], run: SeriesSet) -> dict[Parameter, str]:
+    """Of nitrate as N and nitrate as NO3, keep the one that the run's unit fits."""
     fitting = {
         parameter
         for parameter, name in partners.items()
-        if any(p.name == name and _could_convert(parameter, p) for p in run.parameters)
+        if any(other.name == name and _could_convert(parameter, other) for other in run.parameters)
     }
     served = {parameter.name for parameter in fitting}
-    return {p: name for p, name in partners.items() if p in fitting or p.name not in served}
+    return {
+        parameter: name
+        for parameter, name in partners.items()
+        if parameter in fitting or parameter.name not in served
+    }
 
 
 def _could_convert(one: Parameter, other: Parameter) -> bool:
@@ -256,18 +268,17 @@ def _lone_station(
 ) -> dict[str, str]:
     """Where one side names no station: the one station of the other side that it can be."""
     partners = set(parameters.values())
-    sides = (
-        [s for s in observed.series if s.parameter in parameters],
-        [s for s in run.series if s.parameter.name in partners],
-    )
-    wanted, offered = (
-        _stations(_at_station(series, lone) if len(_stations(series)) > 1 else series)
-        for series in sides
-    )
+
+    def able_stations(series: Sequence[Series]) -> list[str]:
+        return _stations(_at_station(series, lone) if len(_stations(series)) > 1 else series)
+
+    wanted = able_stations([series for series in observed.series if series.parameter in parameters])
+    offered = able_stations([series for series in run.series if series.parameter.name in partners])
     if len(wanted) > 1 or len(offered) > 1:
-        code, able = ("run-names-no-station", wanted)
         if len(wanted) == 1:
-            code, able = ("observations-name-no-station", offered)
+            code, able = "observations-name-no-station", offered
+        else:
+            code, able = "run-names-no-station", wanted
         choices = [Choice(Message("the-name", name=name), "stations", [name]) for name in able]
         question = Message(code, run=run.model, stations=able)
         raise InputError(question, choices[:_MOST_CHOICES])

@@ -75,6 +75,11 @@ def model_names(groups: Sequence[PairColumns]) -> list[str]:
     return list(dict.fromkeys(model for columns in groups for model in columns.models))
 
 
+def columns_of(groups: Sequence[PairColumns]) -> list[str]:
+    """The observed and the predicted columns of all the groups."""
+    return [column for group in groups for column in (group.observed, *group.models.values())]
+
+
 def pair_columns(
     table: pd.DataFrame, settings: Settings, models: Sequence[str]
 ) -> list[PairColumns]:
@@ -125,7 +130,7 @@ def _may_be_no_observation(table: pd.DataFrame, group: PairColumns, numeric: Seq
     of_models = [names.quantity_mentioned(column_name(c).stem) for c in group.models.values()]
     if name.stem and (quantity is None or quantity in of_models):
         return False
-    used = {group.observed, *group.models.values()}
+    used = set(columns_of([group]))
     rivals = [column for column in numeric if column not in used and _could_be_values(column)]
     if name.stem:
         doubtful = quantity in word_set("sides", "conditions")
@@ -143,10 +148,15 @@ def _may_be_no_observation(table: pd.DataFrame, group: PairColumns, numeric: Seq
     # The numbers settle it if the predictions follow this column, and no other far better.
     predicted = numbers(table, next(iter(group.models.values()))).values
     observed = numbers(table, group.observed).values
-    error = _usual_size(predicted - observed)
-    if any(2 * _usual_size(predicted - numbers(table, c).values) < error for c in rivals):
-        return True
-    return doubtful and error > _usual_size(observed)
+    error, size = _usual_size(predicted - observed), _usual_size(observed)
+    for column in rivals:
+        far_better = 2 * _usual_size(predicted - numbers(table, column).values) < error
+        if names.quantity_mentioned(column) or role(column):
+            if far_better or (doubtful and error > size):
+                return True
+        elif far_better and error > size / 4:  # otherwise it may be just another model
+            return True
+    return False
 
 
 def _could_be_values(column: str) -> bool:
@@ -180,11 +190,12 @@ def _for_models(
     short_names = {fold(model): model for model in model_names(groups)}
     if len(groups) > 1 and all(fold(model) in short_names for model in models):
         wanted = [short_names[fold(model)] for model in models]
-        return [
-            PairColumns(group.observed, {m: group.models[m] for m in wanted if m in group.models})
-            for group in groups
-            if any(model in group.models for model in wanted)
-        ]
+        narrowed = []
+        for group in groups:
+            columns = {model: group.models[model] for model in wanted if model in group.models}
+            if columns:
+                narrowed.append(PairColumns(group.observed, columns))
+        return narrowed
     family = _families(table, numeric).get(observed or "", {})
     by_short_name = {fold(model): column for model, column in family.items()}
     chosen: dict[str, str] = {}
@@ -199,7 +210,8 @@ def _for_models(
     if observed is not None:
         return [PairColumns(observed, chosen)]
     others = [column for column in numeric if column not in chosen.values()]
-    able = [g.observed for g in groups if set(chosen.values()) <= set(g.models.values())]
+    wanted_columns = set(chosen.values())
+    able = [group.observed for group in groups if wanted_columns <= set(group.models.values())]
     able = able or _observed_columns(table, others)
     if len(able) != 1:
         raise _which_is_observed(table, others)
@@ -215,7 +227,9 @@ def _by_name(
     if lettered and observed in (None, letters["o"]):
         return [PairColumns(letters["o"], {letters["p"]: letters["p"]})]
     able = [observed] if observed else _observed_columns(table, numeric)
-    families = {c: models for c, models in _families(table, numeric).items() if c in able}
+    families = {
+        column: models for column, models in _families(table, numeric).items() if column in able
+    }
     if len(families) > 1:
         return [PairColumns(column, models) for column, models in families.items()]
     able = list(families) or able

@@ -24,6 +24,7 @@ from hydroreport.pairing.coordinates import (
 from hydroreport.pairing.pair_columns import (
     UNNAMED_MODEL,
     PairColumns,
+    columns_of,
     model_names,
     offered_models,
     pair_columns,
@@ -51,7 +52,7 @@ def describe_table(table: pd.DataFrame, settings: Settings) -> StudyData:
     stacked = stacked_column(table, settings.by)
     selected = stacked.selected([m for m in settings.models if m not in table]) if stacked else []
     groups = pair_columns(table, settings, () if selected else settings.models)
-    used = [column for group in groups for column in (group.observed, *group.models.values())]
+    used = columns_of(groups)
     time, time_refusal = _time_column(table, used, settings)
     coordinates = find_coordinates(table, time, [*used, stacked.column] if stacked else used)
     if coordinates.depth and not _holds_depths(table, coordinates.depth):
@@ -68,11 +69,11 @@ def describe_table(table: pd.DataFrame, settings: Settings) -> StudyData:
     own_times = {} if settings.time else _times_of_each_side(table, groups)
     if own_times:
         observed = with_times(observed, table, own_times[groups[0].observed], settings)
-        for i, model in enumerate(models):
-            column = next(g.models[str(model.model)] for g in groups if model.model in g.models)
-            models[i] = with_times(
-                with_depths(model, coordinates), table, own_times[column], settings
-            )
+        # With times of their own, the sides are one group of columns.
+        models = [
+            with_times(with_depths(model, coordinates), table, own_times[column], settings)
+            for model, column in zip(models, groups[0].models.values(), strict=True)
+        ]
         time_refusal = None
     elif time:
         try:
@@ -162,10 +163,12 @@ def _unit_column(
         return for_side[0]
     if model and (unit_of(table, column) or settings.model_unit.of(model, column)):
         return None
-    repeated = [other for other in table.columns if role(_bare_name(other)) == "unit"]
-    if len(repeated) > 1 and len(set(map(_bare_name, repeated))) == 1:
-        return _beside(table, column, repeated, groups)
-    return coordinates.unit
+    shared = coordinates.unit
+    if shared is None:
+        return None
+    # A second column "unit" is read as "unit #2".
+    again = [other for other in coordinates.unit_columns if other.startswith(f"{shared} #")]
+    return _beside(table, column, [shared, *again], groups) if again else shared
 
 
 def _beside(
@@ -173,7 +176,7 @@ def _beside(
 ) -> str:
     """Of columns that recur for each side, as in `Date, obs, Date, sim`, the one for `column`."""
     place = list(table.columns).index
-    first_values = min(place(c) for g in groups for c in (g.observed, *g.models.values()))
+    first_values = min(map(place, columns_of(groups)))
     before = [other for other in repeated if place(other) < place(column)]
     after = [other for other in repeated if place(other) > place(column)]
     if first_values < place(repeated[0]) and after:
@@ -201,8 +204,10 @@ def _times_of_each_side(table: pd.DataFrame, groups: Sequence[PairColumns]) -> d
             return sided[side]
         return nearest
 
-    chosen = {group.observed: time_for(group.observed, "observed") for group in groups}
-    chosen |= {c: time_for(c, "predicted") for group in groups for c in group.models.values()}
+    chosen = {}
+    for group in groups:
+        chosen[group.observed] = time_for(group.observed, "observed")
+        chosen |= {column: time_for(column, "predicted") for column in group.models.values()}
     distinct = list(dict.fromkeys(chosen.values()))
     if all(table[time].equals(table[distinct[0]]) for time in distinct):
         return {}
@@ -267,7 +272,7 @@ def _what_was_taken(
         messages.append(Message("took-observed" if settings.models else "took-both", **taken))
     elif not settings.models:
         messages.append(Message("took-models", **taken))
-    used = {column for group in groups for column in (group.observed, *group.models.values())}
+    used = set(columns_of(groups))
     spare = [
         column
         for column in numeric_columns(table)

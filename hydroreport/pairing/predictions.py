@@ -196,8 +196,8 @@ class RunAtObservations:
         """The start and the end of each row's interval, on the run's timeline."""
         target = target._replace(zone=target.zone or self.run.stamps.zone)
         step = target.statistic.step
-        start, end = step.bounds(self.rows.time[chosen])
-        start, end = (on_timeline(bound, step, source.step, target) for bound in (start, end))
+        bounds = step.bounds(self.rows.time[chosen])
+        start, end = (on_timeline(bound, step, source.step, target) for bound in bounds)
         return start, end
 
     def _summarise(
@@ -266,9 +266,8 @@ class RunAtObservations:
         if self.run.stamps.zone and not step.of_calendar:
             time = zones.to_clock(time, self.targets[series].zone)
         middles = time[gaps] + (time[gaps + 1] - time[gaps]) // 2
-        return np.insert(time, gaps + 1, middles).view(zones.STAMP), np.insert(
-            held, gaps + 1, np.nan
-        )
+        time = np.insert(time, gaps + 1, middles)
+        return time.view(zones.STAMP), np.insert(held, gaps + 1, np.nan)
 
     def account_for_rows(self, scored: Ints) -> RunRows:
         """Which rows of the run's table went into the scored pairs, and why the others did not."""

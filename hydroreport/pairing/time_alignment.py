@@ -67,11 +67,12 @@ def align_in_time(
     timed_runs = [_timed_run(timed_observed, *run, subjects, settings) for run in runs]
     for side in (timed_observed, *timed_runs):
         messages += side.conventions()
+    matched_runs = [(run, match) for run, (_, match) in zip(timed_runs, runs, strict=True)]
     targets = []
     for series, (_, parameter) in enumerate(observed.series):
         partners = [
             (run, int(match.partners[series]))
-            for run, (_, match) in zip(timed_runs, runs, strict=True)
+            for run, match in matched_runs
             if match.partners[series] >= 0 and parameter not in refusals
         ]
         try:
@@ -95,7 +96,7 @@ def align_in_time(
     readers, predicted = [], []
     # NumPy works outside the interpreter's lock, so threads are enough to use every core.
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        jobs = [pool.submit(read, run, m) for run, (_, m) in zip(timed_runs, runs, strict=True)]
+        jobs = [pool.submit(read, run, match) for run, match in matched_runs]
         for job in track(jobs, "Pairing"):
             reader, column, own_messages = job.result()
             readers.append(reader)

@@ -75,6 +75,39 @@ def test_labels_that_repeat_the_observations_are_models(column):
     assert scores(f"{column},obs,sim / a,1,1 / a,2,2 / b,1,3 / b,2,4") == [(2, 0), (2, 2)]
 
 
+@pytest.mark.parametrize("other", ["1.5,2.5,3.5", "100,200,300"])
+def test_counted_observations_beside_a_column_that_says_nothing(other):
+    table = pd.DataFrame({"obs": [1, 2, 3], "sim": [1.5, 2.5, 3.5]})
+    assert scores(table.assign(other=[float(cell) for cell in other.split(",")])) == [(3, 0.5)]
+
+
+@pytest.mark.parametrize("column", ["species", "pollutant", "type", "var"])
+def test_labels_that_are_quantities_are_parameters(column):
+    text = f"{column},obs,sim / TN,1,2 / TN,3,4 / flow,5,7 / flow,7,9"
+    assert scores(text) == [(2, 1), (2, 2)]
+
+
+@pytest.mark.parametrize("column", ["dew point", "set point", "distance to outlet"])
+def test_numbers_under_a_name_that_only_ends_like_a_station(column):
+    assert scores(f"{column},obs,sim / 1,1,2 / 1,3,4 / 2,5,6 / 2,7,8") == [(4, 1)]
+
+
+@pytest.mark.parametrize("column", ["bottle", "duplicate", "instrument"])
+def test_repeated_samples_are_no_stations(column):
+    samples = pd.concat([dated("TP", [1, 4], **{column: label}) for label in "ab"])
+    assert scores(samples, runs={"A": dated("TP", [2, 5])}) == [(4, 1)]
+
+
+@pytest.mark.parametrize("label", ["Fathoms", "varas cúbicas por segundo", "max gal/xx"])
+def test_an_unknown_unit_in_words_is_asked_about(label):
+    assert answers(f"obs (m),sim ({label}) / 1,2 / 4,5") == [[(2, 1)]]
+
+
+def test_a_flume_level_in_mm_is_not_summed():
+    runs = {"A": dated("eta (mm)", [2] * 12, "15min")}
+    assert scores(dated("eta (mm)", [1] * 3, "h"), runs=runs) == [(3, 1)]
+
+
 def test_a_well_known_model_beside_a_named_quantity():
     assert scores("Q_obs,Q_sim,HBV_sim / 1,2,3 / 4,5,6") == [(2, 1), (2, 2)]
 
