@@ -263,11 +263,11 @@ def _study(inputs: Inputs, cache: StepCache) -> Study:
     return cache.get("select", (pairs, settings.key("select")), lambda: select(pairs, settings))
 
 
+Source = Data | Paired | Example | Settings | Evaluation | None
+
+
 @shows_settings()
-def evaluate(
-    source: Data | Paired | Example | Settings | Evaluation | None = None,
-    **settings: Unpack[EvaluateKeywords],
-) -> Evaluation:
+def evaluate(source: Source = None, **settings: Unpack[EvaluateKeywords]) -> Evaluation:
     """Score models against observations.
 
     The usual settings are `observed`, `models`, `by`, `runs`, `indicators`, `periods` and
