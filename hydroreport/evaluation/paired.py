@@ -47,7 +47,7 @@ class Paired(Reusable):
         return "\n".join([str(summary), *self.notes])
 
 
-@shows_settings()
+@shows_settings
 def pair(observations: Data, runs: Runs, **settings: Unpack[PairKeywords]) -> Paired:
     """Pair observations with model runs that have their own times.
 

@@ -61,7 +61,7 @@ class Evaluation(Reusable):
         self._bootstrap = cache.get("bootstrap", key, lambda: Bootstrap(settings))
         self._assessment = Assessment(study, self._selection, self._bootstrap, settings)
 
-    @shows_settings(defaults=False)
+    @shows_settings
     def replace(self, **changes: Unpack[ReplaceKeywords]) -> "Evaluation":
         """Make another evaluation with some settings changed.
 
@@ -266,7 +266,7 @@ def _study(inputs: Inputs, cache: StepCache) -> Study:
 Source = Data | Paired | Example | Settings | Evaluation | None
 
 
-@shows_settings()
+@shows_settings
 def evaluate(source: Source = None, **settings: Unpack[EvaluateKeywords]) -> Evaluation:
     """Score models against observations.
 

@@ -26,28 +26,25 @@ Data = str | PathLike[str] | bytes | IO[Any] | TableLike | Mapping[Any, Any]
 Runs = Mapping[str, Data] | Data
 
 
-def shows_settings(*, defaults: bool = True) -> Callable[[Function], Function]:
+def shows_settings(function: Function) -> Function:
     """Spell out a function's `**settings: Unpack[...]` in its signature and its docstring.
 
-    The function itself is not wrapped, so it can still refuse an unknown keyword in its own
-    words. Without `defaults`, each default is shown as `...`, which stands for "unchanged".
+    The function is not wrapped, so it still refuses an unknown keyword in its own words.
     """
-
-    def decorate(function: Function) -> Function:
-        signature = inspect.signature(function)
-        *parameters, keywords = signature.parameters.values()
-        types = get_args(keywords.annotation)[0].__annotations__
-        entries = []
-        for name, option in Settings.options().items():
-            if name not in types:
-                continue
-            default = None if option.default in ((), {}) else option.default
-            parameter = inspect.Parameter(name, keywords.KEYWORD_ONLY, annotation=types[name])
-            parameters.append(parameter.replace(default=default if defaults else ...))
-            entries.append(f"{name} : {option.parse.accepts}, optional\n    {option.help}\n")
-        function.__dict__["__signature__"] = signature.replace(parameters=parameters)
-        entry = re.compile(rf"^\*\*{keywords.name}\n(    .*\n)+", re.MULTILINE)
-        function.__doc__ = entry.sub(lambda _: "".join(entries), inspect.getdoc(function) or "")
-        return function
-
-    return decorate
+    signature = inspect.signature(function)
+    *parameters, keywords = signature.parameters.values()
+    types = get_args(keywords.annotation)[0].__annotations__
+    entries = []
+    for name, option in Settings.options().items():
+        if name not in types:
+            continue
+        default = None if option.default in ((), {}) else option.default
+        if keywords.name == "changes":
+            default = ...  # a setting that is left out stays as it was
+        parameter = inspect.Parameter(name, keywords.KEYWORD_ONLY, default=default)
+        parameters.append(parameter.replace(annotation=types[name]))
+        entries.append(f"{name} : {option.parse.accepts}, optional\n    {option.help}\n")
+    function.__dict__["__signature__"] = signature.replace(parameters=parameters)
+    entry = re.compile(rf"^\*\*{keywords.name}\n(    .*\n)+", re.MULTILINE)
+    function.__doc__ = entry.sub(lambda _: "".join(entries), inspect.getdoc(function) or "")
+    return function
