@@ -24,7 +24,7 @@ __all__ = [
 ]
 
 # Imported on first use, so that copying the course loads no widgets.
-_HOMES = {
+_MODULES = {
     "machinery.capstone": ("Capstone",),
     "displays": ("preview", "show_figures", "show_flags"),
     "machinery.lesson": ("Lesson",),
@@ -34,9 +34,9 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    for home, names in _HOMES.items():
+    for module, names in _MODULES.items():
         if name in names:
-            return getattr(import_module(f"{__name__}.{home}"), name)
+            return getattr(import_module(f"{__name__}.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hydroreport.errors import InputError
 from hydroreport.files import write_files
+from hydroreport.messages import Message
 
 START = "00-start.ipynb"
 
@@ -14,21 +15,22 @@ def copy_course(folder: Path) -> str:
     """Copy the files that `folder` lacks, and say what was copied and what was kept."""
     folder = folder.expanduser()
     if os.path.isfile(folder):  # noqa: PTH113 (never raises)
-        raise InputError(f"{folder} is a file. Give a folder for the lessons.")
-    shipped = sorted(files("hydroreport.notebooks").iterdir(), key=lambda each: each.name)
+        raise InputError(Message("course-needs-folder", folder=folder))
     course = {
-        folder / f.name: f.read_bytes() for f in shipped if f.name.endswith((".ipynb", ".md"))
+        folder / file.name: file.read_bytes()
+        for file in files("hydroreport.notebooks").iterdir()
+        if file.name.endswith((".ipynb", ".md"))
     }
     missing = {path: content for path, content in course.items() if not os.path.lexists(path)}
     write_files(missing)
-    kept = [path for path in course if path not in missing]
-    edited = [path.name for path in kept if not _holds(path, course[path])]
-    lines = [f"Copied {len(missing)} of the course's {len(course)} files to {folder}."]
-    if unchanged := len(kept) - len(edited):
-        lines.append(f"Already there and up to date: {unchanged}.")
+    kept = sorted(course.keys() - missing.keys())
+    edited = [path.name for path in kept if not _has_content(path, course[path])]
+    lines = [Message("course-copied", count=len(missing), total=len(course), folder=folder)]
+    if len(kept) > len(edited):
+        lines.append(Message("course-up-to-date", count=len(kept) - len(edited)))
     if edited:
-        lines.append(f"Kept your own {', '.join(edited)}. Rename one to get a fresh copy.")
-    return "\n".join(lines)
+        lines.append(Message("course-kept", names=edited))
+    return "\n".join(map(str, lines))
 
 
 def open_course(folder: Path, *, port: int | None, browser: bool) -> None:
@@ -38,7 +40,7 @@ def open_course(folder: Path, *, port: int | None, browser: bool) -> None:
     open_lab(folder.expanduser(), START, port=port, browser=browser)
 
 
-def _holds(path: Path, content: bytes) -> bool:
+def _has_content(path: Path, content: bytes) -> bool:
     try:
         return path.read_bytes() == content
     except OSError:

@@ -10,14 +10,15 @@ from IPython.display import HTML
 from hydroreport.advice import Flag
 from hydroreport.evaluation import Evaluation
 from hydroreport.figures import FIGURES
-from hydroreport.lessons.machinery.scripts import styles, view
+from hydroreport.lessons.machinery.texts import styles, view
 from hydroreport.panel.widgets.controls import box
-from hydroreport.panel.widgets.fragments import download_link, fragment
+from hydroreport.panel.widgets.fragments import download_link, fragment, framed_page
 
 _PIXELS_PER_INCH = 92
 
 
 def figures_html(result: Evaluation, size: str = "full") -> str:
+    """The 1:1 plot and the REC curve as HTML."""
     gallery = result.gallery
     pictures = [
         (
@@ -31,12 +32,12 @@ def figures_html(result: Evaluation, size: str = "full") -> str:
 
 
 def flags_html(flags: Iterable[Flag], opened: int | None) -> str:
-    """The first `opened` show their findings, and all do if that is None."""
-    worded = [
+    """Flags as HTML. The first `opened` show their findings, and all do if that is None."""
+    items = [
         (flag.level, fragment("flag", flag, opened is None or place < opened))
         for place, flag in enumerate(flags)
     ]
-    return view("flags", worded)
+    return view("flags", items)
 
 
 def show_figures(result: Evaluation) -> HTML:
@@ -53,7 +54,6 @@ def preview(path: str | Path) -> w.VBox:
     """An HTML report in a frame, under a link that downloads it."""
     path = Path(path)
     content = path.read_bytes()
-    # Without a base, the links of the contents would lead to the notebook's own address.
-    page = content.decode().replace("<head>", '<head><base href="about:srcdoc">', 1)
+    page = framed_page(content.decode())
     link = w.HTML(download_link(path.name, content))
     return box("panel lesson", styles(), box("stack talk", link, w.HTML(view("frame", page))))

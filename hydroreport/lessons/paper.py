@@ -1,4 +1,4 @@
-"""Our figures for the three case studies, beside those that Sobenko et al. (2023) print."""
+"""The figures for the three case studies, beside those that Sobenko et al. (2023) print."""
 
 from functools import cache
 
@@ -24,10 +24,10 @@ _READINGS = {"as_printed": "α as printed", "sqrt_f": "α with exponent −1", "
 
 
 def beside_table2(case: str) -> pd.DataFrame:
-    """Table 2's columns for `friction`, `microtube` or `orifice`, each with ours beside it."""
+    """Table 2's columns for `friction`, `microtube` or `orifice`, each beside the computed one."""
     trial = Trial(_case(case))
     columns = {}
-    for model, printed in zip(trial.result.assessment.study.models, _published(case), strict=True):
+    for model, printed in zip(trial.models, _published(case), strict=True):
         columns[model, "Table 2"] = {
             _label(key): f"{value:.{_decimals(case, key)}f}" for key, value in printed.items()
         }
@@ -38,7 +38,7 @@ def beside_table2(case: str) -> pd.DataFrame:
 
 
 def beside_the_text() -> pd.DataFrame:
-    """The shares that the paper's text quotes, and ours."""
+    """The shares that the paper's text quotes, beside the computed ones."""
     rows = {
         (case, model, find(key).name): {
             "Paper (%)": f"{share:.1f}",
@@ -57,8 +57,8 @@ def shaikh_readings() -> pd.DataFrame:
     rows = {"Table 2": {_label(key): f"{printed[key]:g}" for key in keys}}
     for reading, name in _READINGS.items():
         predicted = shaikh(table["Re"], table["Relative roughness"], reading=reading)
-        found = score(observed=table["Colebrook-White"], predicted=predicted, indicators=keys)
-        rows[name] = {_label(key): significant(found[key]) for key in keys}
+        scores = score(observed=table["Colebrook-White"], predicted=predicted, indicators=keys)
+        rows[name] = {_label(key): significant(scores[key]) for key in keys}
     return pd.DataFrame(rows).T
 
 
@@ -76,13 +76,14 @@ def _published(case: str) -> list[dict[str, float]]:
 
 def _decimals(case: str, key: str) -> int:
     """As many as the paper prints."""
-    return (3 if case == "friction" else 4) - 2 * (find(key).unit == "%")
+    decimals = 3 if case == "friction" else 4
+    return decimals - 2 if find(key).unit == "%" else decimals
 
 
 def _label(key: str) -> str:
     indicator = find(key)
-    return indicator.symbol + " (%)" * (indicator.unit == "%")
+    return f"{indicator.symbol} (%)" if indicator.unit == "%" else indicator.symbol
 
 
 def _source(case: str) -> str:
-    return "Simulated" if _case(case).assessment.study.pairs.sources[0].simulated else "Computed"
+    return "Simulated" if Trial(_case(case)).simulated else "Computed"

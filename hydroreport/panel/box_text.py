@@ -5,16 +5,21 @@ from collections.abc import Mapping
 from typing import Any
 
 from hydroreport.errors import InputError
+from hydroreport.messages import Message
 from hydroreport.settings import EVERY
 from hydroreport.settings.options import Option
 
-# An empty box means the default, so this stands for no missing codes at all.
+# An empty box means the default, so this word stands for an empty list.
 NONE = "none"
 
 
 def as_text(value: Any, option: Option) -> str:
+    """Write a setting's value as the user would type it."""
     if isinstance(value, Mapping):
-        parts = (f"{'' if k == EVERY else f'{k} = '}{as_text(v, option)}" for k, v in value.items())
+        parts = []
+        for name, item in value.items():
+            prefix = "" if name == EVERY else f"{name} = "
+            parts.append(prefix + as_text(item, option))
         return ("; " if option.form == "shared" else "\n").join(parts)
     if isinstance(value, tuple):
         return "\n".join(value)
@@ -26,19 +31,19 @@ def as_text(value: Any, option: Option) -> str:
 
 
 def as_value(text: str, option: Option) -> Any:
-    """What `Settings.replace` takes; None, for the default, if nothing is typed."""
+    """Read typed text as `Settings.replace` takes it. An empty box gives None, the default."""
     if not text.strip() or option.form == "one":
         return text.strip() or None
     parts = re.split("[;\n]" if option.form == "shared" else "\n", text)
     parts = [part.strip() for part in parts if part.strip()]
     if option.form == "list":
         return parts
-    named = {}
+    values = {}
     for part in parts:
-        name, _, value = (each.strip() for each in part.rpartition("="))
+        name, _, value = map(str.strip, part.rpartition("="))
         if not name and option.form == "named":
-            raise InputError(f"Write each line as {option.metavar}; {part!r} is not.")
-        if (name or EVERY) in named:
-            raise InputError(f"There are two values for {name or 'all'}. Keep one.")
-        named[name or EVERY] = value
-    return named
+            raise InputError(Message("panel-line-needs-name", form=option.metavar, line=part))
+        if (name or EVERY) in values:
+            raise InputError(Message("panel-two-values", name=name))
+        values[name or EVERY] = value
+    return values

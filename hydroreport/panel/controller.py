@@ -1,29 +1,19 @@
-"""How widgets reach the session: through the worker, with errors turned into messages."""
+"""How widgets reach the session: through the worker, with every error turned into a notice."""
 
-import logging
 from collections.abc import Callable
 from typing import Any
 
 from IPython import get_ipython
 from ipywidgets import Widget
 
-from hydroreport.errors import InputError
 from hydroreport.messages import naming_options
-from hydroreport.panel.labels import panel_option
-from hydroreport.panel.state.outcome import Stage
-from hydroreport.panel.state.session import Change, Message, Session
+from hydroreport.panel.labels import error_text, panel_option, words
+from hydroreport.panel.state.session import Change, Notice, Session
+from hydroreport.panel.state.setup import Stage
 from hydroreport.panel.worker import Job, Worker
 from hydroreport.progress import Watcher, watching
 
-_TYPING_PAUSE = 0.4
-_log = logging.getLogger(__name__)
-
-
-def explained(error: Exception) -> str:
-    if isinstance(error, InputError):
-        return str(error)
-    _log.debug("The panel met an error", exc_info=error)
-    return f"hydroreport failed here, and your set-up is kept. {type(error).__name__}: {error}"
+_TYPING_PAUSE = 0.4  # seconds
 
 
 def from_browser() -> bool:
@@ -32,55 +22,72 @@ def from_browser() -> bool:
     return bool(kernel and kernel.get_parent().get("header", {}).get("msg_type") == "comm_msg")
 
 
-class Desk:
-    def __init__(
-        self, session: Session, draw: Job, busy: Callable[[bool], None], progress: Watcher
-    ) -> None:
-        self.session, self._progress = session, progress
-        self.worker = Worker(lambda: self._guarded(draw), busy)
-        # Only a browser needs to be kept alive. A script or a cell expects the work done.
-        self.background = False
+class Controller:
+    """Runs the user's actions on the session in order, and then has the panel drawn."""
 
-    def do(self, job: Job, *, typing: bool = False) -> None:
-        def fresh() -> None:
-            # A message that came after the click has not been read yet.
-            if self.session.message is seen:
-                self.session.message = None
+    def __init__(
+        self, session: Session, draw: Job, show_busy: Callable[[bool], None], progress: Watcher
+    ) -> None:
+        self.session, self._show_progress = session, progress
+        self.worker = Worker(lambda: self._run(draw), show_busy)
+        # A browser must stay responsive. A script or a cell expects the work to be done.
+        self.in_background = False
+
+    def submit(self, job: Job, *, typing: bool = False) -> None:
+        """Queue an action. While the user is `typing`, the drawing waits for a pause."""
+        notice_on_screen = self.session.notice
+
+        def action() -> None:
+            # A notice that came after the click has not been read yet, so it stays.
+            if self.session.notice is notice_on_screen:
+                self.session.notice = None
             job()
 
-        seen, self.background = self.session.message, from_browser()
-        pause = _TYPING_PAUSE if typing and self.background else 0
-        self.worker.submit(lambda: self._guarded(fresh), pause)
-        if not self.background:
+        self.in_background = from_browser()
+        pause = _TYPING_PAUSE if typing and self.in_background else 0
+        self.worker.submit(lambda: self._run(action), pause)
+        if not self.in_background:
             self.worker.wait()
 
     def change(self, change: Change, needs: Stage = Stage.SCORED) -> None:
-        self.do(lambda: self.session.apply(change, needs))
+        """Queue a change to the set-up. `Session.apply` explains `needs`."""
+        self.submit(lambda: self.session.apply(change, needs))
 
-    def set(self, **settings: Any) -> None:
-        self.change(lambda now: now.state.changed(**settings))
+    def change_settings(self, needs: Stage = Stage.SCORED, /, **settings: Any) -> None:
+        """Queue new values for settings."""
+        self.change(lambda outcome: outcome.setup.changed(**settings), needs)
 
-    def look(self, **choices: Any) -> None:
-        self.do(lambda: self.session.look(**choices))
+    def change_view(self, **choices: Any) -> None:
+        """Queue a change to what is shown. Files that have changed are read again."""
+        self.submit(lambda: self.session.change_view(**choices))
 
-    def watch(self, widget: Widget, handler: Callable[[Any], object]) -> None:
+    def on_input(
+        self, widget: Widget, handler: Callable[[Any], object], trait: str = "value"
+    ) -> None:
         """Call `handler` with each value that the user gives, and none that the drawing sets."""
-        widget.observe(lambda change: self.worker.inside or handler(change.new), "value")
 
-    def settle(self) -> None:
+        def changed(change: Any) -> None:
+            if not self.worker.is_caller:
+                handler(change.new)
+
+        widget.observe(changed, trait)
+
+    def wait(self) -> None:
         """Wait for the work in hand, and for any that a changed file calls for."""
-        self.worker.submit(lambda: self._guarded(self.session.refresh))
+        self.worker.submit(lambda: self._run(self.session.refresh))
         self.worker.wait()
 
-    def report(self, task: str, done: int = 0, total: int = 0) -> None:
-        """Show progress. A drawing ends here if there is newer work."""
-        self.worker.checkpoint()
-        self._progress(task, done, total)
+    def begin(self, code: str, done: int = 0, total: int = 0) -> None:
+        """Show that the task with this message code is under way."""
+        self._progress(words(code), done, total)
 
-    def _guarded(self, job: Job) -> None:
-        with naming_options(panel_option):
-            try:
-                with watching(self.report):
-                    job()
-            except Exception as error:  # a widget's handler has nowhere else to show it
-                self.session.message = Message(explained(error))
+    def _progress(self, task: str, done: int, total: int) -> None:
+        self.worker.checkpoint()
+        self._show_progress(task, done, total)
+
+    def _run(self, job: Job) -> None:
+        try:
+            with naming_options(panel_option), watching(self._progress):
+                job()
+        except Exception as error:  # a widget's handler has nowhere else to show it
+            self.session.notice = Notice(error_text(error))

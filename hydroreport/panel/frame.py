@@ -1,4 +1,4 @@
-"""The panel: a header, the four steps, and the drawing that keeps them in line with the session."""
+"""The panel itself: a header, the four steps, and the drawing that follows the session."""
 
 import time
 from typing import Any
@@ -6,20 +6,31 @@ from typing import Any
 import ipywidgets as w
 
 from hydroreport.evaluation import Evaluation
-from hydroreport.panel.controller import Desk, explained
-from hydroreport.panel.state.outcome import Outcome
-from hydroreport.panel.state.session import Message, Session
+from hydroreport.panel.controller import Controller
+from hydroreport.panel.labels import error_text, words
+from hydroreport.panel.state.session import Notice, Session
+from hydroreport.panel.state.setup import Outcome
 from hydroreport.panel.steps.data import DataStep
 from hydroreport.panel.steps.explore import ExploreStep
 from hydroreport.panel.steps.project import ProjectStep
 from hydroreport.panel.steps.report import ReportStep
-from hydroreport.panel.widgets.columns import Columns
-from hydroreport.panel.widgets.controls import box, button, dressed, mark, reveal, text
-from hydroreport.panel.widgets.downloads import Delivery
-from hydroreport.panel.widgets.fragments import asset, fragment
+from hydroreport.panel.widgets.columns import ColumnPicker
+from hydroreport.panel.widgets.controls import (
+    TabButtons,
+    box,
+    button,
+    named_button,
+    set_class,
+    set_visible,
+    style_sheet,
+    styled,
+    text,
+)
+from hydroreport.panel.widgets.downloads import DownloadLink
+from hydroreport.panel.widgets.fragments import fragment
 from hydroreport.readers import reading_of
 
-_PROGRESS_INTERVAL = 0.15
+_PROGRESS_INTERVAL = 0.15  # seconds
 
 
 class Panel(w.VBox):
@@ -30,112 +41,111 @@ class Panel(w.VBox):
 
     def __init__(self, source: Any = None, **settings: Any) -> None:
         super().__init__()
-        self._session = session = Session(source, settings)
-        self._desk = desk = Desk(session, self._draw, self._show_busy, self._show_progress)
-        self._delivery, self._columns = Delivery(desk), Columns(desk)
-        self._data, self._explore = DataStep(desk), ExploreStep(desk)
-        self._report = ReportStep(desk, self._delivery)
-        self._steps: dict[str, Any] = {
-            "Data": self._data,
-            "Explore": self._explore,
-            "Report": self._report,
-            "Project": ProjectStep(desk, self._delivery),
+        self._session = Session(source, settings)
+        controller = Controller(self._session, self._draw, self._show_busy, self._show_progress)
+        self._controller = controller
+        self._link, self._columns = DownloadLink(controller), ColumnPicker(controller)
+        self._data, self._explore = DataStep(controller), ExploreStep(controller)
+        self._report = ReportStep(controller, self._link)
+        self._steps: dict[str, DataStep | ExploreStep | ReportStep | ProjectStep] = {
+            "data": self._data,
+            "explore": self._explore,
+            "report": self._report,
+            "project": ProjectStep(controller, self._link),
         }
         self._pages = {
-            name: box("page", dressed(step.side, "side"), dressed(step.main, "main"))
+            name: box("page", styled(step.sidebar, "side"), styled(step.main, "main"))
             for name, step in self._steps.items()
         }
-        self._nav = dressed(w.ToggleButtons(options=list(self._steps)), "steps")
-        desk.watch(self._nav, lambda step: desk.look(step=step))
-        self._summary, self._status, self._words = text("summary"), text("status"), text("grow")
-        self._undo = button(
-            "Undo", lambda: desk.do(session.undo), "quiet undo", "Undo the last change"
-        )
-        self._reload = button("Reload", desk.look, "quiet", "Read again the files that changed")
-        self._download = button("Download report", lambda: self._delivery.hand_report(".html"))
-        self._offer = button("", self._accept)
-        self._message = box(
-            "row message", self._words, self._offer, button("Close", desk.look, "quiet")
-        )
-        self._shown: Message | None = None
-        self._reported = 0.0
-        header = self._nav, self._summary, self._delivery, self._undo, self._reload, self._download
-        self.children = [
-            dressed(w.HTML(f"<style>{asset('frame.css')}{asset('content.css')}</style>"), "styles"),
-            box("row header", text("brand", "hydroreport"), *header),
-            self._message,
-            *self._pages.values(),
-            self._status,
-        ]
-        dressed(self, "panel")
+        self._step_buttons = styled(TabButtons(controller, "step", list(self._steps)), "steps")
+        self._summary, self._status = text("summary"), text("status")
+        self._undo = button("panel-undo", self._undo_change, "quiet undo", "panel-undo-tip")
+        self._reload = button("panel-reload", controller.change_view, "quiet", "panel-reload-tip")
+        self._download = button("panel-download-report", lambda: self._link.send_report(".html"))
+        self._notice: Notice | None = None
+        self._notice_text, self._offer = text("grow"), named_button("", self._accept_offer, "", "")
+        close = button("panel-close", controller.change_view, "quiet")
+        self._notice_bar = box("row message", self._notice_text, self._offer, close)
+        self._progress_time = 0.0
+        left = text("brand", "hydroreport"), self._step_buttons, self._summary
+        header = box("row header", *left, self._link, self._undo, self._reload, self._download)
+        pages = self._pages.values()
+        self.children = [style_sheet(), header, self._notice_bar, *pages, self._status]
+        styled(self, "panel")
         # With the first drawing done, no update can pass a front end that is still connecting.
-        desk.settle()
+        controller.wait()
 
     @property
     def result(self) -> Evaluation | None:
         """The evaluation after the last change; None until the set-up gives one."""
-        self._desk.settle()
-        return self._session.now.result
+        self._controller.wait()
+        return self._session.outcome.result
 
     def __repr__(self) -> str:
-        return "Panel (shown in JupyterLab, or with `hydroreport app`)"
+        return words("panel-repr")
 
     def _draw(self) -> None:
-        now, step = self._session.now, self._session.view.step
+        outcome, step = self._session.outcome, self._session.view.step
         try:
-            self._desk.worker.checkpoint()
-            self._show_frame(now, step)
-            self._delivery.show(now)
-            self._show_message(self._session.message)
-            self._steps[step].show(now)
+            self._controller.worker.checkpoint()
+            self._show_frame(outcome, step)
+            self._link.show(outcome)
+            self._show_notice(self._session.notice)
+            self._steps[step].show(outcome)
             # A script cannot see which step is open, and looks for the results on any.
-            if step != "Explore" and not self._desk.background:
-                self._explore.show(now)
+            if step != "explore" and not self._controller.in_background:
+                self._explore.show(outcome)
         except Exception as error:
-            self._show_message(Message(explained(error)))
+            self._show_notice(Notice(error_text(error)))
 
-    def _show_frame(self, now: Outcome, step: str) -> None:
-        self._nav.value = step
+    def _show_frame(self, outcome: Outcome, step: str) -> None:
+        self._step_buttons.show(step)
         for name, page in self._pages.items():
-            reveal(page, name == step)
-        self._explore.withdraw(now)
-        self._report.withdraw(now)
-        self._summary.value = _summary(now)
-        self._undo.disabled, self._download.disabled = not self._session.history, not now.result
-        reveal(self._reload, now.settings.source or now.settings.runs)
-        # One set of these controls serves two steps.
-        self._columns.show(now, assigning=step == "Data")
-        self._data.slot.children = [self._columns] * (step == "Data")
-        self._explore.side.slot.children = [self._columns] * (step != "Data")
-        if step != "Explore":
-            self._explore.side.show(now, self._session.view.search)
+            set_visible(page, name == step)
+        self._explore.clear_outdated(outcome)
+        self._report.clear_outdated(outcome)
+        self._summary.value = _file_summary(outcome)
+        self._undo.disabled = not self._session.history
+        self._download.disabled = not outcome.result
+        set_visible(self._reload, outcome.settings.source or outcome.settings.runs)
+        # One column picker serves two steps, and moves between them.
+        self._columns.show(outcome, on_data_step=step == "data")
+        self._data.column_slot.children = [self._columns] if step == "data" else []
+        self._explore.sidebar.column_slot.children = [] if step == "data" else [self._columns]
+        if step != "explore":
+            self._explore.sidebar.show(outcome, self._session.view.search)
 
-    def _show_message(self, message: Message | None) -> None:
-        self._shown = message
-        self._words.value = fragment("notice", message.level, message.text) if message else ""
-        self._offer.description = self._offer.tooltip = message.offer if message else ""
-        reveal(self._offer, message and message.offer)
-        reveal(self._message, message)
+    def _show_notice(self, notice: Notice | None) -> None:
+        self._notice = notice
+        self._notice_text.value = fragment("notice", notice.level, notice.text) if notice else ""
+        offer = str(notice.offer) if notice and notice.offer else ""
+        self._offer.description = self._offer.tooltip = offer
+        set_visible(self._offer, offer)
+        set_visible(self._notice_bar, notice)
 
-    def _accept(self) -> None:
-        if self._shown and self._shown.accept:
-            self._desk.do(self._shown.accept)
+    def _undo_change(self) -> None:
+        self._controller.submit(self._session.undo)
+
+    def _accept_offer(self) -> None:
+        if self._notice and self._notice.accept:
+            self._controller.submit(self._notice.accept)
 
     def _show_busy(self, busy: bool) -> None:
-        mark(self, "busy", busy)
-        self._status.value = fragment("progress", "Working", 0, 0) if busy else ""
+        set_class(self, "busy", busy)
+        self._status.value = fragment("progress", words("panel-working"), 0, 0) if busy else ""
 
     def _show_progress(self, task: str, done: int, total: int) -> None:
-        # A task's start is always shown, since it may be the last word for a while.
-        if not done or time.monotonic() - self._reported > _PROGRESS_INTERVAL:
-            self._reported = time.monotonic()
+        # A task's start is always shown, since no other news may come for a while.
+        if not done or time.monotonic() - self._progress_time > _PROGRESS_INTERVAL:
+            self._progress_time = time.monotonic()
             self._status.value = fragment("progress", task, done, total)
 
 
-def _summary(now: Outcome) -> str:
-    table = now.frame()
+def _file_summary(outcome: Outcome) -> str:
+    table = outcome.frame()
     if table is None:
         return ""
     reading = reading_of(table)
-    sheet = now.settings.sheet or reading.inferred.get("sheet")
-    return fragment("summary", reading.name, f"sheet {sheet}" if sheet else "", now.simulated)
+    sheet = outcome.settings.sheet or reading.inferred.get("sheet")
+    detail = words("panel-sheet", sheet=sheet) if sheet else ""
+    return fragment("summary", reading.name, detail, outcome.simulated)

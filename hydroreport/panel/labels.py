@@ -1,85 +1,81 @@
-"""Settings as the panel labels them, in its boxes and in refusals written for Python or a shell."""
+"""The panel's words, from templates/messages/panel.toml, and its names for the settings."""
 
-import re
+import logging
 from collections.abc import Mapping
 from typing import Any
 
 from hydroreport.errors import InputError
-from hydroreport.messages import naming_options
+from hydroreport.messages import Message, naming_options
 from hydroreport.panel.box_text import NONE
-from hydroreport.settings import EVERY, Settings
+from hydroreport.settings import EVERY
 
-_LABELS = {
-    "require": "Requirements",
-    "tolerance": "Tolerance, %",
-    "missing": "Missing codes",
-    "non_detects": "Non-detects",
-    "warm_up": "Warm-up",
-    "by": "Score by",
-    "run_reading": "File",
-    "runs": "Model runs",
-    "source": "Observations or pairs",
-    "plots": "Figures",
-    "ratings": "Rating schemes",
+# The values of the dropdowns for reading a file, each with the code of its label.
+READING_VALUES = {
+    "separator": {
+        ",": "panel-comma",
+        ";": "panel-semicolon",
+        "tab": "panel-tab",
+        "space": "panel-space",
+        "|": "panel-bar",
+    },
+    "decimal": {".": "panel-point", ",": "panel-comma"},
+    "date_order": {"dmy": "panel-day-first", "mdy": "panel-month-first", "ymd": "panel-year-first"},
 }
-POOL_STATIONS = "Pool the stations"
-# How the dropdowns for reading a file show their values.
-VALUE_LABELS = {
-    "separator": {",": "comma", ";": "semicolon", "tab": "tab", "space": "space", "|": "bar"},
-    "decimal": {".": "point", ",": "comma"},
-    "date_order": {"dmy": "day first", "mdy": "month first", "ymd": "year first"},
-}
-_SHELL_OPTION = re.compile(r" \(--[^()]*\)")
-_SETTING = re.compile(r"`(\w+)`|(?<=[Ss]et )(date_order|base_date|header_row)\b")
 
 
-def label_of(name: str) -> str:
-    return _LABELS.get(name, name.replace("_", " ").capitalize())
+def words(code: str, /, **values: Any) -> str:
+    """Word a message at once, since a widget takes only text."""
+    return str(Message(code, **values))
+
+
+def setting_label(setting: str) -> str:
+    """The label of a setting's box."""
+    return words("panel-setting-label", setting=setting)
+
+
+def value_labels(setting: str) -> dict[str, str]:
+    """The labels of a setting's values, if the panel has its own for them."""
+    return {value: words(code) for value, code in READING_VALUES.get(setting, {}).items()}
 
 
 def panel_option(setting: str, value: Any) -> str:
-    """A setting as the label of its box, with what to put there.
+    """Name a setting in a message by the label of its box, with what to put there.
 
     >>> panel_option("run_reading", {"A": {"date_order": "dmy"}})
     '“Date order” (day first) for the file of A'
     """
     if setting == "run_reading" and isinstance(value, Mapping):
-        return ", ".join(
-            f"{panel_option(name, given)} for the file of {'each run' if run == EVERY else run}"
-            for run, options in value.items()
-            for name, given in options.items()
-        )
+        parts = []
+        for run, options in value.items():
+            code = "panel-option-of-every-run" if run == EVERY else "panel-option-of-run"
+            parts += [words(code, box=panel_option(*pair), run=run) for pair in options.items()]
+        return ", ".join(parts)
     if setting == "by" and value in ([], ()):
-        return f"“{POOL_STATIONS}”"
-    label = f"“{label_of(setting)}”"
+        return words("panel-option", label=words("panel-pool-stations"))
+    label = setting_label(setting)
     if value is None or value is ...:
-        return label
-    typed = _as_typed(value)
-    return f"{label} ({VALUE_LABELS.get(setting, {}).get(typed, typed)})"
+        return words("panel-option", label=label)
+    typed = _suggested_text(value)
+    typed = value_labels(setting).get(typed, typed)
+    return words("panel-option-and-value", label=label, value=typed)
 
 
-def _as_typed(value: Any) -> str:
+def _suggested_text(value: Any) -> str:
     if isinstance(value, Mapping):
-        return "; ".join(
-            _as_typed(item) if name == EVERY else f"{_as_typed(name)} = {_as_typed(item)}"
-            for name, item in value.items()
-        )
+        parts = []
+        for name, item in value.items():
+            prefix = "" if name == EVERY else f"{_suggested_text(name)} = "
+            parts.append(prefix + _suggested_text(item))
+        return "; ".join(parts)
     if isinstance(value, list | tuple):
-        return ", ".join(map(_as_typed, value)) or NONE
+        return ", ".join(map(_suggested_text, value)) or NONE
     if isinstance(value, bool):
         return str(value).lower()
     return "…" if value is ... else str(value)
 
 
-def has_blank(value: Any) -> bool:
-    """Whether a suggested value holds `...`, which stands for one that only the user knows."""
-    if isinstance(value, Mapping):
-        value = list(value.items())
-    return any(map(has_blank, value)) if isinstance(value, list | tuple) else value is ...
-
-
-def settings_in(refusal: InputError) -> list[str]:
-    """The settings that a refusal names, in its choices or in its message."""
+def settings_named_by(refusal: InputError) -> list[str]:
+    """The settings in a refusal's choices, and those that its message names with `option`."""
     settings = []
 
     def collect(setting: str, value: Any) -> str:
@@ -87,13 +83,14 @@ def settings_in(refusal: InputError) -> list[str]:
         return ""
 
     with naming_options(collect):
-        words = str(refusal)
-    return settings or [match[1] or match[2] for match in _SETTING.finditer(words)]
+        str(refusal)
+    return settings
 
 
-def reworded(words: str) -> str:
-    def labelled(found: re.Match[str]) -> str:
-        name = found[1] or found[2]
-        return f"“{label_of(name)}”" if name in Settings.options() else found[0]
-
-    return _SETTING.sub(labelled, _SHELL_OPTION.sub("", words))
+def error_text(error: Exception) -> str:
+    """Word a refusal for the panel, or say that any other error is hydroreport's own fault."""
+    if isinstance(error, InputError):
+        with naming_options(panel_option):
+            return str(error)
+    logging.getLogger(__name__).debug("The panel met an error", exc_info=error)
+    return words("panel-crashed", kind=type(error).__name__, error=error)

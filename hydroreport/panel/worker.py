@@ -23,7 +23,7 @@ class Worker:
         self._drawing = False
 
     def submit(self, job: Job, pause: float = 0) -> None:
-        """`pause` is how many seconds to wait for a further job before drawing."""
+        """Queue a job. `pause` is how many seconds to wait for another before drawing."""
         with self._changed:
             self._jobs.append((job, pause))
             self._changed.notify_all()
@@ -33,15 +33,17 @@ class Worker:
                 self._thread.start()
 
     @property
-    def inside(self) -> bool:
+    def is_caller(self) -> bool:
         """Whether the caller is one of the jobs, or the drawing."""
         return threading.current_thread() is self._thread
 
     def wait(self) -> None:
+        """Block until every job and the drawing are done."""
         with self._changed:
-            self._changed.wait_for(lambda: self._thread is None or self.inside)
+            self._changed.wait_for(lambda: self._thread is None or self.is_caller)
 
     def checkpoint(self) -> None:
+        """End the drawing here if a newer job is waiting."""
         if self._drawing and self._jobs:
             raise Superseded
 

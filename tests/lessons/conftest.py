@@ -14,23 +14,23 @@ class Learner:
         for _ in range(question - 1):
             self.predict()
             self.lesson.check.click()
-            self.lesson.onward.click()
+            self.lesson.next.click()
 
     def predict(self, option=None):
-        self.lesson.choice.value = option or self.lesson.words["answer"]
+        self.lesson.choice.value = option or self.lesson.texts["answer"]
         self.lesson.predict.click()
 
     def move(self, **position):
         """The pooled indicators, by model, with the sliders there."""
         for name, value in position.items():
-            self.lesson.bench.sliders[name].value = value
-        assert self.lesson.bench.guard.value == ""
+            self.lesson.experiment_view.sliders[name].value = value
+        assert self.lesson.experiment_view.errors.value == ""
         return self.lesson.result.composite.set_index("model")
 
     @property
     def flags(self):
         """The codes of those on screen."""
-        return set(re.findall(r'data-flag="(.+?)"', self.lesson.bench.flags.value))
+        return set(re.findall(r'data-flag="(.+?)"', self.lesson.experiment_view.flags.value))
 
 
 @pytest.fixture

@@ -76,7 +76,7 @@ def test_review_then_repair_in_the_panel(read):
 
     assert "Still wrong: 6 of 6" in checked()
     control(panel, "Tuned").value = False
-    assert checked() == "" and "no result to check" in read(repair.guard)
+    assert checked() == "" and "no result to check" in read(repair.errors)
     control(panel, "Tuned").value = control(panel, "Simple").value = True
     control(panel, "Add MAE, RMSE and the 1:1 plot").click()
     control(panel, "station").value = True

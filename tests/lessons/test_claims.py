@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from hydroreport.lessons.machinery.lesson import SYLLABUS
+from hydroreport.lessons.topics import SYLLABUS
 
 
 def test_correlation_sees_neither_scale_nor_bias(learner):
@@ -43,7 +43,7 @@ def test_excellent_is_37_percent_off(learner, read):
     assert me.lesson.result.ratings.rating.item() == "excellent"
     assert me.lesson.result.assessment.study.pairs.sources[0].simulated
     me.move(factor=2.3)
-    assert "very good" in read(me.lesson.bench.table)
+    assert "very good" in read(me.lesson.experiment_view.table)
     assert me.move(factor=0.2).delta95.item() < 10 and "masked-error" not in me.flags
 
 
@@ -90,11 +90,11 @@ def test_a_datum_moves_what_divides_by_the_mean(learner):
 def test_equal_indicators_hide_different_errors(learner):
     me, same = learner(6), ["me", "rmse", "nse", "r2", "kge"]
     largest, pictures, caught = [], set(), []
-    for _, pattern in me.lesson.bench.sliders["pattern"].options:
+    for _, pattern in me.lesson.experiment_view.sliders["pattern"].options:
         now = me.move(pattern=pattern)
         assert now.loc["B", same].tolist() == approx(now.loc["A", same].tolist(), abs=1e-9)
         largest.append(now.max_error.B)
-        pictures.add(me.lesson.bench.plots.value)
+        pictures.add(me.lesson.experiment_view.plots.value)
         caught += [pattern] * bool(me.flags - {"no-clear-winner", "discouraged-indicator"})
     assert max(largest) > 5 * min(largest) and len(pictures) == len(largest) == 6
     assert caught == ["one blunder"]
@@ -113,7 +113,7 @@ def test_seasons_flatter_nse(learner, read):
     me = learner(7, question=2)
     flat = me.move().iloc[0]
     assert flat.nse == approx(0, abs=0.01)
-    assert np.isnan(flat.r2) and "R² ––" in read(me.lesson.bench.table)
+    assert np.isnan(flat.r2) and "R² ––" in read(me.lesson.experiment_view.table)
     assert me.move(swing=4).nse.item() < 0.8 < me.move(swing=5).nse.item()
     seasonal = me.move(swing=10).iloc[0]
     assert seasonal.nse > 0.95 and seasonal.rmse == approx(flat.rmse)
@@ -125,8 +125,8 @@ def test_it_takes_hundreds_of_pairs(learner, read):
     me.move()
     assert {"few-pairs", "no-clear-winner"} <= me.flags
     me.move(pairs=300)
-    assert not me.flags and "A is better than B" in read(me.lesson.bench.table)
-    experiment = me.lesson.bench.experiment
+    assert not me.flags and "A is better than B" in read(me.lesson.experiment_view.table)
+    experiment = me.lesson.experiment_view.experiment
     tally = experiment.facts(experiment)
     # The log of the ratio of two RMSEs has SE 1/√n, so the power is 17% at 30 and 88% at 300.
     assert tally["shown"][30] < 8 and tally["shown"][300] >= 0.8 * tally["campaigns"]
@@ -135,11 +135,11 @@ def test_it_takes_hundreds_of_pairs(learner, read):
 
 @pytest.mark.parametrize("number", SYLLABUS)
 def test_every_slider_can_reach_both_its_ends(learner, number):
-    for question in range(len(SYLLABUS[number].EXPERIMENTS)):
+    for question in range(len(learner(number).lesson.experiments)):
         me = learner(number, question + 1)
-        for name, slider in me.lesson.bench.experiment.sliders.items():
+        for name, slider in me.lesson.experiment_view.experiment.sliders.items():
             shown = set()
             for end in slider.values[0], slider.values[-1]:
                 me.move(**{name: end})
-                shown.add(me.lesson.bench.table.value)
+                shown.add(me.lesson.experiment_view.table.value)
             assert len(shown) == 2

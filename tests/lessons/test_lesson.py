@@ -5,7 +5,7 @@ import pytest
 
 import hydroreport as hr
 from hydroreport.figures import Gallery
-from hydroreport.lessons.machinery.lesson import SYLLABUS
+from hydroreport.lessons.topics import SYLLABUS
 
 _NUMBER = r"−?\d+\.\d+"
 
@@ -21,19 +21,19 @@ def test_the_prediction_comes_before_the_evidence(learner, read):
     assert "Simulated data" in read(lesson.steps)
 
     me.predict("It becomes negative.")
-    assert lesson.slot.children == (lesson.bench,) and not shown(lesson.answer)
+    assert lesson.slot.children == (lesson.experiment_view,) and not shown(lesson.answer)
     assert lesson.check.disabled
     me.move(offset=10)
     assert not lesson.check.disabled
 
     lesson.check.click()
     assert read(lesson.card).startswith("Not quite. It does not change at all.")
-    assert [each.value for each in lesson.bench.sliders.values()] == [1.5, 0]
+    assert [slider.value for slider in lesson.experiment_view.sliders.values()] == [1.5, 0]
     assert f"{lesson.result.table.mae[1]:.1f} L/s" in read(lesson.card)
 
     lesson.again.click()
     assert lesson.choice.value is None and not lesson.slot.children and not lesson.rule.value
-    assert lesson.bench.sliders["scale"].value == 1
+    assert lesson.experiment_view.sliders["scale"].value == 1
 
 
 @pytest.mark.parametrize("number", SYLLABUS)
@@ -49,9 +49,9 @@ def test_a_lesson_ends_on_its_rule_and_agrees_with_the_teachers_notes(learner, r
         lesson.check.click()
         assert read(lesson.card).startswith(f"Right. {answer}")
         assert set(re.findall(_NUMBER, reason)) <= set(re.findall(_NUMBER, read(lesson.card)))
-        if shown(lesson.onward):
-            lesson.onward.click()
-    assert read(lesson.rule).startswith("The rule.") and lesson.guard.value == ""
+        if shown(lesson.next):
+            lesson.next.click()
+    assert read(lesson.rule).startswith("The rule.") and lesson.errors.value == ""
 
 
 def test_an_error_in_a_handler_shows_and_then_clears(learner, read, monkeypatch):
@@ -59,13 +59,13 @@ def test_an_error_in_a_handler_shows_and_then_clears(learner, read, monkeypatch)
     me.predict()
     with monkeypatch.context() as patch:
         patch.setattr(Gallery, "image", lambda *_, **__: 1 / 0)
-        lesson.bench.sliders["high"].value = 5
-        assert "ZeroDivisionError" in read(lesson.bench.guard)
-        lesson.onward.click()
-        assert "ZeroDivisionError" in read(lesson.guard)
+        lesson.experiment_view.sliders["high"].value = 5
+        assert "ZeroDivisionError" in read(lesson.experiment_view.errors)
+        lesson.next.click()
+        assert "ZeroDivisionError" in read(lesson.errors)
     assert me.move(high=6).max_error.item() > 6
     lesson.check.click()
-    assert read(lesson.card).startswith("Right. MAE grows") and lesson.guard.value == ""
+    assert read(lesson.card).startswith("Right. MAE grows") and lesson.errors.value == ""
 
 
 @pytest.mark.parametrize("number", [0, 9, "one"])

@@ -59,7 +59,7 @@ def test_one_files_numbers_never_stand_under_anothers_name(user, flows, answerin
 def test_typing_that_starts_as_a_step_opens_is_kept(user, flows, answering, monkeypatch):
     me, opened, typed, left = user(flows, plots="none"), Event(), Event(), []
     step = me.panel._report
-    real, title = step.show, step.front.children[0].entry
+    real, title = step.show, step.title_page.children[0].entry
 
     def show(now):
         opened.set()

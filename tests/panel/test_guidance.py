@@ -3,8 +3,6 @@
 import ipywidgets as w
 import pytest
 
-from hydroreport.panel.labels import reworded
-
 
 def series(stations, hours, zone, shift=0):
     rows = (f"2024-03-01 {h:02}:00{zone},{s},{shift + 1}\n" for s in stations for h in hours)
@@ -58,9 +56,13 @@ def test_a_refused_entry_keeps_its_reason_after_the_next_click(user, flows):
     assert "<b>rsme" in me.text
 
 
-def test_only_settings_are_reworded():
-    words = "Set date_order (--date-order) or `max_gap` (--max-gap 2h), not `flow` (m³/s)."
-    assert reworded(words) == "Set “Date order” or “Max gap”, not `flow` (m³/s)."
+def test_a_users_name_that_looks_like_a_setting_stays_as_it_is_and_brings_no_box(user):
+    me = user()
+    me.upload("Upload a file", {"gauges.csv": series(["`max_gap`", "B (--x)"], (4, 5), "Z")})
+    me.upload("Upload run files", {"a.csv": series(["P", "Q"], (4, 5), "Z")})
+    assert "'`max_gap`'" in me.text
+    assert "'B (--x)'" in me.text
+    assert "Max gap" not in [box.description for box in me.widgets(w.Text)]
 
 
 def test_each_reading_of_a_runs_file_is_a_button(user, gauge):

@@ -6,6 +6,8 @@ import os
 import re
 import signal
 import socket
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
@@ -20,10 +22,13 @@ from tornado.websocket import websocket_connect
 
 import hydroreport as hr
 from hydroreport.panel.server.launch import serve
-from hydroreport.panel.server.privacy import Site
+from hydroreport.panel.server.privacy import PrivateSite
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="they look at sockets and file modes")
-LAB = "from hydroreport.panel.server.launch import open_lab; open_lab('.', 'a', port=None, browser=False)"
+LAB = (
+    "from hydroreport.panel.server.launch import open_lab;"
+    "open_lab('.', 'a', port=None, browser=False)"
+)
 
 
 def ask(process, path, method="GET", **headers):
@@ -132,7 +137,7 @@ def test_the_kernel_is_private_and_ends_with_the_server(server):
 
 
 def test_the_browser_is_opened_through_a_file_and_not_with_the_token(tmp_path, monkeypatch):
-    opened, site = Queue(), Site(8000, tmp_path)
+    opened, site = Queue(), PrivateSite(8000, tmp_path)
     monkeypatch.setattr("webbrowser.open", opened.put)
     site.announce("/", browser=True)
     assert opened.get(timeout=60) == (tmp_path / "open.html").as_uri()
@@ -147,3 +152,17 @@ def test_a_bad_source_or_a_busy_port_is_refused_before_the_start():
         pytest.raises(hr.InputError, match="port"),
     ):
         serve(None, {}, port=taken.getsockname()[1], browser=False)
+
+
+@pytest.mark.parametrize("command", ["app", "lessons"])
+def test_without_the_extra_the_command_says_how_to_install_it(command, tmp_path):
+    absent = ["jupyterlab", "voila", "ipykernel", "jupyter_server", "nbformat", "tornado"]
+    code = (
+        f"import runpy, sys; sys.modules.update(dict.fromkeys({absent}));"
+        "runpy.run_module('hydroreport', run_name='__main__')"
+    )
+    arguments = [sys.executable, "-c", code, command]
+    run = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True, timeout=90)
+    assert run.returncode == 2
+    assert f"`hydroreport {command}` needs the extra `app`" in run.stderr
+    assert 'pip install ".[app]"' in run.stderr

@@ -10,7 +10,7 @@ import pytest
 import hydroreport as hr
 from hydroreport.advice import SCHEMES
 from hydroreport.panel.steps import explore
-from hydroreport.panel.widgets.fields import Field
+from hydroreport.panel.widgets.setting_boxes import SettingBox
 from hydroreport.report import FORMATS
 
 
@@ -54,7 +54,7 @@ def test_ticking_an_indicator_draws_no_figure_and_no_report(user, flows, monkeyp
 
 def test_a_narrow_figure_fills_the_room_under_a_short_table(user):
     me = user(hr.example("friction"), indicators="mae")
-    below = me.panel._explore.below
+    below = me.panel._explore.under_table
     assert ['alt="REC curve"' in each.value for each in below.children] == [True]
     me.set("KGE β", True)
     assert "kge_beta" in me.panel.result.table
@@ -154,7 +154,7 @@ def test_a_station_can_be_looked_at_and_its_worst_pairs_have_their_rows(user):
 
 def test_every_setting_has_a_control(user):
     def named(widget):
-        own = {widget.name} if isinstance(widget, Field) else set()
+        own = {widget.name} if isinstance(widget, SettingBox) else set()
         return own.union(*map(named, getattr(widget, "children", ())))
 
     by_hand = "source example runs run_reading sheet separator decimal date_order observed time"

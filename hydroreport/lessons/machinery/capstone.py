@@ -1,4 +1,4 @@
-"""The capstone: review a flawed calibration report, then repair it in the panel."""
+"""The capstone on screen: review a flawed calibration report, then repair it in the panel."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,97 +7,97 @@ import ipywidgets as w
 
 from hydroreport.errors import InputError
 from hydroreport.evaluation import Evaluation
-from hydroreport.lessons.machinery.error_box import Guard
-from hydroreport.lessons.machinery.scripts import script, styles, told, view
+from hydroreport.lessons.machinery.error_box import ErrorBox
+from hydroreport.lessons.machinery.texts import paragraph, read_script, styles, view
 from hydroreport.lessons.topics import capstone_study
+from hydroreport.messages import Message
 from hydroreport.panel import Panel
-from hydroreport.panel.widgets.controls import box, dressed, reveal, text
-
-Teller = Callable[[str], str]
+from hydroreport.panel.labels import words
+from hydroreport.panel.widgets.controls import box, set_visible, styled, text
 
 
 class Capstone:
-    """Show `review` in one cell and `repair` in the next."""
+    """The course's closing exercise. Show `review` in one cell and `repair` in the next."""
 
     def __init__(self) -> None:
         study = capstone_study.flawed()
-        tell = partial(told, **capstone_study.figures_of(study))
-        self.repair = Repair(study, tell)
-        self.review = Review(tell, done=self.repair.unlock)
+        render = partial(paragraph, **capstone_study.quoted_numbers(study))
+        self.repair = CapstoneRepair(study, render)
+        self.review = CapstoneReview(render, on_done=self.repair.unlock)
 
     def __repr__(self) -> str:
-        return "Capstone (show its .review, and then its .repair)"
+        return words("capstone-repr")
 
 
-class Review(w.VBox):
+class CapstoneReview(w.VBox):
     """The report, beside objections to it that are sound or not."""
 
-    def __init__(self, tell: Teller, done: Callable[[], object]) -> None:
-        self.tell, self.done, self.words = tell, done, script("capstone")
+    def __init__(self, render: Callable[[str], str], on_done: Callable[[], object]) -> None:
+        self.render, self.on_done, self.script = render, on_done, read_script("capstone")
         self.ticks = {
-            key: w.Checkbox(description=each["claim"], indent=False)
-            for key, each in self.words["objection"].items()
+            key: w.Checkbox(description=objection["claim"], indent=False)
+            for key, objection in self.script["objection"].items()
         }
-        self.guard, self.marks = Guard(), text("prose")
-        self.check = self.guard.button("Check my review", self._check)
-        report = text("exhibit", view("exhibit", [tell(each) for each in self.words["report"]]))
-        ask = text("prose", view("question", tell(self.words["brief"]), tell(self.words["ask"])))
-        self.form = box("stack", ask, box("", *self.ticks.values()), self.check)
-        sides = box("sides", report, box("stack", self.guard, self.form, self.marks))
+        self.errors, self.marks = ErrorBox(), text("prose")
+        self.check = self.errors.button("capstone-check-review", self._check)
+        report = text("exhibit", view("exhibit", list(map(render, self.script["report"]))))
+        question = view("question", render(self.script["brief"]), render(self.script["ask"]))
+        self.form = box("stack", text("prose", question), box("", *self.ticks.values()), self.check)
+        sides = box("sides", report, box("stack", self.errors, self.form, self.marks))
         super().__init__([styles(), sides])
-        dressed(self, "panel lesson")
+        styled(self, "panel lesson")
 
     def __repr__(self) -> str:
-        return "The capstone's review (run this cell in JupyterLab)"
+        return words("capstone-review-repr")
 
     def _check(self) -> None:
-        marks = [
-            ("hint" in each, self.ticks[key].value, each["claim"], self.tell(each["why"]))
-            for key, each in self.words["objection"].items()
-        ]
+        marks = []
+        for key, objection in self.script["objection"].items():
+            is_sound, reason = "hint" in objection, self.render(objection["why"])
+            marks.append((is_sound, self.ticks[key].value, objection["claim"], reason))
         self.marks.value = view("review", marks)
-        reveal(self.form, False)
-        self.done()
+        set_visible(self.form, False)
+        self.on_done()
 
 
-class Repair(w.VBox):
-    """`panel` holds the report's set-up, and a button under it tells what is still wrong."""
+class CapstoneRepair(w.VBox):
+    """A panel with the report's set-up, above a button that tells what is still wrong."""
 
-    def __init__(self, study: Evaluation, tell: Teller) -> None:
-        self.study, self.tell, self.words = study, tell, script("capstone")
-        self.panel, self.guard, self.status = Panel(study), Guard(), text("prose")
-        self.advice = w.Dropdown(description=self.words["advise"], options=self.words["advice"])
+    def __init__(self, study: Evaluation, render: Callable[[str], str]) -> None:
+        self.study, self.render, self.script = study, render, read_script("capstone")
+        self.panel, self.errors, self.status = Panel(study), ErrorBox(), text("prose")
+        self.advice = w.Dropdown(description=self.script["advise"], options=self.script["advice"])
         self.advice.index = None
-        self.check = self.guard.button("Check my repair", self._check)
-        bar = box("row", dressed(self.advice, "inline"), self.check)
-        self.desk = box("panel lesson", box("stack talk", bar, self.guard, self.status))
-        # The panel's flags would give the review away.
-        waiting = text("talk prose", tell(self.words["waiting"]))
+        self.check = self.errors.button("capstone-check-repair", self._check)
+        bar = box("row", styled(self.advice, "inline"), self.check)
+        self.footer = box("panel lesson", box("stack talk", bar, self.errors, self.status))
+        waiting = text("talk prose", render(self.script["waiting"]))
         super().__init__([box("panel lesson", styles(), waiting)])
 
     def __repr__(self) -> str:
-        return "The capstone's repair (run this cell in JupyterLab)"
+        return words("capstone-repair-repr")
 
     def unlock(self) -> None:
-        self.children = [styles(), self.panel, self.desk]
+        """Show the panel. It is hidden until the review is done, since its flags give answers."""
+        self.children = [styles(), self.panel, self.footer]
 
     def _check(self) -> None:
         self.status.value = ""
         if (result := self.panel.result) is None:
-            raise InputError("The panel has no result to check. Mend what it says, or press Undo.")
-        mended, objections = capstone_study.mended(result, self.study), self.words["objection"]
-        done = [objections[key]["mended"] for key in mended if mended[key]]
-        left = [
-            (objections[key]["claim"], self.tell(objections[key]["hint"]))
-            for key in mended
-            if not mended[key]
-        ]
+            raise InputError(Message("capstone-no-result"))
+        done, left = [], []
+        for key, is_mended in capstone_study.mended(result, self.study).items():
+            objection = self.script["objection"][key]
+            if is_mended:
+                done.append(objection["mended"])
+            else:
+                left.append((objection["claim"], self.render(objection["hint"])))
         self.status.value = view("repair", done, left) + ("" if left else self._conclusion())
 
     def _conclusion(self) -> str:
         if self.advice.value is None:
-            return view("prompt", self.tell(self.words["undecided"]))
-        if [self.advice.value] != capstone_study.suitable(self.study):
-            return view("prompt", self.tell(self.words["mistaken"]))
-        closing = view("prompt", self.tell(self.words["conclusion"]))
-        return closing + view("rule", self.tell(self.words["rule"]))
+            return view("prompt", self.render(self.script["undecided"]))
+        if [self.advice.value] != capstone_study.suitable_models(self.study):
+            return view("prompt", self.render(self.script["mistaken"]))
+        closing = view("prompt", self.render(self.script["conclusion"]))
+        return closing + view("rule", self.render(self.script["rule"]))

@@ -5,19 +5,22 @@ from functools import partial
 
 import ipywidgets as w
 
-from hydroreport.panel.controller import explained
+from hydroreport.panel.labels import error_text
 from hydroreport.panel.widgets.controls import button
 from hydroreport.panel.widgets.fragments import fragment
 
 
-class Guard(w.HTML):
-    def run(self, act: Callable[[], object]) -> None:
-        """Do it, and show its error in place of the last one."""
+class ErrorBox(w.HTML):
+    """Shows the error of the last action that it ran."""
+
+    def run(self, action: Callable[[], object]) -> None:
+        """Run an action, and show its error if it has one."""
         self.value = ""
         try:
-            act()
+            action()
         except Exception as error:
-            self.value = fragment("notice", "error", explained(error))
+            self.value = fragment("notice", "error", error_text(error))
 
-    def button(self, label: str, act: Callable[[], object], classes: str = "primary") -> w.Button:
-        return button(label, partial(self.run, act), classes)
+    def button(self, code: str, action: Callable[[], object], classes: str = "primary") -> w.Button:
+        """A button whose errors show in this box."""
+        return button(code, partial(self.run, action), classes)

@@ -16,10 +16,16 @@ from hydroreport.readers.reading import Reading
 
 @dataclass(frozen=True)
 class Slider:
+    """The values that a learner can choose among."""
+
     values: Sequence[Any]
     start: Any
     asked: Any  # where the question puts it
     form: str = "{:g}"
+
+    def label(self, value: Any) -> str:
+        """A value as the slider shows it."""
+        return self.form.format(value).replace("-", "−")
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +43,10 @@ class Experiment:
 
     @property
     def asked(self) -> dict[str, Any]:
+        """Where the question puts each slider."""
         return {name: slider.asked for name, slider in self.sliders.items()}
 
-    def at(self, **position: Any) -> "Trial":
+    def trial(self, **position: Any) -> "Trial":
         """The trial with some sliders moved, and the others where they start."""
         start = {name: slider.start for name, slider in self.sliders.items()}
         return Trial(self.build(**start | position))
@@ -51,17 +58,27 @@ class Trial:
 
     result: Evaluation
 
+    @property
+    def models(self) -> list[str]:
+        return list(self.result.assessment.study.models)
+
+    @property
+    def simulated(self) -> bool:
+        return any(source.simulated for source in self.result.assessment.study.pairs.sources)
+
     def value(self, key: str, model: str = "") -> float:
         """The indicator over all the pairs."""
         study = self.result.assessment.study
         return study.samples[0].value(find(key), model or study.models[-1])
 
     def number(self, key: str, model: str = "") -> str:
+        """The indicator as text, without its unit."""
         indicator, value = find(key), self.value(key, model)
         # Errors that cancel leave only rounding.
         return significant(0 if abs(value) < 1e-12 else value, ideal=indicator.ideal)
 
     def __call__(self, key: str, model: str = "") -> str:
+        """The indicator as text, with its unit."""
         return with_unit(self.number(key, model), self.unit(find(key))).replace(" ", "\N{NBSP}")
 
     def unit(self, indicator: Indicator) -> str:
@@ -80,14 +97,14 @@ class Trial:
         return self.result.assessment.comparisons[0]
 
 
-def simulated(parameter: str, unit: str, columns: Mapping[str, ArrayLike]) -> pd.DataFrame:
+def simulated_table(parameter: str, unit: str, columns: Mapping[str, ArrayLike]) -> pd.DataFrame:
     """A table that every figure and report will label as simulated."""
     table = pd.DataFrame({"parameter": parameter, "unit": unit, **columns})
     table.attrs["reading"] = Reading(name="lesson", format="example", simulated=True)
     return table
 
 
-def scored(
+def evaluate_simulated(
     parameter: str,
     unit: str,
     observed: ArrayLike,
@@ -96,5 +113,5 @@ def scored(
     **settings: Any,
 ) -> Evaluation:
     """Evaluate simulated pairs, with `labels` as further columns."""
-    table = simulated(parameter, unit, {**(labels or {}), "observed": observed, **models})
+    table = simulated_table(parameter, unit, {**(labels or {}), "observed": observed, **models})
     return evaluate(table, observed="observed", models=list(models), **settings)

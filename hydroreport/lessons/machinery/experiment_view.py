@@ -7,97 +7,82 @@ from typing import Any
 import ipywidgets as w
 
 from hydroreport.lessons.displays import figures_html, flags_html
-from hydroreport.lessons.machinery.error_box import Guard
+from hydroreport.lessons.machinery.error_box import ErrorBox
 from hydroreport.lessons.machinery.experiment import Experiment, Trial
-from hydroreport.lessons.machinery.scripts import told, view
+from hydroreport.lessons.machinery.texts import paragraph, view
 from hydroreport.panel.controller import from_browser
-from hydroreport.panel.widgets.controls import box, dressed, text
+from hydroreport.panel.labels import words
+from hydroreport.panel.widgets.controls import box, styled, text
 from hydroreport.panel.worker import Worker
 
 
-class Bench(w.VBox):
-    """`words` is the experiment's part of the script. `moved` hears of each move of a slider."""
+class ExperimentView(w.VBox):
+    """Shows an experiment with its part of the `script`, and calls `on_move` at each move."""
 
     def __init__(
-        self, experiment: Experiment, words: Mapping[str, Any], moved: Callable[[], object]
+        self, experiment: Experiment, script: Mapping[str, Any], on_move: Callable[[], object]
     ) -> None:
-        self.experiment, self.words, self.moved = experiment, words, moved
-        self.start = self.trial = experiment.at()
+        self.experiment, self.script, self.on_move = experiment, script, on_move
+        self.start = self.trial = experiment.trial()
         self.sliders = {
             name: w.SelectionSlider(
-                options=[(each.form.format(v).replace("-", "−"), v) for v in each.values],
-                value=each.start,
-                description=words["sliders"][name],
+                options=[(slider.label(value), value) for value in slider.values],
+                value=slider.start,
+                description=script["sliders"][name],
             )
-            for name, each in experiment.sliders.items()
+            for name, slider in experiment.sliders.items()
         }
         self.table, self.plots, self.flags = text("scores"), text("plots"), text("findings")
-        self.guard = Guard()
-        self._drawn: dict[tuple[Any, ...], str] = {}
+        self.errors = ErrorBox()
+        self._figures: dict[tuple[Any, ...], str] = {}
         controls = box("stack controls", *self.sliders.values(), self.table)
-        shown = box("stack shown", self.guard, self.plots, self.flags)
-        super().__init__([controls, shown])
-        dressed(self, "bench")
-        # Not guarded: a lesson that cannot start fails its cell.
+        super().__init__([controls, box("stack shown", self.errors, self.plots, self.flags)])
+        styled(self, "experiment")
+        # An error here is not caught: a lesson that cannot start fails its cell.
         self._draw()
         # A drag sends many values. The worker draws the latest, and skips those that it overtook.
-        self.worker = Worker(partial(self.guard.run, self._draw), lambda busy: None)
+        self.worker = Worker(partial(self.errors.run, self._draw), lambda busy: None)
         for slider in self.sliders.values():
-            slider.observe(self._follow, "value")
+            slider.observe(self._moved, "value")
 
     def move(self, **position: Any) -> None:
+        """Move sliders, by name."""
         for name, value in position.items():
             self.sliders[name].value = value
 
-    def _follow(self, _: object) -> None:
-        self.worker.submit(partial(self.guard.run, self.moved))
+    def _moved(self, _: object) -> None:
+        self.worker.submit(partial(self.errors.run, self.on_move))
         if not from_browser():
             self.worker.wait()
 
     def _draw(self) -> None:
         position = {name: slider.value for name, slider in self.sliders.items()}
-        self.trial = trial = self.experiment.at(**position)
-        self.table.value = self._scores(trial)
+        self.trial = trial = self.experiment.trial(**position)
+        self.table.value = self._table_html(trial)
         self.flags.value = flags_html(trial.result.flags, opened=1)
         # The figures take nine tenths of the time, and a slider goes back and forth.
-        if (place := tuple(position.values())) not in self._drawn:
-            self._drawn[place] = figures_html(trial.result, self.experiment.figure_size)
-        self.plots.value = self._drawn[place]
+        key = tuple(position.values())
+        if key not in self._figures:
+            self._figures[key] = figures_html(trial.result, self.experiment.figure_size)
+        self.plots.value = self._figures[key]
 
-    def _scores(self, trial: Trial) -> str:
-        *others, last = models = trial.result.assessment.study.models
-        columns = [(model, trial, model) for model in models]
+    def _table_html(self, trial: Trial) -> str:
+        """The indicators. Each cell goes with its value at the start, to mark what has changed."""
+        columns = [(model, trial, model) for model in trial.models]
         if self.experiment.keeps_start:
-            first, now = (f"{last} at first", f"{last} now") if others else ("At first", "Now")
-            columns[-1:] = [(first, self.start, ""), (now, trial, "")]
-        readers: list[tuple[str, str, Callable[[Trial, str], str]]] = [
-            (each.symbol, each.name, partial(_number, each.key))
-            for each in trial.result.assessment.selection.indicators
-        ]
-        units = {
-            each.symbol: trial.unit(each) for each in trial.result.assessment.selection.indicators
-        }
-        extra = self.words.get("rows", {})
-        readers += [(label, label, partial(_worded, source)) for label, source in extra.items()]
-        rows = [
-            (label, name, units.get(label), _cells(read, columns, self.start))
-            for label, name, read in readers
-        ]
-        remark = told(self.words.get("remark", ""), now=trial)
+            names = {"model": trial.models[-1], "count": len(trial.models)}
+            columns[-1] = words("lesson-at-first", **names), self.start, ""
+            columns.append((words("lesson-now", **names), trial, ""))
+        rows: list[tuple[str, str, str, list[tuple[str, str]]]] = []
+        for indicator in trial.result.assessment.selection.indicators:
+            cells = [
+                (shown.number(indicator.key, model), self.start.number(indicator.key, model))
+                for _, shown, model in columns
+            ]
+            rows.append((indicator.symbol, indicator.name, trial.unit(indicator), cells))
+        for label, source in self.script.get("rows", {}).items():
+            first = paragraph(source, now=self.start)
+            cells = [(paragraph(source, now=shown), first) for _, shown, _ in columns]
+            rows.append((label, label, "", cells))
+        remark = paragraph(self.script.get("remark", ""), now=trial)
         return view("scores", [heading for heading, _, _ in columns], rows, remark)
-
-
-def _number(key: str, trial: Trial, model: str) -> str:
-    return trial.number(key, model)
-
-
-def _worded(source: str, trial: Trial, _: str) -> str:
-    return told(source, now=trial)
-
-
-def _cells(
-    read: Callable[[Trial, str], str], columns: list[tuple[str, Trial, str]], start: Trial
-) -> list[tuple[str, bool]]:
-    """Each cell of a row, and whether it has changed since the start."""
-    cells = [(read(trial, model), read(start, model)) for _, trial, model in columns]
-    return [(now, now != before) for now, before in cells]

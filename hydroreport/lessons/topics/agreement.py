@@ -4,7 +4,7 @@ from typing import Any
 
 from hydroreport.evaluation import Evaluation, evaluate
 from hydroreport.examples import example
-from hydroreport.lessons.machinery.experiment import Experiment, Slider, Trial, scored
+from hydroreport.lessons.machinery.experiment import Experiment, Slider, Trial, evaluate_simulated
 
 _SETTINGS: dict[str, Any] = {"indicators": "d,c,r2,pmare,delta95", "ratings": ["camargo"]}
 
@@ -19,7 +19,7 @@ def _stretched(factor: float) -> Evaluation:
     table = example("friction").table
     reference = table["Colebrook-White"]
     models = {"Altered": reference + factor * (table["Shaikh"] - reference)}
-    return scored("Friction factor", "", reference, models, **_SETTINGS)
+    return evaluate_simulated("Friction factor", "", reference, models, **_SETTINGS)
 
 
 EXPERIMENTS = (

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from hydroreport.evaluation import Evaluation, evaluate
-from hydroreport.lessons.machinery.experiment import Trial, simulated
+from hydroreport.lessons.machinery.experiment import Trial, simulated_table
+from hydroreport.messages import Message
 
 CALIBRATION, VALIDATION = "2023-04-01/2023-06-30", "2023-07-01/2023-09-30"
 REQUIREMENT = "delta95<=15"
@@ -30,7 +31,7 @@ def _flows() -> pd.DataFrame:
         "Tuned": tuned.round(1),
         "Simple": (flow * random.normal(1, 0.04, flow.size)).round(1),
     }
-    return simulated("Flow", "L/s", columns)
+    return simulated_table("Flow", "L/s", columns)
 
 
 def flawed() -> Evaluation:
@@ -44,7 +45,7 @@ def flawed() -> Evaluation:
         indicators="nse,r2",
         plots="none",
         periods={"calibration": CALIBRATION},
-        title="Calibration of the canal model (simulated data)",
+        title=str(Message("capstone-title")),
     )
 
 
@@ -60,7 +61,7 @@ def repaired(study: Evaluation) -> Evaluation:
     )
 
 
-def figures_of(study: Evaluation) -> dict[str, Any]:
+def quoted_numbers(study: Evaluation) -> dict[str, Any]:
     """The numbers that the capstone's script quotes."""
     rows = repaired(study).requirements
     delta95: dict[str, dict[str, dict[str, float]]] = {}
@@ -76,10 +77,10 @@ def figures_of(study: Evaluation) -> dict[str, Any]:
     }
 
 
-def suitable(study: Evaluation) -> list[str]:
+def suitable_models(study: Evaluation) -> list[str]:
     """The models that meet the requirement at every station and in both periods."""
     rows = repaired(study).requirements
-    return [model for model, own in rows.groupby("model") if (own["verdict"] == "met").all()]
+    return sorted(set(rows["model"]) - set(rows.query("verdict != 'met'")["model"]))
 
 
 def mended(result: Evaluation, study: Evaluation) -> dict[str, bool]:
@@ -91,18 +92,18 @@ def mended(result: Evaluation, study: Evaluation) -> dict[str, bool]:
         "errors": "difference" in families,
         "plots": "no-graphical-analysis" not in codes,
         "stations": set(result.table.get("station", ())) == set(_USUAL_FLOWS),
-        "validation": _spans(sound) <= _spans(result),
-        "requirement": _limits(sound) <= _limits(result),
+        "validation": _period_spans(sound) <= _period_spans(result),
+        "requirement": _requirements(sound) <= _requirements(result),
         "rival": set(result.assessment.study.models) == set(_MODELS),
     }
 
 
-def _spans(result: Evaluation) -> set[tuple[Any, Any]]:
+def _period_spans(result: Evaluation) -> set[tuple[Any, Any]]:
     """The first and last day that each period scores, whatever it is called."""
     times = (sample.time for sample in result.assessment.study.samples)
-    return {(each.min(), each.max()) for each in times if each is not None and each.size}
+    return {(days.min(), days.max()) for days in times if days is not None and days.size}
 
 
-def _limits(result: Evaluation) -> set[tuple[str, str, float]]:
+def _requirements(result: Evaluation) -> set[tuple[str, str, float]]:
     """The requirements, however they are spelled."""
     return {(rule.indicator.key, rule.relation[0], rule.limit) for rule in result.assessment.rules}

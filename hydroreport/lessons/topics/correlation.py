@@ -3,7 +3,7 @@
 import numpy as np
 
 from hydroreport.evaluation import Evaluation
-from hydroreport.lessons.machinery.experiment import Experiment, Slider, scored
+from hydroreport.lessons.machinery.experiment import Experiment, Slider, evaluate_simulated
 
 
 def _distorted(scale: float, offset: float) -> Evaluation:
@@ -11,7 +11,7 @@ def _distorted(scale: float, offset: float) -> Evaluation:
     flow = np.linspace(20, 100, 50)
     rough, precise = (flow * random.normal(1, noise, flow.size) for noise in (0.04, 0.015))
     models = {"A": rough, "B": scale * precise + offset}
-    return scored("Flow", "L/s", flow, models, indicators="r,r2,me,mae,rmse,delta95")
+    return evaluate_simulated("Flow", "L/s", flow, models, indicators="r,r2,me,mae,rmse,delta95")
 
 
 EXPERIMENTS = (

@@ -3,7 +3,7 @@
 import numpy as np
 
 from hydroreport.evaluation import Evaluation
-from hydroreport.lessons.machinery.experiment import Experiment, Slider, scored
+from hydroreport.lessons.machinery.experiment import Experiment, Slider, evaluate_simulated
 
 _SPOILED, _OPPOSITE = 24, 33
 
@@ -14,7 +14,9 @@ def _spoiled(high: float, low: float = 0) -> Evaluation:
     errors -= errors.mean()
     errors[[_SPOILED, _OPPOSITE]] += high, -low
     models = {"Model": head + errors}
-    return scored("Head loss", "m", head, models, indicators="me,mae,rmse,median_error,max_error")
+    return evaluate_simulated(
+        "Head loss", "m", head, models, indicators="me,mae,rmse,median_error,max_error"
+    )
 
 
 EXPERIMENTS = (

@@ -4,7 +4,7 @@ import numpy as np
 
 from hydroreport.evaluation import Evaluation
 from hydroreport.indicators.blocks import Floats
-from hydroreport.lessons.machinery.experiment import Experiment, Slider, scored
+from hydroreport.lessons.machinery.experiment import Experiment, Slider, evaluate_simulated
 
 _FLOW = np.linspace(30, 100, 60)
 _RMSE = 4.0
@@ -36,7 +36,9 @@ def _shaped(pattern: str) -> Evaluation:
     scatter = np.random.default_rng(60).normal(size=_FLOW.size)
     models = {"A": _matched(scatter), "B": _matched(_shapes()[pattern])}
     indicators = "me,rmse,nse,r2,kge,mae,max_error"
-    return scored("Flow", "m³/h", _FLOW, models, indicators=indicators, absolute_tolerance=12)
+    return evaluate_simulated(
+        "Flow", "m³/h", _FLOW, models, indicators=indicators, absolute_tolerance=12
+    )
 
 
 EXPERIMENTS = (

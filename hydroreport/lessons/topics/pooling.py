@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from hydroreport.evaluation import Evaluation
-from hydroreport.lessons.machinery.experiment import Experiment, Slider, scored
+from hydroreport.lessons.machinery.experiment import Experiment, Slider, evaluate_simulated
 
 _INDICATORS = "nse,r2,mae,rmse"
 _STATIONS, _SAMPLES = 4, 40
@@ -16,12 +16,12 @@ def _stations(step: float) -> Evaluation:
     random = np.random.default_rng(7)
     # The model knows each station's usual value, and nothing of what happens there.
     observed, predicted = random.normal(usual, 1), random.normal(usual, 0.3)
-    return scored(
+    return evaluate_simulated(
         "Salinity",
         "PSU",
         observed,
         {"Model": predicted},
-        {"station": [f"S{each + 1}" for each in place]},
+        {"station": [f"S{number + 1}" for number in place]},
         by=["station"],
         indicators=_INDICATORS,
         absolute_tolerance=2,
@@ -31,7 +31,7 @@ def _stations(step: float) -> Evaluation:
 def _seasons(swing: float) -> Evaluation:
     days = pd.date_range("2023-01-01", "2023-12-31")
     usual = 15 - swing * np.cos(2 * np.pi * (days.day_of_year.to_numpy() - 15) / days.size)
-    return scored(
+    return evaluate_simulated(
         "Water temperature",
         "°C",
         np.random.default_rng(70).normal(usual, 1.5),

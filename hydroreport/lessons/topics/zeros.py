@@ -3,7 +3,7 @@
 import numpy as np
 
 from hydroreport.evaluation import Evaluation
-from hydroreport.lessons.machinery.experiment import Experiment, Slider, scored
+from hydroreport.lessons.machinery.experiment import Experiment, Slider, evaluate_simulated
 
 _LOWEST_FLOWS = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5)
 _MEAN_LEVELS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 100)
@@ -15,7 +15,7 @@ def _drying(lowest: float) -> Evaluation:
     # The lowest flow is overestimated, so that no prediction is negative.
     errors = np.append(0.15, np.random.default_rng(5).normal(0, 0.15, flow.size - 1))
     models = {"Model": flow + errors}
-    return scored("Flow", "m³/s", flow, models, indicators="pmare,delta95,mae,rmse")
+    return evaluate_simulated("Flow", "m³/s", flow, models, indicators="pmare,delta95,mae,rmse")
 
 
 def _tide(mean_level: float) -> Evaluation:
@@ -23,7 +23,9 @@ def _tide(mean_level: float) -> Evaluation:
     level = mean_level + wave - wave.mean()
     errors = np.random.default_rng(5).normal(0, 0.05, level.size)
     models = {"Model": level + errors - errors.mean() + 0.03}
-    return scored("Tide", "m", level, models, indicators="rme,rrmse,kge,me,rmse,srmse_range")
+    return evaluate_simulated(
+        "Tide", "m", level, models, indicators="rme,rrmse,kge,me,rmse,srmse_range"
+    )
 
 
 EXPERIMENTS = (

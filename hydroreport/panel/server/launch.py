@@ -4,13 +4,18 @@ import json
 import logging
 import sys
 from collections.abc import Mapping
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from hydroreport.errors import InputError
 from hydroreport.files import write_files
-from hydroreport.panel.server.privacy import LOOPBACK, TORNADO, SameOrigin, private_site
+from hydroreport.messages import Message
+from hydroreport.panel.state.session import Session
 
+# These come with the extra `app`, so whatever needs them is imported after the check.
+_APP_EXTRA = ("jupyterlab", "voila", "ipykernel")
 _NOTIFICATIONS = "@jupyterlab/apputils-extension/notification.jupyterlab-settings"
 # The path is set first, so that no module is ever imported from the working folder.
 _CELL = """\
@@ -22,16 +27,24 @@ hydroreport.Panel(source, **settings).add_class("hr-app")
 """
 
 
+def _check_app_extra(command: str) -> None:
+    if missing := [package for package in _APP_EXTRA if find_spec(package) is None]:
+        raise InputError(
+            Message("server-needs-extra", command=command, missing=missing, count=len(missing))
+        )
+
+
 def serve(
     source: str | None, settings: Mapping[str, Any], *, port: int | None, browser: bool
 ) -> None:
     """Serve the panel until Ctrl-C or SIGTERM. Each browser tab gets a panel of its own."""
+    _check_app_extra("app")
     import nbformat.v4 as notebooks
 
-    from hydroreport.panel.server.voila_app import App
-    from hydroreport.panel.state.session import Session
+    from hydroreport.panel.server.privacy import private_site
+    from hydroreport.panel.server.voila_app import VoilaApp
 
-    Session(source, settings)
+    Session(source, settings)  # refuses a bad source here, where the user can read why
     with private_site(port) as site:
         given = json.dumps([list(filter(None, sys.path)), str(Path.cwd()), source, dict(settings)])
         notebook = notebooks.new_notebook(
@@ -40,26 +53,29 @@ def serve(
         )
         path = site.folder / "hydroreport.ipynb"
         path.write_text(notebooks.writes(notebook), "utf-8")
-        App(site, path).run(browser=browser)
+        VoilaApp(site, path).run(browser=browser)
 
 
 def open_lab(folder: str | Path, start: str, *, port: int | None, browser: bool) -> None:
     """Run JupyterLab on `folder`, opened at its file `start`, until Ctrl-C or SIGTERM."""
+    _check_app_extra("lessons")
     from jupyterlab.labapp import LabApp
 
-    with private_site(port) as site:
+    from hydroreport.panel.server import privacy
+
+    with privacy.private_site(port) as site:
         # Settings last as long as the server, so Jupyter would offer its news at every start.
-        quiet = site.folder / "settings" / _NOTIFICATIONS
-        write_files({quiet: b'{"fetchNews": "false"}'})
+        notifications = site.folder / "settings" / _NOTIFICATIONS
+        write_files({notifications: b'{"fetchNews": "false"}'})
         config = site.config()
         config.ServerApp.update(
-            ip=LOOPBACK,
+            ip=privacy.LOOPBACK,
             port=site.port,
             port_retries=0,
             base_url=site.base,
             root_dir=str(Path(folder).resolve()),
-            identity_provider_class=SameOrigin,
-            tornado_settings=TORNADO,
+            identity_provider_class=privacy.SameOrigin,
+            tornado_settings=privacy.TORNADO_SETTINGS,
             allow_root=True,
             answer_yes=True,
             open_browser=False,

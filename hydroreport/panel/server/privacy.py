@@ -17,6 +17,7 @@ from jupyter_server.auth import IdentityProvider
 from traitlets.config import Config
 
 from hydroreport.errors import InputError
+from hydroreport.messages import Message
 from hydroreport.panel.server.upload_limit import LIMIT_VARIABLE, OWN_LIMIT
 
 LOOPBACK = "127.0.0.1"
@@ -30,7 +31,7 @@ class SameOrigin(IdentityProvider):
 
 
 @dataclass(frozen=True)
-class Site:
+class PrivateSite:
     """A server's port, its secrets, and a folder that only its owner can enter."""
 
     port: int
@@ -40,6 +41,7 @@ class Site:
     base: str = field(default_factory=lambda: f"/{secrets.token_hex(12)}/")
 
     def config(self) -> Config:
+        """The Jupyter settings that both servers use."""
         config = Config()
         config.IdentityProvider.token = self.token
         config.IdentityProvider.cookie_options = {"samesite": "Lax"}
@@ -54,10 +56,9 @@ class Site:
         return config
 
     def announce(self, path: str, *, browser: bool) -> None:
+        """Print the address, and open it if `browser` is set."""
         address = f"http://{LOOPBACK}:{self.port}{path}?token={self.token}"
-        print(
-            f"Open this address in a browser, and press Ctrl-C here to stop:\n{address}", flush=True
-        )
+        print(Message("server-address"), address, sep="\n", flush=True)
         if browser:
             # Other users can read the browser's command line, so it gets a private file.
             page = self.folder / "open.html"
@@ -65,23 +66,22 @@ class Site:
             threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
 
 
-TORNADO = {"websocket_max_message_size": OWN_LIMIT + 10**6, "allow_remote_access": False}
+TORNADO_SETTINGS = {"websocket_max_message_size": OWN_LIMIT + 10**6, "allow_remote_access": False}
 
 
 @contextmanager
-def private_site(port: int | None) -> Iterator[Site]:
+def private_site(port: int | None) -> Iterator[PrivateSite]:
+    """Check the port, or find a free one, and make a private folder that lasts for the block."""
     try:
-        with socket.create_server((LOOPBACK, port or 0)) as trial:
-            port = int(trial.getsockname()[1])
+        with socket.create_server((LOOPBACK, port or 0)) as listener:
+            port = int(listener.getsockname()[1])
     except OSError as error:
-        raise InputError(
-            f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. "
-            "Give another with --port, or none to take a free one."
-        ) from None
+        cause = os.strerror(error.errno or 0)
+        raise InputError(Message("server-cannot-listen", port=port, cause=cause)) from None
     os.environ[LIMIT_VARIABLE] = str(OWN_LIMIT)
     # The user's own Jupyter settings and server extensions may be laxer than ours.
     os.environ["JUPYTER_NO_CONFIG"] = "1"
     # A socket's path has at most about 100 characters, which TMPDIR may use up.
     parent = "/tmp" if os.name == "posix" else None
     with tempfile.TemporaryDirectory("", "hydroreport-", parent, True) as folder:
-        yield Site(port, Path(folder))
+        yield PrivateSite(port, Path(folder))

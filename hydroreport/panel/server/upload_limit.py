@@ -9,4 +9,5 @@ LIMIT_VARIABLE = "HYDROREPORT_UPLOAD_LIMIT"
 
 
 def upload_limit() -> int:
+    """The largest upload in bytes."""
     return int(os.environ.get(LIMIT_VARIABLE, JUPYTER_LIMIT))

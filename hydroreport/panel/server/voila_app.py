@@ -13,7 +13,8 @@ from voila.app import Voila
 from voila.static_file_handler import AllowListFileHandler
 from voila.tornado.handler import TornadoVoilaHandler
 
-from hydroreport.panel.server.privacy import LOOPBACK, TORNADO, SameOrigin, Site
+from hydroreport.messages import Message
+from hydroreport.panel.server.privacy import LOOPBACK, TORNADO_SETTINGS, PrivateSite, SameOrigin
 
 _OUTSIDE_LINK = re.compile(r'<link [^>]*href="https://[^>]*>')
 # Leaving the page ends its kernel, so ask first if there is work. Voilà ends it as soon as leaving
@@ -29,7 +30,9 @@ addEventListener("beforeunload", event => {
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'self'"
 
 
-class Page(TornadoVoilaHandler):
+class PanelPage(TornadoVoilaHandler):
+    """The panel's page, for a user with the token only."""
+
     async def get(self, path: str | None = None) -> None:
         if not (self.current_user and self.check_origin()):
             raise HTTPError(403)
@@ -47,10 +50,10 @@ class Page(TornadoVoilaHandler):
         RequestHandler.write_error(self, status_code, **details)
 
 
-class Door(RequestHandler):
-    """Leads whoever has the token to the page, and nobody else anywhere."""
+class TokenRedirect(RequestHandler):
+    """Redirects a request that has the token to the page, and refuses every other."""
 
-    def initialize(self, site: Site) -> None:
+    def initialize(self, site: PrivateSite) -> None:
         self.site = site
 
     def get(self) -> None:
@@ -60,11 +63,13 @@ class Door(RequestHandler):
             self.redirect(f"{self.site.base}?{self.request.query}")
         else:
             self.set_status(403)
-            self.write("Open the whole address that <code>hydroreport app</code> printed.")
+            self.write(str(Message("server-needs-token")))
 
 
-class App(Voila):
-    def __init__(self, site: Site, notebook: Path) -> None:
+class VoilaApp(Voila):
+    """Serves one notebook, whose only cell shows the panel."""
+
+    def __init__(self, site: PrivateSite, notebook: Path) -> None:
         super().__init__(
             config=site.config(),
             # Voilà would run a voila.py that it found in the working folder.
@@ -78,7 +83,7 @@ class App(Voila):
             token=site.token,
             identity_provider_class=SameOrigin,
             tornado_settings={
-                **TORNADO,
+                **TORNADO_SETTINGS,
                 "headers": {"Content-Security-Policy": _POLICY},
                 "xsrf_cookie_kwargs": {"path": site.base},
             },
@@ -92,9 +97,14 @@ class App(Voila):
         routes = super().init_handlers()
         options = next(route[2] for route in routes if route[1] is TornadoVoilaHandler)
         kept = [route for route in routes if route[1] not in unwanted and "/log" not in route[0]]
-        return [*kept, (self.site.base, Page, options), (".*", Door, {"site": self.site})]
+        return [
+            *kept,
+            (self.site.base, PanelPage, options),
+            (".*", TokenRedirect, {"site": self.site}),
+        ]
 
     def run(self, *, browser: bool) -> None:
+        """Serve until Ctrl-C or SIGTERM."""
         self.initialize([])
         # A process started in the background inherits the order to ignore Ctrl-C.
         signal.signal(signal.SIGINT, signal.default_int_handler)

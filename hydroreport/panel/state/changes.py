@@ -1,143 +1,158 @@
-"""What each of the user's actions makes of the set-up."""
+"""The user's actions. Each takes the present outcome and gives the next set-up."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import count
 from pathlib import PurePath
 from typing import Any
 
 from hydroreport.evaluation.inputs import Inputs
 from hydroreport.examples import example
-from hydroreport.panel.state.outcome import Outcome, Stage, State, settle
+from hydroreport.messages import Message
+from hydroreport.panel.state.setup import Outcome, Setup, Stage, outcome_of
 from hydroreport.readers import Upload, reading_of
 from hydroreport.settings import EVERY, ReadOptions, Settings
 
 _FOR_ANY_DATA = ("indicators", "resamples", "confidence", "seed")
+_SET_BY_RUN = ("run_reading", "model_zone", "model_unit", "model_statistic")
 
 
 def toggled(names: Iterable[str], name: str, on: bool, order: Sequence[str] = ()) -> list[str]:
-    """The names with or without one, which goes before the first that follows it in `order`."""
-    kept = [each for each in names if each != name]
-    later = order[order.index(name) :] if name in order else ()
-    place = next((i for i, each in enumerate(kept) if each in later), len(kept))
-    return [*kept[:place], name, *kept[place:]] if on else kept
+    """Add or remove a name. It is added before the first name that follows it in `order`."""
+    kept = [other for other in names if other != name]
+    if on:
+        later = order[order.index(name) :] if name in order else ()
+        place = next((i for i, other in enumerate(kept) if other in later), len(kept))
+        kept.insert(place, name)
+    return kept
 
 
-def _portable(now: Outcome) -> dict[str, Any]:
+def _settings_for_any_data(outcome: Outcome) -> dict[str, Any]:
     """The user's own choices that say nothing about the data, and so hold for other data."""
-    settings, options = now.settings, Settings.options()
-    theirs = example(settings.example).settings.given() if settings.example else {}
+    settings, options = outcome.settings, Settings.options()
+    from_example = example(settings.example).settings.given() if settings.example else {}
     return {
         name: value
         for name, value in settings.given().items()
         if (name in _FOR_ANY_DATA or options[name].stage == "report")
-        and value not in ((), theirs.get(name))
+        and value not in ((), from_example.get(name))
     }
 
 
-def _name_of(source: str | Upload) -> str:
+def _file_name(source: str | Upload) -> str:
     return PurePath(source.name if isinstance(source, Upload) else source).name
 
 
-def with_source(now: Outcome, source: str | Upload) -> State:
-    """Other data. A unit or an offset set for one file must not pass unseen to the next."""
-    table = now.frame()
-    if table is not None and reading_of(table).name == _name_of(source):
-        newer = now.state.changed(source=source)
-        if settle(newer, now.memo).stage >= now.stage:
+def with_source(outcome: Outcome, source: str | Upload) -> Setup:
+    """Open other data. A unit or an offset set for one file must not pass unseen to the next."""
+    table = outcome.frame()
+    if table is not None and reading_of(table).name == _file_name(source):
+        newer = outcome.setup.changed(source=source)
+        if outcome_of(newer, outcome.cache).stage >= outcome.stage:
             return newer
-    alone = State(Inputs(Settings())).changed(source=source, **_portable(now))
-    if not now.run_sources or settle(alone, now.memo).stage >= Stage.PAIRED:
+    alone = Setup(Inputs(Settings())).changed(source=source, **_settings_for_any_data(outcome))
+    if not outcome.run_sources or outcome_of(alone, outcome.cache).stage >= Stage.PAIRED:
         return alone
-    return alone.changed(runs=now.run_sources, run_reading=now.settings.run_reading)
+    return alone.changed(runs=outcome.run_sources, run_reading=outcome.settings.run_reading)
 
 
-def with_example(now: Outcome, name: str) -> State:
-    kept = {key: value for key, value in _portable(now).items() if key != "indicators"}
-    return State(Inputs(example(name).settings)).changed(example=name, **kept)
+def with_example(outcome: Outcome, name: str) -> Setup:
+    """Open an example, with its own indicators."""
+    kept = _settings_for_any_data(outcome)
+    kept.pop("indicators", None)
+    return Setup(Inputs(example(name).settings)).changed(example=name, **kept)
 
 
-def with_runs(now: Outcome, sources: Sequence[str | Upload], name: str = "") -> State:
+def with_runs(outcome: Outcome, sources: Sequence[str | Upload], name: str = "") -> Setup:
     """Add runs, named after their files. Only a `name` that is given replaces a run."""
-    runs: dict[str, Any] = now.run_sources
+    runs: dict[str, Any] = outcome.run_sources
     added: list[str] = []
     for source in sources:
-        stem = name or PurePath(_name_of(source)).stem
-        numbered = (stem if n == 1 else f"{stem} {n}" for n in count(1))
-        free = next(each for each in numbered if each not in (*runs, *now.runs))
-        added.append(name if name and not added else free)
-        runs[added[-1]] = source
+        run = stem = name or PurePath(_file_name(source)).stem
+        may_replace, number = name and not added, 1
+        while not may_replace and run in (*runs, *outcome.runs):
+            number += 1
+            run = f"{stem} {number}"
+        added.append(run)
+        runs[run] = source
     # Until there are runs, the models are columns.
-    models = [*now.settings.models, *added] if now.runs and now.settings.models else ()
-    return now.state.changed(runs=runs, models=models)
+    models = [*outcome.settings.models, *added] if outcome.runs and outcome.settings.models else ()
+    return outcome.setup.changed(runs=runs, models=models)
 
 
-def without_run(now: Outcome, name: str) -> State:
-    settings = now.settings
-    named = ("run_reading", "model_zone", "model_unit", "model_statistic")
-    rest = {
-        option: {key: value for key, value in given.items() if key != name}
-        for option, given in [
-            ("runs", now.run_sources),
-            *((n, getattr(settings, n)) for n in named),
-        ]
-    }
-    return now.state.changed(models=toggled(settings.models, name, False), **rest)
+def without_run(outcome: Outcome, name: str) -> Setup:
+    """Remove a run, and every value that was set for it."""
+    settings = outcome.settings
+    by_run = {setting: dict(getattr(settings, setting)) for setting in _SET_BY_RUN}
+    by_run["runs"] = dict(outcome.run_sources)
+    for values in by_run.values():
+        values.pop(name, None)
+    return outcome.setup.changed(models=toggled(settings.models, name, False), **by_run)
 
 
-def with_reading(now: Outcome, run: str, option: str, value: Any) -> State:
+def with_reading(outcome: Outcome, run: str, option: str, value: Any) -> Setup:
     """Set how the observations' file, or a run's, is read."""
     if not run:
-        return now.state.changed(**{option: value})
-    layers = dict(now.settings.run_reading)
-    layers[run] = layers.get(run, ReadOptions()).replace(**{option: value})
-    return now.state.changed(run_reading={k: each for k, each in layers.items() if each.given()})
+        return outcome.setup.changed(**{option: value})
+    by_run = dict(outcome.settings.run_reading)
+    by_run[run] = by_run.get(run, ReadOptions()).replace(**{option: value})
+    by_run = {name: options for name, options in by_run.items() if options.given()}
+    return outcome.setup.changed(run_reading=by_run)
 
 
-def with_choice(now: Outcome, setting: str, value: Any) -> State:
+def with_choice(outcome: Outcome, setting: str, value: Any) -> Setup:
     """Settle an ambiguity. Values for other runs, stations or parameters are kept."""
-    current = getattr(now.settings, setting)
+    current = getattr(outcome.settings, setting)
     if setting == "run_reading":
         value = {
             run: current.get(run, ReadOptions()).replace(**options)
             for run, options in value.items()
         }
     if isinstance(current, Mapping):
-        value = {**current, **(value if isinstance(value, Mapping) else {EVERY: value})}
-    return now.state.changed(**{setting: value})
+        by_name = value if isinstance(value, Mapping) else {EVERY: value}
+        value = {**current, **by_name}
+    return outcome.setup.changed(**{setting: value})
 
 
-def with_observed(now: Outcome, column: str | None) -> State:
-    if now.runs:
-        return now.state.changed(observed=column)
-    columns = now.columns(column)
-    models = () if columns.models else toggled(now.settings.models, column or "", False)
-    return now.state.changed(observed=column, models=models)
+def with_observed(outcome: Outcome, column: str | None) -> Setup:
+    """Choose the observed column, which can then no longer be a model."""
+    if outcome.runs:
+        return outcome.setup.changed(observed=column)
+    if outcome.columns(column).models:
+        return outcome.setup.changed(observed=column, models=())
+    models = toggled(outcome.settings.models, column or "", False)
+    return outcome.setup.changed(observed=column, models=models)
 
 
-def with_model(now: Outcome, name: str, on: bool) -> State:
-    if models := toggled(now.models, name, on, now.offered_models):
-        return now.state.changed(models=models)
-    return State(now.state.inputs, no_models=True)
+def with_model(outcome: Outcome, name: str, on: bool) -> Setup:
+    """Tick or untick a model."""
+    if models := toggled(outcome.models, name, on, outcome.offered_models):
+        return outcome.setup.changed(models=models)
+    return Setup(outcome.setup.inputs, no_models=True)
 
 
-def with_indicator(now: Outcome, key: str, on: bool) -> State:
-    """A preset stays whole, with its labels, until it loses one of its indicators."""
-    names = now.settings.indicators if on else now.indicators
-    return now.state.changed(indicators=toggled(names, key, on))
+def with_indicator(outcome: Outcome, key: str, on: bool) -> Setup:
+    """Tick or untick an indicator. A preset stays whole until it loses one of its indicators."""
+    names = outcome.settings.indicators if on else outcome.indicators
+    return outcome.setup.changed(indicators=toggled(names, key, on))
 
 
-def with_fix(now: Outcome, code: str) -> State:
-    """The remedy of the flag as it stands now, which an earlier click may have changed."""
-    fixes = [flag.fix for flag in (now.result.flags if now.result else ()) if flag.code == code]
-    return now.state.changed(**fixes[0]) if fixes else now.state
+def with_fix(outcome: Outcome, code: str) -> Setup:
+    """Apply a flag's remedy as it stands now, since an earlier click may have changed it."""
+    if outcome.result:
+        for flag in outcome.result.flags:
+            if flag.code == code:
+                return outcome.setup.changed(**flag.fix)
+    return outcome.setup
 
 
-def with_text(now: Outcome, sections: Sequence[tuple[str, str]]) -> State:
-    """The user's own sections, as (heading, Markdown). Two of one heading become one."""
+def with_text(outcome: Outcome, sections: Sequence[tuple[str, str]]) -> Setup:
+    """Set the user's own sections, each a heading and Markdown. Two of one heading become one."""
     text: dict[str, str] = {}
     for heading, body in sections:
         if heading.strip() or body.strip():
-            heading = heading.strip() or "Notes"
+            heading = heading.strip() or str(Message("panel-default-heading"))
             text[heading] = f"{text[heading]}\n\n{body}" if heading in text else body
-    order, gone = now.settings.sections, now.settings.text.keys() - text.keys()
-    return now.state.changed(text=text, sections=order and [n for n in order if n not in gone])
+    order = outcome.settings.sections
+    if order:
+        removed = outcome.settings.text.keys() - text.keys()
+        order = tuple(name for name in order if name not in removed)
+    return outcome.setup.changed(text=text, sections=order)

@@ -1,4 +1,4 @@
-"""The panel without its widgets: the set-up, its history, and which changes are taken."""
+"""The panel without its widgets: the set-up, its history, and which changes are accepted."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -9,104 +9,129 @@ from typing import Any
 from hydroreport.errors import InputError
 from hydroreport.evaluation import Evaluation
 from hydroreport.evaluation.inputs import inputs_for
-from hydroreport.panel.state.outcome import Outcome, Stage, State, View, settle
+from hydroreport.messages import Message
+from hydroreport.panel.state.setup import Outcome, Setup, Stage, outcome_of
 from hydroreport.readers.sources import fetch
+from hydroreport.scoring import Sample
 
-Change = Callable[[Outcome], State]
+Change = Callable[[Outcome], Setup]
 _UNDO_STEPS = 30
 
 
 @dataclass(frozen=True)
-class Message:
-    """What came of the last action, and perhaps a way to go on."""
+class View:
+    """Choices that change what is shown, and no number. An empty name stands for all."""
 
-    text: str
+    step: str = "data"
+    tab: str = "results"
+    run: str = ""  # whose file is previewed, if not the observations'
+    parameter: str | None = None  # the first, until one is chosen
+    station: str = ""
+    period: str = ""
+    intervals: bool = False
+    search: str = ""
+
+
+@dataclass(frozen=True)
+class Notice:
+    """What came of the last action. `offer` labels a button that calls `accept`."""
+
+    text: Message | InputError | str | None
     level: str = "error"
-    offer: str = ""
+    offer: Message | None = None
     accept: Callable[[], object] | None = None
 
 
 class Session:
+    """One user's work. It refuses what `hr.evaluate` would, unless a click may mend it."""
+
     def __init__(self, source: Any = None, settings: Mapping[str, Any] | None = None) -> None:
-        """Refuses what `hr.evaluate` would, unless assigning columns or pairing may mend it."""
-        inputs, memo = inputs_for(source, settings or {})
-        self.now = settle(State(inputs), memo)
-        if self.now.refusal and self.now.stage in (Stage.UNREAD, Stage.PAIRED):
-            raise self.now.refusal
-        self.view = View(step="Explore" if self.now.result else "Data")
-        self.message: Message | None = None
-        self.history: list[State] = []
-        self._typist: object = None
+        inputs, cache = inputs_for(source, settings or {})
+        self.outcome = outcome_of(Setup(inputs), cache)
+        if self.outcome.refusal and self.outcome.stage in (Stage.UNREAD, Stage.PAIRED):
+            raise self.outcome.refusal
+        self.view = View(step="explore" if self.outcome.result else "data")
+        self.notice: Notice | None = None
+        self.history: list[Setup] = []
+        self._typed_in: object = None
 
     def refresh(self) -> None:
-        """Pick up files that have changed."""
-        self.now = settle(self.now.state, self.now.memo, self.now)
+        """Read again the files that have changed."""
+        self.outcome = outcome_of(self.outcome.setup, self.outcome.cache, self.outcome)
 
-    def apply(self, change: Change, needs: Stage = Stage.SCORED, typist: object = None) -> None:
-        """Make the change, unless it stops the work short of `needs` and of where it is now.
+    def apply(self, change: Change, needs: Stage = Stage.SCORED, typed_in: object = None) -> None:
+        """Make a change. Refuse it if it sets the work back to a stage before `needs`.
 
-        Changes in a row by one `typist` are undone as one.
+        Changes in a row that were `typed_in` the same box are undone as one.
         """
         self.refresh()
-        after = settle(change(self.now), self.now.memo, self.now)
-        if after.stage < min(needs, self.now.stage):
-            raise after.refusal or InputError("There are no data yet.")
-        self._take(after, typist)
+        after = outcome_of(change(self.outcome), self.outcome.cache, self.outcome)
+        if after.stage < min(needs, self.outcome.stage):
+            raise after.refusal or InputError(Message("panel-no-data"))
+        self._accept(after, typed_in)
 
     def load(self, change: Change, *, explore: bool = True) -> None:
-        """Take other files. One without numbers displaces no work, unless the user insists."""
-        state = change(self.now)
-        settings = state.inputs.settings
-        for path in filter(None, (settings.source, *settings.runs.values())):
-            if not os.path.isfile(path):  # noqa: PTH113 (never raises)
+        """Open other files. One without numbers displaces no work, unless the user insists."""
+        setup = change(self.outcome)
+        settings = setup.inputs.settings
+        for path in (settings.source, *settings.runs.values()):
+            if path and not os.path.isfile(path):  # noqa: PTH113 (never raises)
                 fetch(path)  # says what is wrong with the path, which no option would mend
-        after = settle(state, self.now.memo)
+        after = outcome_of(setup, self.outcome.cache)
         if after.stage is Stage.EMPTY and not after.run_sources:
-            raise InputError("That project names no data file.")
-        useless = after.stage < Stage.PAIRED and not after.columns().numeric
-        if useless and self.now.columns().numeric:
-            insist = partial(self._open, after, "Data")
-            self.message = Message(after.problem, "error", "Keep it and set how it is read", insist)
+            raise InputError(Message("panel-project-has-no-data"))
+        has_no_numbers = after.stage < Stage.PAIRED and not after.columns().numeric
+        if has_no_numbers and self.outcome.columns().numeric:
+            insist = partial(self._open, after, "data")
+            self.notice = Notice(after.refusal, "error", Message("panel-keep-file"), insist)
         else:
-            self._open(after, "Explore" if explore and after.result else "Data")
+            self._open(after, "explore" if explore and after.result else "data")
 
     def _open(self, outcome: Outcome, step: str) -> None:
-        self._take(outcome)
+        self._accept(outcome)
         self.view = View(step=step, intervals=self.view.intervals, search=self.view.search)
 
-    def _take(self, outcome: Outcome, typist: object = None) -> None:
-        if outcome is not self.now and (typist is None or typist is not self._typist):
-            self.history = [*self.history, self.now.state][-_UNDO_STEPS:]
-        self.now, self._typist = outcome, typist
+    def _accept(self, outcome: Outcome, typed_in: object = None) -> None:
+        still_typing = typed_in is not None and typed_in is self._typed_in
+        if outcome is not self.outcome and not still_typing:
+            self.history = [*self.history, self.outcome.setup][-_UNDO_STEPS:]
+        self.outcome, self._typed_in = outcome, typed_in
 
     def undo(self) -> None:
+        """Go back to the set-up before the last change."""
         if self.history:
-            self.now, self._typist = settle(self.history.pop(), self.now.memo), None
+            self.outcome = outcome_of(self.history.pop(), self.outcome.cache)
+            self._typed_in = None
 
-    def look(self, **choices: Any) -> None:
+    def change_view(self, **choices: Any) -> None:
+        """Change what is shown."""
         self.view = replace(self.view, **choices)
         self.refresh()
 
-    def scored(self) -> Evaluation:
-        """The result for the files as they are now."""
+    def current_result(self) -> Evaluation:
+        """The result for the files as they are now, or else a refusal."""
         self.refresh()
-        if not self.now.result:
-            raise self.now.refusal or InputError("There are no data yet.")
-        return self.now.result
+        if not self.outcome.result:
+            raise self.outcome.refusal or InputError(Message("panel-no-data"))
+        return self.outcome.result
 
-    def parts(self) -> dict[str, tuple[list[str], str | None]]:
-        """Parameter, period and station: each one's choices given those before, and the chosen."""
-        samples = list(self.now.result.assessment.study.samples) if self.now.result else []
-        parts = {}
-        for part, names_of in (
-            ("parameter", lambda sample: [sample.parameter]),
-            ("period", lambda sample: [sample.period]),
-            ("station", lambda sample: sample.stations),
-        ):
-            names = list(dict.fromkeys(n for sample in samples for n in names_of(sample) if n))
-            chosen = getattr(self.view, part)
-            chosen = names[0] if chosen is None and len(names) > 1 else chosen
-            chosen = chosen if chosen in names else None
-            samples = [each for each in samples if not chosen or chosen in names_of(each)]
-            parts[part] = names, chosen
-        return parts
+    def filters(self) -> dict[str, tuple[list[str], str | None]]:
+        """For parameter, period and station in turn, the names on offer and the chosen one."""
+        samples = list(self.outcome.result.assessment.study.samples) if self.outcome.result else []
+        filters = {}
+        for kind in "parameter", "period", "station":
+            names = [name for sample in samples for name in _names(sample, kind) if name]
+            names = list(dict.fromkeys(names))
+            chosen = getattr(self.view, kind)
+            if chosen is None and len(names) > 1:
+                chosen = names[0]
+            if chosen in names:
+                samples = [sample for sample in samples if chosen in _names(sample, kind)]
+            else:
+                chosen = None
+            filters[kind] = names, chosen
+        return filters
+
+
+def _names(sample: Sample, kind: str) -> list[str]:
+    return list(sample.stations) if kind == "station" else [getattr(sample, kind)]

@@ -1,4 +1,4 @@
-"""The first step: the files, how each was read, and what its columns are."""
+"""The Data step: the files, how each was read, and what its columns are."""
 
 from contextlib import suppress
 from functools import partial
@@ -7,155 +7,193 @@ from typing import Any
 import pandas as pd
 
 from hydroreport.errors import InputError
-from hydroreport.formatting import counted
 from hydroreport.panel.box_text import NONE
-from hydroreport.panel.controller import Desk
-from hydroreport.panel.labels import VALUE_LABELS, label_of, settings_in
+from hydroreport.panel.controller import Controller
+from hydroreport.panel.labels import (
+    READING_VALUES,
+    setting_label,
+    settings_named_by,
+    value_labels,
+    words,
+)
 from hydroreport.panel.state import changes
-from hydroreport.panel.state.outcome import Outcome, Stage, State
-from hydroreport.panel.steps.data_sidebar import Sources
-from hydroreport.panel.widgets.choice_buttons import Remedies
-from hydroreport.panel.widgets.controls import Pick, box, button, dressed, heading, reveal, text
-from hydroreport.panel.widgets.fields import Field
+from hydroreport.panel.state.setup import Outcome, Setup, Stage
+from hydroreport.panel.steps.data_sidebar import DataSidebar
+from hydroreport.panel.widgets.choice_buttons import ChoiceButtons
+from hydroreport.panel.widgets.controls import (
+    OptionalDropdown,
+    box,
+    button,
+    heading,
+    set_visible,
+    styled,
+    text,
+)
 from hydroreport.panel.widgets.fragments import fragment, table_html
+from hydroreport.panel.widgets.setting_boxes import SettingBox
 from hydroreport.readers import Reading, reading_of, sheets
 from hydroreport.readers.reading import source_row
 
-_ROWS, _COLUMNS = 8, 60
-_CHOICES = {"sheet": {}, **VALUE_LABELS}
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 8, 60
 
 
 class DataStep:
-    def __init__(self, desk: Desk) -> None:
-        def pick_time(column: str) -> None:
-            desk.change(lambda now: now.state.changed(time=column or None), Stage.READ)
+    """Shows the start of a file, the options for reading it, and what is still to be settled."""
 
-        self.desk, self.side = desk, Sources(desk)
-        self.problem, self.title, self.preview, self.notes = (text() for _ in range(4))
-        self.slot, self.remedies, self.readings = box("grow"), box("remedies"), Remedies(desk)
-        self.time = Pick(desk, "Time", pick_time)
-        self.onward = button("Explore the results", lambda: desk.look(step="Explore"), "primary")
-        self.assign = box("row top card", self.slot, self.time, self.onward)
-        self.file = Pick(desk, "File", lambda run: desk.look(run=run))
-        self.picks = {n: Pick(desk, label_of(n), partial(self._pick, n)) for n in _CHOICES}
-        self.fields = [
-            Field(desk, name, change=partial(self._reading, name))
+    def __init__(self, controller: Controller) -> None:
+        def pick_time(column: str) -> None:
+            controller.change_settings(Stage.READ, time=column or None)
+
+        self.controller, self.sidebar = controller, DataSidebar(controller)
+        self.problem, self.preview, self.notes = text(), text(), text()
+        self.choice_buttons, self.asked_boxes = ChoiceButtons(controller), box("remedies")
+        self.column_slot, self.title = box("grow"), text("heading grow")
+        self.time = OptionalDropdown(controller, setting_label("time"), pick_time)
+        explore = partial(controller.change_view, step="explore")
+        self.explore = button("panel-explore-results", explore, "primary")
+        self.column_card = box("row top card", self.column_slot, self.time, self.explore)
+        self.file = OptionalDropdown(
+            controller, setting_label("run_reading"), lambda run: controller.change_view(run=run)
+        )
+        self.dropdowns = {
+            name: OptionalDropdown(controller, setting_label(name), partial(self._pick, name))
+            for name in ("sheet", *READING_VALUES)
+        }
+        self.boxes = [
+            SettingBox(controller, name, change=partial(self._with_option, name))
             for name in ("header_row", "missing", "encoding", "base_date")
         ]
-        self.sheets: tuple[object, list[str]] = None, []
+        # The names of a workbook's sheets, and the reading that they were listed for.
+        self.sheets: list[str] = []
+        self.sheets_of: Reading | None = None
         self.welcome = text("", fragment("welcome"))
         self.loaded = box(
             "stack",
             self.problem,
-            self.readings,
-            self.remedies,
-            self.assign,
-            box("row", dressed(self.title, "heading grow"), dressed(self.file, "inline")),
+            self.choice_buttons,
+            self.asked_boxes,
+            self.column_card,
+            box("row", self.title, styled(self.file, "inline")),
             self.preview,
-            heading("How it was read"),
-            box("options", *self.picks.values(), *self.fields),
+            heading("panel-how-read"),
+            box("options", *self.dropdowns.values(), *self.boxes),
             self.notes,
         )
         self.main = box("scroll", self.welcome, self.loaded)
 
-    def show(self, now: Outcome) -> None:
-        self.side.show(now)
-        reveal(self.welcome, now.stage is Stage.EMPTY)
-        reveal(self.loaded, now.stage is not Stage.EMPTY)
-        reveal(self.assign, now.table)
-        self.onward.disabled = not now.result
-        self.problem.value = _problem(now)
-        time_refusal = now.pairs.time_refusal if now.pairs else None
-        self.readings.show(now.refusal or time_refusal)
-        # The boxes that a refusal asks for come to it, from their fold.
-        asked = settings_in(now.refusal) if now.refusal else []
-        self.remedies.children = [each for each in self.side.pairing.children if each.name in asked]
-        times = now.columns().times
-        names = [*times, *now.columns().labels]
-        self.time.show(f"Auto: {times[0]}" if len(times) == 1 else "Auto", names, now.settings.time)
+    def show(self, outcome: Outcome) -> None:
+        """Draw the step."""
+        self.sidebar.show(outcome)
+        set_visible(self.welcome, outcome.stage is Stage.EMPTY)
+        set_visible(self.loaded, outcome.stage is not Stage.EMPTY)
+        set_visible(self.column_card, outcome.table)
+        self.explore.disabled = not outcome.result
+        self._show_problem(outcome)
+        columns = outcome.columns()
+        first = words("panel-auto", value=columns.times[0] if len(columns.times) == 1 else None)
+        self.time.show(first, [*columns.times, *columns.labels], outcome.settings.time)
+        self._show_file(outcome, self._shown_run(outcome))
 
-        run, runs = self._run(now), list(now.runs or now.run_sources)
-        self.file.show("Observations", runs, run)
-        reveal(self.file, runs)
-        table = now.frame(run)
-        reading = Reading() if table is None else reading_of(table)
-        self._show_options(now, run, reading)
+    def _show_problem(self, outcome: Outcome) -> None:
+        self.problem.value = _next_action_html(outcome)
+        time_refusal = outcome.pairs.time_refusal if outcome.pairs else None
+        self.choice_buttons.show(outcome.refusal or time_refusal)
+        # The sidebar's boxes that a refusal asks for are also shown under it.
+        asked = settings_named_by(outcome.refusal) if outcome.refusal else []
+        boxes = self.sidebar.pairing.children
+        self.asked_boxes.children = [control for control in boxes if control.name in asked]
+
+    def _show_file(self, outcome: Outcome, run: str) -> None:
+        runs = list(outcome.runs or outcome.run_sources)
+        self.file.show(words("panel-observations"), runs, run)
+        set_visible(self.file, runs)
+        table = outcome.frame(run)
         if table is None:
+            reading = Reading()
             self.title.value = self.preview.value = ""
         else:
-            size = f"{counted(len(table), 'row')}, {counted(table.shape[1], 'column')}"
-            self.title.value = fragment("summary", reading.name, f"{reading.format}, {size}", False)
-            self.preview.value = table_html(_head(table), {} if run else _roles(now))
-        paired = now.pairs.notes if now.pairs else ()
-        self.notes.value = fragment("notes", [*reading.notes, *paired])
+            reading = reading_of(table)
+            rows = words("panel-rows", count=len(table))
+            columns = words("panel-columns", count=table.shape[1])
+            detail = f"{reading.format}, {rows}, {columns}"
+            self.title.value = fragment("summary", reading.name, detail, False)
+            self.preview.value = table_html(_first_rows(table), {} if run else _roles(outcome))
+        self._show_options(outcome, run, reading)
+        pairing_notes = outcome.pairs.notes if outcome.pairs else ()
+        self.notes.value = fragment("notes", [*reading.notes, *pairing_notes])
 
-    def _show_options(self, now: Outcome, run: str, reading: Reading) -> None:
-        options = now.settings.reading(run or None)
-        names = self._sheet_names(now, run, reading)
-        reveal(self.picks["sheet"], names or options.sheet)
-        for name, pick in self.picks.items():
-            given, labels = getattr(options, name), _CHOICES[name]
-            taken = None if given else reading.inferred.get(name)
-            nothing = f"Auto: {labels.get(taken, taken)}" if taken else "Auto"
-            pick.show(nothing, labels or names, given)
-        for field in self.fields:
-            value = getattr(options, field.name)
-            field.show((NONE,) if value == () else value)
-            taken = reading.inferred.get(field.name)
-            field.entry.placeholder = f"Auto: {taken}" if taken else "Auto"
+    def _show_options(self, outcome: Outcome, run: str, reading: Reading) -> None:
+        options = outcome.settings.reading(run or None)
+        sheet_names = self._sheet_names(outcome, run, reading)
+        set_visible(self.dropdowns["sheet"], sheet_names or options.sheet)
+        for name, dropdown in self.dropdowns.items():
+            given, labels = getattr(options, name), value_labels(name)
+            inferred = "" if given else reading.inferred.get(name, "")
+            first = words("panel-auto", value=labels.get(inferred, inferred))
+            dropdown.show(first, labels or sheet_names, given)
+        for control in self.boxes:
+            value = getattr(options, control.name)
+            control.show((NONE,) if value == () else value)
+            inferred = reading.inferred.get(control.name, "")
+            control.entry.placeholder = words("panel-auto", value=inferred)
 
-    def _sheet_names(self, now: Outcome, run: str, reading: Reading) -> list[str]:
-        if now.stage is not Stage.UNREAD and reading.format != "workbook":
+    def _sheet_names(self, outcome: Outcome, run: str, reading: Reading) -> list[str]:
+        if outcome.stage is not Stage.UNREAD and reading.format != "workbook":
             return []
-        if self.sheets[0] is not reading:
-            self.sheets = reading, []
+        if self.sheets_of is not reading:
+            self.sheets, self.sheets_of = [], reading
             # The problem with a file that cannot be read is on show already.
             with suppress(InputError):
-                source, runs = now.state.inputs.sides(now.memo)
+                source, runs = outcome.setup.inputs.sides(outcome.cache)
                 side = runs[run] if run else source
-                self.sheets = reading, sheets(side if isinstance(side, str) else side.data)
-        return self.sheets[1]
+                self.sheets = sheets(side if isinstance(side, str) else side.data)
+        return self.sheets
 
-    def _run(self, now: Outcome) -> str:
-        run = self.desk.session.view.run
-        return run if run in (*now.runs, *now.run_sources) else ""
+    def _shown_run(self, outcome: Outcome) -> str:
+        run = self.controller.session.view.run
+        return run if run in (*outcome.runs, *outcome.run_sources) else ""
 
-    def _reading(self, option: str, now: Outcome, value: Any) -> State:
+    def _with_option(self, option: str, outcome: Outcome, value: Any) -> Setup:
         if value == [NONE]:
             value = []
-        return changes.with_reading(now, self._run(now), option, value)
+        return changes.with_reading(outcome, self._shown_run(outcome), option, value)
 
     def _pick(self, option: str, value: str) -> None:
-        self.desk.change(lambda now: self._reading(option, now, value or None), Stage.UNREAD)
+        change = partial(self._with_option, option, value=value or None)
+        self.controller.change(change, Stage.UNREAD)
 
 
-def _problem(now: Outcome) -> str:
-    """What the user should do next, if anything."""
-    columns = now.columns()
-    named = now.settings.observed or columns.observed or columns.parameters
-    if now.stage is Stage.READ and not now.runs and not (named and now.models):
+def _next_action_html(outcome: Outcome) -> str:
+    """A notice of what the user should do next, if anything."""
+    columns = outcome.columns()
+    has_observed = outcome.settings.observed or columns.observed or columns.parameters
+    if outcome.stage is Stage.READ and not outcome.runs and not (has_observed and outcome.models):
         if columns.times and len(columns.numeric) == 1:
-            words = "These are observations alone. Add a model run to score against them."
+            code = "panel-observations-alone"
+        elif has_observed:
+            code = "panel-tick-models"
         else:
-            first = "Tick" if named else "Choose the observed column and tick"
-            words = f"{first} the models. If this file holds only observations, add a model run."
-        return fragment("notice", "info", words)
-    if now.problem:
-        return fragment("notice", "error", now.problem)
-    if now.pairs and now.pairs.time_refusal:
-        words = f"The pairs are scored without their times. {now.pairs.time_refusal}"
-        return fragment("notice", "question", words)
+            code = "panel-choose-observed"
+        return fragment("notice", "info", words(code))
+    if outcome.refusal:
+        return fragment("notice", "error", outcome.refusal)
+    if outcome.pairs and outcome.pairs.time_refusal:
+        problem = outcome.pairs.time_refusal
+        return fragment("notice", "question", words("panel-times-unused", problem=problem))
     return ""
 
 
-def _head(table: pd.DataFrame) -> pd.DataFrame:
-    head = table.iloc[:_ROWS, :_COLUMNS].copy()
-    head.insert(0, "Row", [source_row(table, i) for i in range(len(head))], allow_duplicates=True)
-    return head
+def _first_rows(table: pd.DataFrame) -> pd.DataFrame:
+    start = table.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS].copy()
+    row_numbers = [source_row(table, i) for i in range(len(start))]
+    start.insert(0, words("panel-row"), row_numbers, allow_duplicates=True)
+    return start
 
 
-def _roles(now: Outcome) -> dict[str, str]:
-    columns, settings = now.columns(), now.settings
-    roles = dict.fromkeys(now.groups, "group") | dict.fromkeys(now.models, "model")
-    roles |= dict.fromkeys([settings.time] if settings.time else columns.times[:1], "time")
-    return roles | {settings.observed or columns.observed or "": "observed"}
+def _roles(outcome: Outcome) -> dict[str, str]:
+    columns, settings = outcome.columns(), outcome.settings
+    times = [settings.time] if settings.time else columns.times[:1]
+    roles = dict.fromkeys(outcome.groups, words("panel-role-group"))
+    roles |= dict.fromkeys(outcome.models, words("panel-role-model"))
+    roles |= dict.fromkeys(times, words("panel-role-time"))
+    return roles | {settings.observed or columns.observed or "": words("panel-role-observed")}

@@ -1,4 +1,4 @@
-"""Keeping the set-up: as a project to open again, and as the Python call that redoes it."""
+"""The Project step: the set-up as a project to open again, and as a Python call."""
 
 from functools import partial
 from pathlib import Path
@@ -6,72 +6,77 @@ from pathlib import Path
 from hydroreport.errors import InputError
 from hydroreport.evaluation.saving import python_call
 from hydroreport.files import expanded
-from hydroreport.panel.controller import Desk
+from hydroreport.messages import Message
+from hydroreport.panel.controller import Controller
+from hydroreport.panel.labels import words
 from hydroreport.panel.state import projects
-from hydroreport.panel.state.outcome import Outcome, Stage
-from hydroreport.panel.state.session import Message
-from hydroreport.panel.steps.data_sidebar import take
-from hydroreport.panel.steps.explore import waiting
-from hydroreport.panel.widgets.controls import box, button, heading, path_box, text, uploader
-from hydroreport.panel.widgets.downloads import Delivery, stem_of
-from hydroreport.panel.widgets.fragments import fragment
+from hydroreport.panel.state.session import Notice
+from hydroreport.panel.state.setup import Outcome, Stage
+from hydroreport.panel.steps.data_sidebar import open_files
+from hydroreport.panel.widgets.controls import box, button, heading, path_box, text, upload_button
+from hydroreport.panel.widgets.downloads import DownloadLink, file_stem
+from hydroreport.panel.widgets.fragments import fragment, no_result_html
 from hydroreport.settings.project import project_text
 
 
 class ProjectStep:
-    def __init__(self, desk: Desk, delivery: Delivery) -> None:
+    """Saves and opens projects, and shows the settings as Python and as TOML."""
+
+    def __init__(self, controller: Controller, link: DownloadLink) -> None:
         def save(path: str) -> None:
-            desk.do(lambda: self._save(expanded(path).absolute()))
+            controller.submit(lambda: self._save(expanded(path).absolute()))
 
-        self.session = desk.session
+        def open_path(path: str) -> None:
+            open_files(controller, [path])
+
+        self.session = controller.session
         self.written: dict[Path, bytes] = {}
-        self.side = box(
+        self.sidebar = box(
             "",
-            heading("Save"),
-            button("Download the project", lambda: delivery.hand(self._packed), "primary"),
-            text("hint", "One zip file with the settings and the data, to open here again."),
-            path_box("Save as", "study.toml", "Save", save),
-            text(
-                "hint",
-                "A project file that points to your files, so that the report follows each new "
-                "model run. Uploaded data go in a folder beside it.",
-            ),
-            heading("Open"),
-            uploader("Upload a project", partial(take, desk)),
-            text("hint", "A project's zip file, or a .toml file together with its data files."),
-            path_box("Path of a project", "study.toml", "Open", lambda path: take(desk, [path])),
+            heading("panel-save"),
+            button("panel-download-project", lambda: link.send(self._zip_file), "primary"),
+            text("hint", words("panel-download-project-hint")),
+            path_box("panel-save-as", "study.toml", "panel-save", save),
+            text("hint", words("panel-save-as-hint")),
+            heading("panel-open"),
+            upload_button("panel-upload-project", partial(open_files, controller)),
+            text("hint", words("panel-upload-project-hint")),
+            path_box("panel-project-path", "study.toml", "panel-open", open_path),
         )
-        self.listing = text("listings")
-        self.main = box("scroll", self.listing)
+        self.listings = text("listings")
+        self.main = box("scroll", self.listings)
 
-    def show(self, now: Outcome) -> None:
-        inputs = now.state.inputs
-        if now.stage is Stage.EMPTY:
-            self.listing.value = waiting(now)
+    def show(self, outcome: Outcome) -> None:
+        """Draw the step."""
+        inputs = outcome.setup.inputs
+        if outcome.stage is Stage.EMPTY:
+            self.listings.value = no_result_html(outcome)
         else:
-            listings = python_call(inputs), project_text(now.settings)
-            self.listing.value = fragment("listings", *listings, inputs.source or inputs.runs)
+            listings = python_call(inputs), project_text(outcome.settings)
+            self.listings.value = fragment("listings", *listings, inputs.source or inputs.runs)
 
-    def _current(self) -> Outcome:
+    def _outcome_to_save(self) -> Outcome:
         self.session.refresh()
-        if self.session.now.state.no_models:
-            raise InputError(self.session.now.problem)
-        return self.session.now
+        if self.session.outcome.setup.no_models:
+            raise InputError(Message("panel-no-model"))
+        return self.session.outcome
 
-    def _packed(self) -> tuple[str, bytes]:
-        now = self._current()
-        stem = stem_of(now.settings, "study")
-        content = projects.packed(now, stem)
-        if now.settings.templates:
-            self.session.message = Message("The folder of templates is not in the zip.", "info")
+    def _zip_file(self) -> tuple[str, bytes]:
+        outcome = self._outcome_to_save()
+        stem = file_stem(outcome.settings, "study")
+        content = projects.project_zip(outcome, stem)
+        if outcome.settings.templates:
+            self.session.notice = Notice(Message("panel-templates-not-in-zip"), "info")
         return f"{stem}-project.zip", content
 
     def _save(self, path: Path, *, replace: bool = False) -> None:
-        now, path = self._current(), path if path.suffix else path.with_name(f"{path.name}.toml")
-        if not replace and projects.would_replace(now, path, self.written):
-            again = partial(self._save, path, replace=True)
-            words = f"{path} exists and holds another set-up. Replace it, or give another name."
-            self.session.message = Message(words, "question", "Replace it", again)
+        outcome = self._outcome_to_save()
+        if not path.suffix:
+            path = path.with_name(f"{path.name}.toml")
+        if not replace and projects.would_replace(outcome, path, self.written):
+            question = Message("panel-project-exists", path=path)
+            insist = partial(self._save, path, replace=True)
+            self.session.notice = Notice(question, "question", Message("panel-replace"), insist)
         else:
-            self.written[path] = projects.save(now, path)
-            self.session.message = Message(f"Saved {path}.", "done")
+            self.written[path] = projects.save(outcome, path)
+            self.session.notice = Notice(Message("panel-saved", path=path), "done")

@@ -1,139 +1,140 @@
-"""The third step: the user's own words, the report as it will be, and its downloads."""
+"""The Report step: the user's own words, the report as it will be, and its downloads."""
 
 import ipywidgets as w
 
 from hydroreport.evaluation import Evaluation
-from hydroreport.panel.controller import Desk
+from hydroreport.panel.controller import Controller
+from hydroreport.panel.labels import words
 from hydroreport.panel.state import changes
-from hydroreport.panel.state.outcome import Outcome
-from hydroreport.panel.steps.explore import waiting
+from hydroreport.panel.state.setup import Outcome, Setup
 from hydroreport.panel.widgets.controls import (
-    Ticks,
+    Checkboxes,
     box,
     button,
-    dressed,
-    fold,
+    collapsible,
     heading,
-    reveal,
+    set_visible,
+    styled,
     text,
 )
-from hydroreport.panel.widgets.downloads import Delivery, stem_of
-from hydroreport.panel.widgets.fields import Fields, of_stages
-from hydroreport.panel.widgets.fragments import download_link, fragment
+from hydroreport.panel.widgets.downloads import DownloadLink, file_stem
+from hydroreport.panel.widgets.fragments import download_link, fragment, framed_page, no_result_html
+from hydroreport.panel.widgets.setting_boxes import SettingBoxes, settings_of
 from hydroreport.report import FORMATS, SECTIONS
 from hydroreport.report.outline import outline
 
-_FRONT = ("title", "authors", "date")
+_TITLE_PAGE = ("title", "authors", "date")
 
 
-class OwnText(w.VBox):
+class OwnSections(w.VBox):
     """A heading and a Markdown box for each of the user's sections."""
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk, self.rows = desk, box("stack")
-        self.known: object = None
-        super().__init__([self.rows, button("Add a section", self._add)])
-        dressed(self, "stack")
+    def __init__(self, controller: Controller) -> None:
+        self.controller, self.rows = controller, box("stack")
+        self.applied_text: object = None
+        super().__init__([self.rows, button("panel-add-section", self._add)])
+        styled(self, "stack")
 
-    def show(self, now: Outcome) -> None:
-        if now.settings.text != self.known:
-            self.known = now.settings.text
-            sections = now.settings.text.items() or [("", "")]
-            self.rows.children = [self._row(*section) for section in sections]
+    def show(self, outcome: Outcome) -> None:
+        """Replace the boxes only if something other than typing has changed the text."""
+        if outcome.settings.text != self.applied_text:
+            self.applied_text = outcome.settings.text
+            sections = outcome.settings.text.items() or [("", "")]
+            self.rows.children = [self._row(title, body) for title, body in sections]
 
     def _row(self, title: str, body: str) -> w.VBox:
         def remove() -> None:
-            self.rows.children = [each for each in self.rows.children if each is not row]
-            self._commit(typing=False)
+            self.rows.children = [other for other in self.rows.children if other is not row]
+            self._apply(typing=False)
 
-        boxes = (
-            w.Text(title, description="Heading", placeholder="Introduction"),
-            w.Textarea(body, description="Text", placeholder="Plain text or Markdown"),
-        )
-        for each in boxes:
-            self.desk.watch(each, lambda _: self._commit(typing=True))
-        row = box(
-            "stack card own", *boxes, button("Remove", remove, "quiet", "Remove this section")
-        )
+        entries = w.Text(title), w.Textarea(body)
+        for entry, code in zip(entries, ("panel-own-heading", "panel-own-text"), strict=True):
+            entry.description, entry.placeholder = words(code), words(f"{code}-example")
+            self.controller.on_input(entry, lambda _: self._apply(typing=True))
+        remove_button = button("panel-remove", remove, "quiet", "panel-remove-section")
+        row = box("stack card own", *entries, remove_button)
         return row
 
     def _add(self) -> None:
         self.rows.children += (self._row("", ""),)
 
-    def _commit(self, *, typing: bool) -> None:
-        def job() -> None:
-            typist = self if typing else None
-            session.apply(lambda now: changes.with_text(now, sections), typist=typist)
-            self.known = session.now.settings.text
-
-        session = self.desk.session
+    def _apply(self, *, typing: bool) -> None:
+        session = self.controller.session
         sections = [(row.children[0].value, row.children[1].value) for row in self.rows.children]
-        self.desk.do(job, typing=typing)
+
+        def job() -> None:
+            typed_in = self if typing else None
+            session.apply(lambda old: changes.with_text(old, sections), typed_in=typed_in)
+            self.applied_text = session.outcome.settings.text
+
+        self.controller.submit(job, typing=typing)
 
 
-def _sections(now: Outcome) -> list[str]:
-    """The keys of the built-in sections that are in, and the headings of the user's, in order."""
-    return [part.name for part in outline(now.settings)]
+def _section_names(outcome: Outcome) -> list[str]:
+    """The keys of the report's built-in sections and the headings of the user's, in order."""
+    return [section.name for section in outline(outcome.settings)]
 
 
 class ReportStep:
-    def __init__(self, desk: Desk, delivery: Delivery) -> None:
-        def tick(key: str, on: bool) -> None:
-            desk.change(
-                lambda now: now.state.changed(
-                    sections=changes.toggled(_sections(now), key, on, list(SECTIONS))
-                )
-            )
+    """Shows the HTML report beside the boxes for its title, text and sections."""
 
-        self.desk, self.own, self.sections = desk, OwnText(desk), Ticks(desk, tick)
-        self.front = Fields(desk, _FRONT, live=True)
-        self.more = Fields(desk, of_stages("report", but=[*_FRONT, "text"]))
-        self.side = box(
+    def __init__(self, controller: Controller, link: DownloadLink) -> None:
+        self.controller, self.own_sections = controller, OwnSections(controller)
+        self.sections = Checkboxes(controller, self._tick_section)
+        self.title_page = SettingBoxes(controller, _TITLE_PAGE, live=True)
+        self.more = SettingBoxes(controller, settings_of("report", but=[*_TITLE_PAGE, "text"]))
+        self.sidebar = box(
             "",
-            heading("Title page"),
-            self.front,
-            heading("Your own text"),
-            self.own,
-            fold("Sections", self.sections),
-            fold("Order and templates", self.more),
+            heading("panel-title-page"),
+            self.title_page,
+            heading("panel-own-sections"),
+            self.own_sections,
+            collapsible("panel-sections", self.sections),
+            collapsible("panel-order-and-templates", self.more),
         )
-        labels = [(f"{summary} ({suffix})", suffix) for suffix, summary in FORMATS.items()]
-        formats = dressed(w.Dropdown(options=labels, description="Format"), "inline grow")
-        download = button("Download", lambda: delivery.hand_report(formats.value), "primary")
-        self.link, self.preview, self.problem = text("link"), text("preview fading"), text()
-        tools = text("tools", fragment("page_tools"))
-        self.bar = box("row toolbar", formats, download, tools, self.link)
-        self.main = box("paper", self.problem, self.bar, self.preview)
-        self.drawn: Evaluation | None = None
+        options = [(f"{summary} ({suffix})", suffix) for suffix, summary in FORMATS.items()]
+        formats = w.Dropdown(options=options, description=words("panel-format"))
+        download = button("panel-download", lambda: link.send_report(formats.value), "primary")
+        self.page_link, self.preview, self.problem = text("link"), text("preview fading"), text()
+        tools = styled(formats, "inline grow"), download, text("tools", fragment("page_tools"))
+        self.toolbar = box("row toolbar", *tools, self.page_link)
+        self.main = box("paper", self.problem, self.toolbar, self.preview)
+        self.drawn_from: Evaluation | None = None
 
-    def withdraw(self, now: Outcome) -> None:
-        """Take away what was made from another result, on whichever step the user is."""
-        if now.result is not self.drawn:
-            self.link.value = ""
-            if self.desk.session.view.step != "Report" or not now.result:
+    def clear_outdated(self, outcome: Outcome) -> None:
+        """Remove what was made from another result, on whichever step the user is."""
+        if outcome.result is not self.drawn_from:
+            self.page_link.value, self.drawn_from = "", None
+            if self.controller.session.view.step != "report" or not outcome.result:
                 self.preview.value = ""
-            self.drawn = None
 
-    def show(self, now: Outcome) -> None:
-        for fields in self.front, self.more:
-            fields.show(now.settings)
-        self.own.show(now)
-        reveal(self.bar, now.result)
-        self.problem.value = "" if now.result else waiting(now)
+    def show(self, outcome: Outcome) -> None:
+        """Draw the step."""
+        self.title_page.show(outcome.settings)
+        self.more.show(outcome.settings)
+        self.own_sections.show(outcome)
+        set_visible(self.toolbar, outcome.result)
+        self.problem.value = "" if outcome.result else no_result_html(outcome)
         try:
-            tips = {"flags": "The flags are in every report."}
-            self.sections.show(SECTIONS, _sections(now), tips, barred=tips)
-            if now.result and now.result is not self.drawn:
-                self._draw(now.result)
+            tooltips = {"flags": words("panel-flags-always")}
+            self.sections.show(SECTIONS, _section_names(outcome), tooltips, disabled=["flags"])
+            if outcome.result and outcome.result is not self.drawn_from:
+                self._draw(outcome.result)
         except Exception:
             self.preview.value = ""
             raise
 
     def _draw(self, result: Evaluation) -> None:
-        self.desk.report("Writing the report")
+        self.controller.begin("panel-writing-report")
         page = result.document.html()
-        self.desk.report("Showing the report")
-        self.link.value = download_link(stem_of(result.settings, "report") + ".html", page.encode())
-        # Without a base, the links of the contents would lead to the panel's own address.
-        page = page.replace("<head>", '<head><base href="about:srcdoc">', 1)
-        self.preview.value, self.drawn = fragment("preview", page), result
+        self.controller.begin("panel-showing-report")
+        name = file_stem(result.settings, "report") + ".html"
+        self.page_link.value = download_link(name, page.encode())
+        self.preview.value, self.drawn_from = fragment("preview", framed_page(page)), result
+
+    def _tick_section(self, key: str, on: bool) -> None:
+        def change(old: Outcome) -> Setup:
+            sections = changes.toggled(_section_names(old), key, on, list(SECTIONS))
+            return old.setup.changed(sections=sections)
+
+        self.controller.change(change)

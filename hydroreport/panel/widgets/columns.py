@@ -1,40 +1,51 @@
-"""Which column is observed, and which columns or runs are the models."""
+"""The controls that say which column is observed, and which columns or runs are the models."""
 
 import ipywidgets as w
 
-from hydroreport.panel.controller import Desk
+from hydroreport.panel.controller import Controller
+from hydroreport.panel.labels import setting_label, words
 from hydroreport.panel.state import changes
-from hydroreport.panel.state.outcome import Outcome, Stage
-from hydroreport.panel.widgets.controls import Pick, Ticks, dressed, reveal, text
+from hydroreport.panel.state.setup import Outcome, Stage
+from hydroreport.panel.widgets.controls import (
+    Checkboxes,
+    OptionalDropdown,
+    set_visible,
+    styled,
+    text,
+)
 
 MOST_COLUMNS = 200
 
 
-class Columns(w.VBox):
-    def __init__(self, desk: Desk) -> None:
-        def observe(column: str) -> None:
-            desk.change(lambda now: changes.with_observed(now, column or None), Stage.READ)
+class ColumnPicker(w.VBox):
+    """A dropdown for the observed column, and a checkbox for each model."""
+
+    def __init__(self, controller: Controller) -> None:
+        def pick(name: str) -> None:
+            controller.change(lambda old: changes.with_observed(old, name or None), Stage.READ)
 
         def tick(name: str, on: bool) -> None:
-            desk.change(lambda now: changes.with_model(now, name, on), Stage.READ)
+            controller.change(lambda old: changes.with_model(old, name, on), Stage.READ)
 
-        self.observed = Pick(desk, "Observed", observe)
-        self.models = Ticks(desk, tick, "flowing")
-        self.label = text("label", "Models")
-        super().__init__([self.observed, self.label, self.models])
-        dressed(self, "stack columns")
+        self.observed = OptionalDropdown(controller, setting_label("observed"), pick)
+        self.models = Checkboxes(controller, tick, "flowing")
+        super().__init__([self.observed, text("label", setting_label("models")), self.models])
+        styled(self, "stack columns")
 
-    def show(self, now: Outcome, *, assigning: bool) -> None:
-        guess, chosen = now.columns(), now.settings.observed
-        if guess.parameters:
-            nothing = f"Auto: {', '.join(guess.parameters)}"
+    def show(self, outcome: Outcome, *, on_data_step: bool) -> None:
+        """Offer the table's columns, and say which one is taken if none is chosen."""
+        columns = outcome.columns()
+        inferred = ", ".join(columns.parameters) or columns.observed
+        if outcome.runs:
+            first = words("panel-auto", value=None)
+        elif inferred:
+            first = words("panel-auto", value=inferred)
         else:
-            nothing = f"Auto: {guess.observed}" if guess.observed else "Choose a column"
+            first = words("panel-choose-column")
         # A column called "gauge" is read as names of stations, whatever it holds.
-        names = dict.fromkeys([*guess.numeric, *guess.labels])
-        self.observed.show("Auto" if now.runs else nothing, list(names), chosen)
-        reveal(self.observed, assigning or not now.runs)
-        ticked, offered = now.models, now.offered_models
-        self.models.show(
-            [n for i, n in enumerate(offered) if i < MOST_COLUMNS or n in ticked], ticked
-        )
+        names = list(dict.fromkeys([*columns.numeric, *columns.labels]))
+        self.observed.show(first, names, outcome.settings.observed)
+        set_visible(self.observed, on_data_step or not outcome.runs)
+        ticked, offered = outcome.models, outcome.offered_models
+        further = [name for name in offered[MOST_COLUMNS:] if name in ticked]
+        self.models.show(offered[:MOST_COLUMNS] + further, ticked)

@@ -1,4 +1,8 @@
-"""Standard widgets, dressed and wired for the panel."""
+"""Standard widgets, styled and wired for the panel.
+
+A `label`, `title` or `tip` that a function here takes is the code of a message in the catalogue.
+`classes` are CSS classes, without their prefix `hr-`.
+"""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from html import escape
@@ -7,140 +11,182 @@ from typing import Any, TypeVar
 import ipywidgets as w
 from markupsafe import Markup
 
-from hydroreport.panel.controller import Desk
+from hydroreport.panel.controller import Controller
+from hydroreport.panel.labels import words
+from hydroreport.panel.widgets.fragments import asset
 from hydroreport.readers import Upload
 
-Dressed = TypeVar("Dressed", bound=w.DOMWidget)
+AnyWidget = TypeVar("AnyWidget", bound=w.DOMWidget)
 
 
-def _classes(names: str) -> list[str]:
-    # Given as a widget is made, they cost no message, and Jupyter limits the rate of those.
-    return [f"hr-{name}" for name in names.split()]
+def css_classes(classes: str) -> list[str]:
+    """Classes for `_dom_classes`. Set so, they cost no message, whose rate Jupyter limits."""
+    return [f"hr-{name}" for name in classes.split()]
 
 
-def dressed(widget: Dressed, classes: str) -> Dressed:
-    for name in _classes(classes):
+def styled(widget: AnyWidget, classes: str) -> AnyWidget:
+    """Add CSS classes to a widget, and give it back."""
+    for name in css_classes(classes):
         widget.add_class(name)
     return widget
 
 
-def mark(widget: w.DOMWidget, name: str, on: object) -> None:
-    (widget.add_class if on else widget.remove_class)(f"hr-{name}")
+def set_class(widget: w.DOMWidget, name: str, on: object) -> None:
+    """Add or remove one CSS class."""
+    if on:
+        widget.add_class(f"hr-{name}")
+    else:
+        widget.remove_class(f"hr-{name}")
 
 
-def reveal(widget: w.DOMWidget, shown: object) -> None:
-    widget.layout.display = None if shown else "none"
+def set_visible(widget: w.DOMWidget, visible: object) -> None:
+    """Show or hide a widget."""
+    widget.layout.display = None if visible else "none"
+
+
+def style_sheet(more_css: str = "") -> w.HTML:
+    """A hidden widget that carries the panel's CSS."""
+    css = asset("frame.css") + asset("content.css") + more_css
+    return styled(w.HTML(f"<style>{css}</style>"), "styles")
 
 
 def box(classes: str, *children: w.Widget) -> w.VBox:
-    return w.VBox(children, _dom_classes=_classes(classes))
+    """A container, which its classes lay out."""
+    return w.VBox(children, _dom_classes=css_classes(classes))
 
 
 def text(classes: str = "", content: str = "") -> w.HTML:
-    return w.HTML(Markup.escape(content), _dom_classes=_classes(classes))
+    """A place for text or HTML. `content` is escaped unless it is Markup."""
+    return w.HTML(Markup.escape(content), _dom_classes=css_classes(classes))
 
 
-def heading(words: str) -> w.HTML:
-    return text("heading", Markup("<h3>{}</h3>").format(words))
+def heading(title: str) -> w.HTML:
+    """The heading of a group of controls."""
+    return text("heading", Markup("<h3>{}</h3>").format(words(title)))
 
 
-def button(label: str, act: Callable[[], object], classes: str = "", tip: str = "") -> w.Button:
-    made = w.Button(description=label, tooltip=tip or label, _dom_classes=_classes(classes))
-    made.on_click(lambda _: act())
-    return made
+def named_button(name: str, on_click: Callable[[], object], classes: str, tooltip: str) -> w.Button:
+    """A button whose words are given as they are, because they depend on the data."""
+    widget = w.Button(description=name, tooltip=tooltip, _dom_classes=css_classes(classes))
+    widget.on_click(lambda _: on_click())
+    return widget
 
 
-def fold(title: str, *children: w.Widget) -> w.VBox:
+def button(
+    label: str, on_click: Callable[[], object], classes: str = "", tip: str = ""
+) -> w.Button:
+    """A button whose words are in the catalogue."""
+    return named_button(words(label), on_click, classes, words(tip or label))
+
+
+def collapsible(title: str, *children: w.Widget) -> w.VBox:
     """A section that opens and shuts. An Accordion cannot be worked by keyboard."""
-    switch = dressed(w.ToggleButton(description=title), "switch")
+    switch = styled(w.ToggleButton(description=words(title)), "switch")
     body = box("stack", *children)
-    reveal(body, False)
-    switch.observe(lambda change: reveal(body, change.new), "value")
+    set_visible(body, False)
+    switch.observe(lambda change: set_visible(body, change.new), "value")
     return box("fold", switch, body)
 
 
-def uploader(label: str, take: Callable[[list[Upload]], object], classes: str = "") -> w.FileUpload:
-    made = w.FileUpload(description=label, tooltip=label, icon="", multiple=True)
+def upload_button(label: str, receive: Callable[[list[Upload]], object]) -> w.FileUpload:
+    """A button that hands the chosen files to `receive`."""
+    widget = w.FileUpload(description=words(label), tooltip=words(label), icon="", multiple=True)
 
     def arrived(change: Any) -> None:
-        if files := [Upload(each["name"], bytes(each["content"])) for each in change.new]:
+        if files := [Upload(file["name"], bytes(file["content"])) for file in change.new]:
             # Emptied, so that the same file can be sent again.
-            made.value = ()
-            take(files)
+            widget.value = ()
+            receive(files)
 
-    made.observe(arrived, "value")
-    return dressed(made, classes)
+    widget.observe(arrived, "value")
+    return widget
 
 
-def path_box(label: str, hint: str, verb: str, take: Callable[[str], object]) -> w.VBox:
-    """A box for a path, which Enter or the button beside it hands to `take`."""
-    field = w.Text(description=label, placeholder=hint)
+def path_box(label: str, example: str, verb: str, receive: Callable[[str], object]) -> w.VBox:
+    """A box for a path, which Enter or the button `verb` hands to `receive`."""
+    entry = w.Text(description=words(label), placeholder=example)
 
-    def go() -> None:
+    def send() -> None:
         # Windows copies a path with quotes around it.
-        if path := field.value.strip().strip("\"'"):
-            take(path)
+        if path := entry.value.strip().strip("\"'"):
+            receive(path)
 
-    field.on_msg(lambda _, content, __: go() if content.get("event") == "submit" else None)
-    return box("row joined", field, button(verb, go))
+    entry.on_msg(lambda _, content, __: send() if content.get("event") == "submit" else None)
+    return box("row joined", entry, button(verb, send))
 
 
-def as_typed(label: str) -> dict[str, Any]:
+def _literal_description(name: str) -> dict[str, Any]:
     """A description that MathJax leaves alone: it would typeset `$x$`, but skips code."""
-    if not set(label) & set("$\\"):
-        return {"description": label}
-    plain = escape(label).replace("$", "&#36;").replace("\\", "&#92;")
+    if not set(name) & set("$\\"):
+        return {"description": name}
+    plain = escape(name).replace("$", "&#36;").replace("\\", "&#92;")
     return {"description": f"<code>{plain}</code>", "description_allow_html": True}
 
 
-class Ticks(w.VBox):
-    """Checkboxes by key, which call `tick(key, on)`."""
+class Checkboxes(w.VBox):
+    """Checkboxes by key, which call `on_tick(key, on)`."""
 
-    def __init__(self, desk: Desk, tick: Callable[[str, bool], object], classes: str = "") -> None:
-        super().__init__()
-        self.desk, self.tick = desk, tick
+    def __init__(
+        self, controller: Controller, on_tick: Callable[[str, bool], object], classes: str = ""
+    ) -> None:
+        super().__init__(_dom_classes=css_classes(f"ticks {classes}"))
+        self.controller, self.on_tick = controller, on_tick
         self.boxes: dict[str, w.Checkbox] = {}
-        dressed(self, f"ticks {classes}")
 
     def show(
         self,
-        labels: Mapping[str, str] | Iterable[str],
+        names: Mapping[str, str] | Iterable[str],
         ticked: Collection[str],
-        tips: Mapping[str, str] | None = None,
-        barred: Collection[str] = (),
+        tooltips: Mapping[str, str] | None = None,
+        disabled: Collection[str] = (),
     ) -> None:
-        labels = labels if isinstance(labels, Mapping) else {name: name for name in labels}
-        for key, label in labels.items():
-            tip = (tips or {}).get(key, label)
-            each = self.boxes.get(key) or self._made(key, label, tip)
-            each.value, each.disabled, each.tooltip = key in ticked, key in barred, tip
-        self.children = [self.boxes[key] for key in labels]
+        """Show a box for each key. Boxes are used again, so that none loses the focus."""
+        if not isinstance(names, Mapping):
+            names = {name: name for name in names}
+        for key, name in names.items():
+            tooltip = (tooltips or {}).get(key, name)
+            checkbox = self.boxes.get(key) or self._add(key, name, tooltip)
+            checkbox.value, checkbox.disabled = key in ticked, key in disabled
+            checkbox.tooltip = tooltip
+        self.children = [self.boxes[key] for key in names]
 
-    def _made(self, key: str, label: str, tip: str) -> w.Checkbox:
-        self.boxes[key] = made = w.Checkbox(indent=False, tooltip=tip, **as_typed(label))
-        self.desk.watch(made, lambda on: self.tick(key, on))
-        return made
+    def _add(self, key: str, name: str, tooltip: str) -> w.Checkbox:
+        self.boxes[key] = w.Checkbox(indent=False, tooltip=tooltip, **_literal_description(name))
+        self.controller.on_input(self.boxes[key], lambda on: self.on_tick(key, on))
+        return self.boxes[key]
 
 
-class Pick(w.Dropdown):
-    """A dropdown whose first entry is empty in value, and means that nothing is chosen."""
+class OptionalDropdown(w.Dropdown):
+    """A dropdown whose first entry has an empty value, and means that nothing is chosen."""
 
     options: tuple[tuple[str, str], ...]
 
-    def __init__(
-        self, desk: Desk, label: str, pick: Callable[[str], object], tip: str = ""
-    ) -> None:
-        super().__init__(description=label, tooltip=tip or None)
-        desk.watch(self, pick)
+    def __init__(self, controller: Controller, name: str, on_pick: Callable[[str], object]) -> None:
+        super().__init__(description=name)
+        controller.on_input(self, on_pick)
 
-    def show(
-        self, nothing: str, names: Sequence[str] | Mapping[str, str], value: str | None
-    ) -> None:
-        labels = {"": nothing, **(names if isinstance(names, Mapping) else {n: n for n in names})}
-        labels.setdefault(value or "", value or "")
-        options = tuple((label, name) for name, label in labels.items())
-        if options != self.options:
-            with self.hold_sync():
+    def show(self, first: str, names: Sequence[str] | Mapping[str, str], value: str | None) -> None:
+        """Offer the entry `first`, then the names, with `value` chosen."""
+        if not isinstance(names, Mapping):
+            names = {name: name for name in names}
+        value = value or ""
+        entries = {"": first, **names}
+        entries.setdefault(value, value)
+        options = tuple((name, key) for key, name in entries.items())
+        with self.hold_sync():
+            if options != self.options:
                 self.options = options
-                self.value = value or ""
-        self.value = value or ""
+            self.value = value
+
+
+class TabButtons(w.ToggleButtons):
+    """A row of tabs that sets one field of the view. A tab's label is `panel-FIELD-KEY`."""
+
+    def __init__(self, controller: Controller, field: str, keys: Sequence[str]) -> None:
+        super().__init__(options=[words(f"panel-{field}-{key}") for key in keys])
+        self.tab_keys = keys
+        controller.on_input(self, lambda i: controller.change_view(**{field: keys[i]}), "index")
+
+    def show(self, key: str) -> None:
+        """Mark the open tab."""
+        self.index = self.tab_keys.index(key)

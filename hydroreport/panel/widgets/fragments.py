@@ -1,4 +1,4 @@
-"""The panel's own bits of HTML. Every value goes through Jinja's escaping."""
+"""The panel's pieces of HTML, from fragments.html. Every value goes through Jinja's escaping."""
 
 import secrets
 from base64 import b64encode
@@ -12,14 +12,16 @@ from markupsafe import Markup
 
 from hydroreport.figures import FigureType
 from hydroreport.formatting import UNDEFINED
-from hydroreport.panel.labels import reworded
+from hydroreport.panel.labels import words
+from hydroreport.panel.state.setup import Outcome
 from hydroreport.report.writers.maths import mathml_text
 
-HALF_INCHES = 3.8  # narrower figures can stand two abreast
+HALF_WIDTH_INCHES = 3.8  # narrower figures can stand side by side
 _PIXELS_PER_INCH = 104
 
 
 def asset(name: str) -> str:
+    """The text of a CSS or HTML file in this folder."""
     return (files(__package__) / name).read_text("utf-8")
 
 
@@ -27,15 +29,23 @@ def asset(name: str) -> str:
 def _macros() -> Any:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters["maths"] = lambda latex: Markup(mathml_text(latex, block=False))
-    environment.filters["reworded"] = reworded
+    environment.globals["words"] = words
     return environment.from_string(asset("fragments.html")).module
 
 
 def fragment(macro: str, *values: Any) -> str:
+    """Render one macro of fragments.html."""
     return getattr(_macros(), macro)(*values).strip()
 
 
-def _cell(value: Any) -> str:
+def no_result_html(outcome: Outcome) -> str:
+    """A notice that says why there is no result."""
+    if not outcome.refusal:
+        return fragment("notice", "info", words("panel-open-data-first"))
+    return fragment("notice", "info" if outcome.pairs else "error", outcome.refusal)
+
+
+def _cell_text(value: Any) -> str:
     if pd.isna(value) is True:
         return UNDEFINED
     if isinstance(value, pd.Timestamp):
@@ -45,25 +55,32 @@ def _cell(value: Any) -> str:
 
 
 def table_html(table: pd.DataFrame, roles: dict[str, str] | None = None) -> str:
-    """`roles` labels columns by name."""
+    """A table. `roles` gives, by a column's name, a word to stand above its heading."""
     columns = [
-        (str(name), kind.kind in "iuf", (roles or {}).get(str(name), ""))
-        for name, kind in table.dtypes.items()
+        (str(name), dtype.kind in "iuf", (roles or {}).get(str(name), ""))
+        for name, dtype in table.dtypes.items()
     ]
-    rows = [list(map(_cell, row)) for row in table.itertuples(index=False)]
+    rows = [list(map(_cell_text, row)) for row in table.itertuples(index=False)]
     return fragment("table", columns, rows)
 
 
 def figure_html(kind: FigureType, png: bytes, inches: tuple[float, float]) -> str:
+    """A figure with its caption, which a click enlarges."""
     width, height = (round(side * _PIXELS_PER_INCH) for side in inches)
     data = Markup(b64encode(png).decode())
-    return fragment("figure", kind, data, width, height, inches[0] < HALF_INCHES)
+    return fragment("figure", kind, data, width, height, inches[0] < HALF_WIDTH_INCHES)
 
 
 def download_link(name: str, content: bytes, *, at_once: bool = False) -> str:
     """A link that holds the file. `at_once` follows it, a single time however often it is shown."""
-    size = (
-        f"{len(content) / 1e6:.1f} MB" if len(content) >= 1e6 else f"{len(content) // 1000 + 1} kB"
-    )
+    if len(content) >= 1e6:
+        size = f"{len(content) / 1e6:.1f} MB"
+    else:
+        size = f"{len(content) // 1000 + 1} kB"
     ticket = secrets.token_hex(8) if at_once else ""
     return fragment("download", name, Markup(b64encode(content).decode()), size, ticket)
+
+
+def framed_page(page: str) -> str:
+    """Give a report a base, without which its links would lead out of the frame that shows it."""
+    return page.replace("<head>", '<head><base href="about:srcdoc">', 1)

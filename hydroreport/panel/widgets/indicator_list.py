@@ -7,90 +7,84 @@ import ipywidgets as w
 
 from hydroreport.errors import InputError
 from hydroreport.indicators import FAMILIES, PRESETS, Indicator, catalogue, find
-from hydroreport.panel.controller import Desk
+from hydroreport.panel.controller import Controller
+from hydroreport.panel.labels import words
 from hydroreport.panel.state import changes
-from hydroreport.panel.state.outcome import Outcome, Stage
+from hydroreport.panel.state.setup import Outcome, Stage
 from hydroreport.panel.widgets.controls import (
-    Ticks,
+    Checkboxes,
     box,
     button,
-    dressed,
     heading,
-    mark,
-    reveal,
+    named_button,
+    set_class,
+    set_visible,
+    styled,
     text,
 )
 from hydroreport.panel.widgets.fragments import fragment
 from hydroreport.settings import fold
 
-_PRESET_LABELS = {"efdc": "EFDC"}
-# Symbols that say too little away from a table.
-_LABELS = {
-    "kge_alpha": "KGE α",
-    "kge_beta": "KGE β",
-    "kge_gamma": "KGE′ γ",
-    "share_over": "Share over",
-    "share_under": "Share under",
-    "spearman": "Spearman",
-    "persistence": "Persistence",
-}
 
-
-def matching(search: str) -> list[Indicator]:
+def _matching(search: str) -> list[Indicator]:
     """The indicator of that very name, which may be a numbered one, then those that mention it."""
-    found = []
+    matches = []
     with suppress(InputError):
-        found.append(find(search))
-    for each in catalogue():
-        words = fold(" ".join([each.key, each.symbol, each.name, each.family, *each.aliases]))
-        if all(word in words for word in fold(search).split()):
-            found.append(each)
-    return list(dict.fromkeys(found))
+        matches.append(find(search))
+    for indicator in catalogue():
+        names = [indicator.key, indicator.symbol, indicator.name, indicator.family]
+        description = fold(" ".join([*names, *indicator.aliases]))
+        if all(word in description for word in fold(search).split()):
+            matches.append(indicator)
+    return list(dict.fromkeys(matches))
 
 
 class IndicatorList(w.VBox):
-    def __init__(self, desk: Desk) -> None:
+    """A button for each preset, a search box, and a checkbox for each indicator."""
+
+    def __init__(self, controller: Controller) -> None:
         def tick(key: str, on: bool) -> None:
-            desk.change(lambda now: changes.with_indicator(now, key, on), Stage.PAIRED)
+            controller.change(lambda old: changes.with_indicator(old, key, on), Stage.PAIRED)
 
-        def clear() -> None:
-            desk.change(lambda now: now.state.changed(indicators=()), Stage.PAIRED)
-
-        self.presets = {
-            name: button(
-                _PRESET_LABELS.get(name, name.capitalize()),
-                partial(desk.set, indicators=name),
-                "chip",
-                summary,
-            )
-            for name, summary in PRESETS.items()
+        self.presets = {}
+        for name, summary in PRESETS.items():
+            label = words("panel-preset", name=name)
+            choose = partial(controller.change_settings, indicators=name)
+            self.presets[name] = named_button(label, choose, "chip", summary)
+        clear = partial(controller.change_settings, Stage.PAIRED, indicators=())
+        chips = box("chips", *self.presets.values(), button("panel-none", clear, "chip"))
+        search = styled(w.Text(placeholder=words("panel-search")), "search")
+        controller.on_input(search, lambda typed: controller.change_view(search=typed.strip()))
+        self.checkboxes = {family: Checkboxes(controller, tick, "dense") for family in FAMILIES}
+        self.families = {
+            family: box("family", text("label", FAMILIES[family]), checkboxes)
+            for family, checkboxes in self.checkboxes.items()
         }
-        search = dressed(w.Text(placeholder="Search indicators: bias, Nash, within20"), "search")
-        desk.watch(search, lambda typed: desk.look(search=typed.strip()))
-        self.families = {family: Ticks(desk, tick, "dense") for family in FAMILIES}
-        self.groups = {
-            family: box("family", text("label", FAMILIES[family]), ticks)
-            for family, ticks in self.families.items()
-        }
-        self.card = text()
-        # Numbered indicators stay on the list once they have been ticked.
-        self.numbered: dict[Indicator, None] = {}
-        chips = box("chips", *self.presets.values(), button("None", clear, "chip"))
-        super().__init__([heading("Indicators"), chips, search, *self.groups.values(), self.card])
-        dressed(self, "stack")
+        self.formulas = text()
+        # A numbered indicator, such as within20, stays on the list once it has been ticked.
+        self.ever_ticked: dict[Indicator, None] = {}
+        families = self.families.values()
+        super().__init__([heading("panel-indicators"), chips, search, *families, self.formulas])
+        styled(self, "stack")
 
-    def show(self, now: Outcome, search: str) -> None:
-        ticked = now.indicators
-        self.numbered |= dict.fromkeys(map(find, ticked))
-        listed = matching(search) if search else list(dict.fromkeys([*catalogue(), *self.numbered]))
-        for family, ticks in self.families.items():
-            own = [each for each in listed if each.family == family]
-            tips = {each.key: f"{each.name}. {each.pitfall}" for each in own}
-            ticks.show({each.key: _LABELS.get(each.key, each.symbol) for each in own}, ticked, tips)
-            reveal(self.groups[family], own)
+    def show(self, outcome: Outcome, search: str) -> None:
+        """List the indicators that match the search, or all of them."""
+        ticked = outcome.indicators
+        self.ever_ticked |= dict.fromkeys(map(find, ticked))
+        listed = _matching(search) if search else [*catalogue(), *self.ever_ticked]
+        for family, checkboxes in self.checkboxes.items():
+            names, tooltips = {}, {}
+            for indicator in listed:
+                if indicator.family == family:
+                    names[indicator.key] = words("panel-indicator", indicator=indicator)
+                    tooltips[indicator.key] = f"{indicator.name}. {indicator.pitfall}"
+            checkboxes.show(names, ticked, tooltips)
+            set_visible(self.families[family], names)
         for name, chip in self.presets.items():
-            mark(chip, "chosen", now.settings.indicators == (name,))
-        if search and listed:
-            self.card.value = fragment("formulas", listed[:3], "")
+            set_class(chip, "chosen", outcome.settings.indicators == (name,))
+        if not search:
+            self.formulas.value = ""
+        elif listed:
+            self.formulas.value = fragment("formulas", listed[:3], "")
         else:
-            self.card.value = search and fragment("notice", "info", "No indicator matches.")
+            self.formulas.value = fragment("notice", "info", words("panel-no-indicator-matches"))

@@ -10,23 +10,22 @@ from jinja2 import Environment, StrictUndefined, Template
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from hydroreport.formatting import significant
-from hydroreport.panel.widgets.controls import dressed
-from hydroreport.panel.widgets.fragments import asset
+from hydroreport.formatting import FILTERS
+from hydroreport.panel.widgets.controls import style_sheet
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False})
 _ENVIRONMENT = Environment(undefined=StrictUndefined)
-_ENVIRONMENT.filters["significant"] = significant
+_ENVIRONMENT.filters.update(FILTERS)
 
 
-def _source(name: str) -> str:
+def _read(name: str) -> str:
     return (files("hydroreport.templates") / "lessons" / name).read_text("utf-8")
 
 
 @cache
-def script(name: str) -> dict[str, Any]:
+def read_script(name: str) -> dict[str, Any]:
     """What a lesson says. Its texts are Markdown, and Jinja2 templates over computed numbers."""
-    return tomllib.loads(_source(f"{name}.toml"))
+    return tomllib.loads(_read(f"{name}.toml"))
 
 
 @cache
@@ -34,22 +33,22 @@ def _template(source: str) -> Template:
     return _ENVIRONMENT.from_string(source)
 
 
-def told(source: str, **numbers: Any) -> Markup:
-    """A paragraph of a script as HTML."""
+def paragraph(source: str, **numbers: Any) -> Markup:
+    """Render a text of a script as HTML."""
     return Markup(_MARKDOWN.renderInline(_template(source).render(numbers).strip()))
 
 
 @cache
 def _macros() -> Any:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    return environment.from_string(_source("views.html")).module
+    return environment.from_string(_read("views.html")).module
 
 
 def view(macro: str, *values: Any) -> str:
+    """Render one macro of views.html."""
     return getattr(_macros(), macro)(*values).strip()
 
 
 def styles() -> w.HTML:
-    """The panel's looks, and the course's own."""
-    sheets = asset("frame.css") + asset("content.css") + _source("lesson.css")
-    return dressed(w.HTML(f"<style>{sheets}</style>"), "styles")
+    """A hidden widget that carries the panel's CSS and the course's."""
+    return style_sheet(_read("lesson.css"))
