@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 from hydroreport.scoring import Study
 
-INK, MUTED, RULE, GRID, BAND = "#1f2933", "#5b6672", "#9aa3ad", "#e6e9ec", "#dde3e9"
+INK, MUTED, RULE, GRID = "#1f2933", "#5b6672", "#9aa3ad", "#e6e9ec"  # greys, darkest first
+BAND, BAND_EDGE = "#dde3e9", "#bcc5ce"
 
 # From the colour-blind-safe sets of Okabe and Ito and of Paul Tol, dark and light by turns.
 _COLOURS = (
@@ -19,32 +20,35 @@ _DASHES = (
 
 
 # Keywords for one of matplotlib's artists.
-Looks = dict[str, Any]
+Keywords = dict[str, Any]
 
 
-class Style(NamedTuple):
+class ModelStyle(NamedTuple):
+    """How one model is drawn."""
+
     colour: str
     marker: str
     dashes: tuple[float, ...]
 
     @property
-    def line(self) -> Looks:
+    def line(self) -> Keywords:
         """Keywords for a line in this style."""
         return {"color": self.colour, "linestyle": (0, self.dashes) if self.dashes else "-"}
 
     @property
-    def point(self) -> Looks:
+    def point(self) -> Keywords:
         """Keywords for unjoined markers in this style."""
         return {"color": self.colour, "marker": self.marker, "linestyle": "none"}
 
 
-def model_styles(study: Study) -> dict[str, Style]:
-    """By a model's place among all that were paired, so that unticking one restyles no other."""
+def model_styles(study: Study) -> dict[str, ModelStyle]:
+    """Style the models by their place among all paired, so that dropping one changes no other."""
     styles = {}
     for place, model in enumerate(dict.fromkeys((*study.pairs.roster, *study.pairs.predicted))):
-        lap, turn = divmod(place, len(_COLOURS))
-        shape = (turn + lap) % len(_MARKERS)
-        styles[model] = Style(_COLOURS[turn], _MARKERS[shape], _DASHES[shape])
+        # When the colours are used again, each gets another marker and other dashes.
+        repeats, colour = divmod(place, len(_COLOURS))
+        shape = (colour + repeats) % len(_MARKERS)
+        styles[model] = ModelStyle(_COLOURS[colour], _MARKERS[shape], _DASHES[shape])
     return {model: styles[model] for model in study.models}
 
 

@@ -1,4 +1,4 @@
-"""The Figure that we hand out, the settings it is drawn under, and its bytes."""
+"""The matplotlib Figure that users get, the settings it is drawn with, and its bytes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,7 +18,8 @@ from PIL import Image
 from hydroreport.figures.styles import GRID, INK, MUTED, RULE
 
 FONT = "DejaVu Sans"  # ships with matplotlib, so figures are alike on every machine
-TITLE, LABEL, SMALL = 8.5, 8.0, 7.0  # points
+TITLE, LABEL, SMALL = 8.5, 8.0, 7.0  # font sizes in points
+BORDER = 0.05  # inches left blank all round a figure
 _SCREEN_DPI = 125
 # For the scripts that DejaVu lacks, where they are installed.
 _EAST_ASIAN = ("Noto Sans CJK SC", "Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS")
@@ -30,6 +31,8 @@ _UNDATED: dict[str, dict[str, None]] = {
     "svg": {"Date": None, "Creator": None},
     "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
 }
+_TICKS = {"color": RULE, "labelcolor": MUTED, "labelsize": SMALL}
+_TICKS |= {"major.size": 2.5, "major.width": 0.6, "major.pad": 2.0}
 _STYLE = {
     "font.size": LABEL,
     "text.color": INK,
@@ -48,18 +51,7 @@ _STYLE = {
     "path.simplify_threshold": 0.3,
     "pdf.fonttype": 42,
     "svg.hashsalt": "hydroreport",
-    **{
-        f"{axis}tick.{name}": value
-        for axis in "xy"
-        for name, value in {
-            "color": RULE,
-            "labelcolor": MUTED,
-            "labelsize": SMALL,
-            "major.size": 2.5,
-            "major.width": 0.6,
-            "major.pad": 2.0,
-        }.items()
-    },
+    **{f"{axis}tick.{name}": value for axis in "xy" for name, value in _TICKS.items()},
 }
 # rcParams are one for the whole process, and the panel draws in a thread.
 _LOCK = RLock()
@@ -70,18 +62,17 @@ def _settings(saving: bool) -> dict[Any, Any]:
     installed = set(fontManager.get_font_names())
     fonts = [FONT, *(name for name in _EAST_ASIAN if name in installed)]
     keys = [key for key in mpl.rcParamsDefault if not key.startswith(_SESSION)]
-    own = mpl.RcParams(_STYLE | {"font.family": fonts})
-    settings = {key: mpl.rcParamsDefault[key] for key in keys} | dict(own.items())
+    style = mpl.RcParams(_STYLE | {"font.family": fonts})
+    settings = {key: mpl.rcParamsDefault[key] for key in keys} | dict(style.items())
     return {key: value for key, value in settings.items() if saving or not key.startswith(_OUTPUT)}
 
 
 @contextmanager
 def house_style(*, saving: bool = False) -> Iterator[None]:
-    """matplotlib's defaults and ours, whatever the user has set; only what differs is touched."""
+    """Use matplotlib's defaults and the figures' style, and then restore the user's settings."""
     with _LOCK:
-        changes = {
-            key: value for key, value in _settings(saving).items() if mpl.rcParams[key] != value
-        }
+        settings = _settings(saving)
+        changes = {key: value for key, value in settings.items() if mpl.rcParams[key] != value}
         before = {key: mpl.rcParams[key] for key in changes}
         mpl.rcParams.update(changes)
         try:
@@ -105,7 +96,7 @@ class Drawing(Figure):
             super().draw(renderer)
 
     def encoded(self, format: str) -> bytes:
-        """The same figure always gives the same bytes."""
+        """The figure as png, svg or pdf. The same figure always gives the same bytes."""
         file = BytesIO()
         if format == "png":
             self._pixels().save(file, "png", dpi=(self.dpi, self.dpi))
@@ -115,13 +106,13 @@ class Drawing(Figure):
         return file.getvalue()
 
     def _pixels(self) -> Image.Image:
-        """With a palette, which looks the same in a third of the bytes."""
+        """The image with a palette, which looks the same in a third of the bytes."""
         canvas = FigureCanvasAgg(self)
         canvas.draw()
         image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
         image = image.quantize(self.colours, method=Image.Quantize.FASTOCTREE)
         palette = np.array(image.getpalette(), np.uint8).reshape(-1, 3)
-        palette[np.asarray(image)[0, 0]] = 255  # averaging leaves the paper off white
+        palette[np.asarray(image)[0, 0]] = 255  # averaging leaves the background off white
         image.putpalette(palette.tobytes())
         return image
 

@@ -1,0 +1,1 @@
+"""What every figure is laid out with: subplots, axes, headings, the legend and fitted text."""

@@ -1,0 +1,56 @@
+"""The axis of time, in matplotlib's days."""
+
+import numpy as np
+from matplotlib import dates
+from matplotlib.axis import Axis
+
+from hydroreport.figures.content import wording
+from hydroreport.figures.layout.axes import PlotAxis
+
+# matplotlib knows no dates beyond these.
+_CALENDAR_ENDS = np.array(["0001-01-01", "9999-12-31T23:59:59"], "datetime64[s]")
+# For ticks of years, months, days, hours, minutes and seconds; and for the first of each.
+_FORMATS = ["%Y", "%b", "%d %b", "%H:%M", "%H:%M", "%H:%M:%S"]
+_FIRST_FORMATS = ["%Y", "%Y", "%d %b", "%d %b", "%H:%M", "%H:%M:%S"]
+
+
+class TimeAxis(PlotAxis):
+    """An axis with dates and times as its ticks."""
+
+    _offset = 0.0
+    _exponent = 0
+
+    def set_ticks(self, axis: Axis, length: float) -> None:
+        locator = _SpacedDateLocator(length)
+        formatter = dates.ConciseDateFormatter(
+            locator, formats=_FORMATS, zero_formats=_FIRST_FORMATS, show_offset=False
+        )
+        axis.set_major_locator(locator)
+        axis.set_major_formatter(formatter)
+
+
+def time_axis(start: float, end: float, zone: str, *, margin: bool = True) -> TimeAxis:
+    """An axis from `start` to `end`, labelled with their dates and the time zone."""
+    first, last = (dates.num2date(day).date().isoformat() for day in (start, end))
+    if margin:
+        days = 0.01 * (end - start) or 0.5
+        start, end = start - days, end + days
+    low, high = np.clip([start, end], *dates.date2num(_CALENDAR_ENDS))
+    return TimeAxis(low, high, wording("figure-dates", first=first, last=last), unit=zone)
+
+
+class _SpacedDateLocator(dates.AutoDateLocator):
+    """Drops a tick that is too close to the next, as the 29th is to the 1st."""
+
+    def __init__(self, length: float) -> None:
+        super().__init__(minticks=3, maxticks=max(int(length / 0.5), 7))
+        self.intervald[dates.DAILY] = [1, 2, 7, 14, 21]
+        self.length = length
+
+    def __call__(self) -> list[float]:
+        low, high = dates.date2num(self.viewlim_to_dt())
+        kept: list[float] = []
+        for tick in super().__call__()[::-1]:
+            if not kept or (kept[-1] - tick) / (high - low) * self.length > 0.4:
+                kept.append(tick)
+        return kept[::-1]

@@ -1,0 +1,1 @@
+"""What several figures draw inside their subplots, and how the points are chosen."""
