@@ -66,7 +66,7 @@ def test_bytes_depend_on_neither_the_date_nor_the_users_settings(small, format, 
     own = {"text.usetex": True, "font.size": 30, "savefig.bbox": "tight", "timezone": "Asia/Tokyo"}
     with mpl.rc_context(own | {"figure.autolayout": True, "axes.facecolor": "black"}):
         before = dict(mpl.rcParams.copy())
-        assert Gallery(small.assessment.study).image("time_series", format=format) == plain
+        assert Gallery(small.study).image("time_series", format=format) == plain
         assert dict(mpl.rcParams.copy()) == before
     assert plain.startswith(start)
 
@@ -74,7 +74,7 @@ def test_bytes_depend_on_neither_the_date_nor_the_users_settings(small, format, 
 def test_threads_draw_the_same_bytes(small):
     keys = ["one_to_one", "rec", "taylor", "duration"]
     with ThreadPoolExecutor(4) as pool:
-        images = list(pool.map(lambda key: Gallery(small.assessment.study).image(key), keys))
+        images = list(pool.map(lambda key: Gallery(small.study).image(key), keys))
     assert images == [small.image(key) for key in keys]
 
 
