@@ -20,7 +20,8 @@ class Message:
     """A note, a reason in the ledger or a refusal. Code compares `code`; `str` gives the words.
 
     A value may be another message. An entry of the catalogue with the forms `one` and `other`
-    chooses between them by the value `count`.
+    chooses between them by the value `count`. Entries that belong together may be grouped in a
+    table, and then the code has dots, as in `flag.few-pairs.title`.
     """
 
     def __init__(self, code: str, /, **values: Any) -> None:
@@ -28,7 +29,7 @@ class Message:
         self.values = values
 
     def __str__(self) -> str:
-        entry = _catalogue()[self.code]
+        entry = catalogue()[self.code]
         if isinstance(entry, dict):
             entry = entry["one" if self.values["count"] == 1 else "other"]
         return _template(entry).render(self.values).strip()
@@ -90,14 +91,24 @@ def _option(setting: str, value: Any = None) -> str:
 
 
 @cache
-def _catalogue() -> dict[str, Any]:
+def catalogue() -> dict[str, Any]:
+    """Every entry of the catalogue, by its code."""
     import tomllib
     from importlib.resources import files
 
     entries: dict[str, Any] = {}
     for path in (files("hydroreport.templates") / "messages").iterdir():
-        entries |= tomllib.loads(path.read_text("utf-8"))
+        entries.update(entries_in(tomllib.loads(path.read_text("utf-8"))))
     return entries
+
+
+def entries_in(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """The codes and entries in a table of the catalogue, and in the tables inside it."""
+    for name, entry in table.items():
+        if isinstance(entry, dict) and set(entry) != {"one", "other"}:
+            yield from entries_in(entry, f"{prefix}{name}.")
+        else:
+            yield prefix + name, entry
 
 
 @cache
@@ -106,7 +117,7 @@ def _environment() -> "Environment":
 
     environment = Environment(undefined=StrictUndefined)
     environment.filters.update(FILTERS, listed=listed, quoted=quoted)
-    environment.globals.update(option=_option)
+    environment.globals.update(option=_option, message=Message)
     return environment
 
 
