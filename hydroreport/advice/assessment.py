@@ -4,30 +4,26 @@ from functools import cached_property
 
 import pandas as pd
 
-from hydroreport.advice.flags.flag import Flag, by_weight
-from hydroreport.advice.flags.inputs import incomplete_flag, unit_flag
-from hydroreport.advice.flags.left_out import left_out_flag
-from hydroreport.advice.flags.ranking import conflict_flag
-from hydroreport.advice.flags.residuals import residual_flags
-from hydroreport.advice.flags.scores import score_flags
-from hydroreport.advice.flags.selection import choice_flags
-from hydroreport.advice.flags.validation import validation_flag
+from hydroreport.advice.flags import Evidence, Flag, raise_flags
 from hydroreport.advice.verdicts.comparison import (
     Comparison,
     WorstStations,
     comparisons,
-    winner_flag,
     worst_stations,
 )
 from hydroreport.advice.verdicts.ratings import choose_ratings, rating_table
 from hydroreport.advice.verdicts.requirements import all_met, parse_requirements, requirement_table
+from hydroreport.indicators import Indicator
 from hydroreport.scoring import Selection, Study
 from hydroreport.settings import Settings
 from hydroreport.uncertainty import Bootstrap
 
 
 class Assessment:
-    """Bad requirements and rating names are refused as it is made; the rest is lazy."""
+    """What a reviewer would conclude about a study.
+
+    A bad requirement or rating scheme is refused at once. The rest is computed when first needed.
+    """
 
     def __init__(
         self, study: Study, selection: Selection, bootstrap: Bootstrap, settings: Settings
@@ -41,40 +37,16 @@ class Assessment:
 
     @cached_property
     def flags(self) -> list[Flag]:
-        """Warnings, then notes, the weightiest first; one for each code."""
-        study, selection = self.study, self.selection
-        rated = {
-            parameter: [ladder.indicator for ladders in schemes.values() for ladder in ladders]
-            for parameter, schemes in self._ratings.items()
-        }
-        required = {
-            parameter: [rule.indicator for rule in self.rules if rule.parameter == parameter]
-            for parameter in study.scales
-        }
-        reported = {
-            parameter: {
-                each: selection.label(each)
-                for each in (*selection.by_parameter[parameter], *rated[parameter])
-            }
-            for parameter in study.scales
-        }
-        on_selection = [
-            incomplete_flag(study),
-            unit_flag(study, self.settings),
-            *choice_flags(study, selection, self.settings, rated, required),
-            left_out_flag(study, {name: (*reported[name], *required[name]) for name in rated}),
-        ]
-        if not study.in_memory:
-            return by_weight(on_selection)
-        return by_weight(
-            [
-                *on_selection,
-                *score_flags(study, reported),
-                conflict_flag(study, reported, self.bootstrap),
-                validation_flag(study, self.bootstrap),
-                *residual_flags(study),
-                winner_flag(study, self.comparisons),
+        """Warnings, then notes, the most important first; one for each code."""
+        rated: dict[str, list[Indicator]] = {}
+        required: dict[str, list[Indicator]] = {}
+        for parameter, schemes in self._ratings.items():
+            rated[parameter] = [scale.indicator for scales in schemes.values() for scale in scales]
+            required[parameter] = [
+                rule.indicator for rule in self.rules if rule.parameter == parameter
             ]
+        return raise_flags(
+            Evidence(self.study, self.selection, self.settings, self.bootstrap, rated, required)
         )
 
     @cached_property

@@ -1,88 +1,64 @@
-"""What the evidence flags share: cases, and the cache of them."""
+"""A case is one place where a flag applies, such as one model in one period."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
-from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
-from weakref import WeakKeyDictionary
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
-from hydroreport.advice.flags.flag import NAMED, Flag, Level, worded
-from hydroreport.indicators import Indicator, find
-from hydroreport.indicators.blocks import Floats, Indices, Values
+from hydroreport.advice.flags.flag import MOST_NAMED, Flag, Level
+from hydroreport.advice.groups import group_name
+from hydroreport.indicators.blocks import Indices
 from hydroreport.scoring import Sample, Study
 
-# The worst group of one sample and model, as plain data. Its "weight" orders it among the others.
+# Cases are plain data, because users get them in `Flag.numbers`.
 Case = dict[str, Any]
-# Parameter -> the indicators that are reported for it -> their headings.
-Reported = Mapping[str, Mapping[Indicator, str]]
-Result = TypeVar("Result")
-Rest = ParamSpec("Rest")
 
 
-def per_study(
-    function: Callable[Concatenate[Study, Rest], Result],
-) -> Callable[Concatenate[Study, Rest], Result]:
-    """Keep the results for as long as the study lives, so that a new selection costs little."""
-    kept: WeakKeyDictionary[Study, dict[Any, Result]] = WeakKeyDictionary()
+def new_case(
+    place: Iterable[str] = (),
+    weight: float = 0,
+    also: Sequence[str] = (),
+    group_count: int = 1,
+    **numbers: Any,
+) -> Case:
+    """Make a case from the numbers that its wording needs.
 
-    @wraps(function)
-    def cached(study: Study, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Result:
-        results, key = kept.setdefault(study, {}), (*args, *kwargs.items())
-        if key not in results:
-            with np.errstate(all="ignore"):
-                results[key] = function(study, *args, **kwargs)
-        return results[key]
+    `place` holds labels such as the station, and `weight` orders the case among the others. If it
+    stands for several groups, `also` names the next few and `group_count` counts them all.
+    """
+    case = {
+        "place": [label for label in place if label],
+        "weight": float(weight),
+        "also": list(also),
+        "group_count": group_count,
+    }
+    for name, number in numbers.items():
+        case[name] = number.item() if isinstance(number, np.generic) else number
+    return case
 
-    return cached
 
-
-def scores(sample: Sample, key: str, model: str) -> Floats:
-    return sample.score(find(key), model).values
-
-
-def group_name(sample: Sample, group: int) -> str:
-    """A bare number gets its column's name: `Weir · month 3`."""
-    labels = {column: str(sample.groups[column].iloc[group]) for column in sample.groups}
-    return " · ".join(
-        f"{column} {name}" if name.isdigit() else name for column, name in labels.items()
+def group_case(sample: Sample, groups: Indices | list[int], weight: float, **numbers: Any) -> Case:
+    """The case of the first of these groups, or of the whole sample if there are none."""
+    names = [group_name(sample, group) for group in groups[: MOST_NAMED + 1]]
+    parameter = sample.parameter if len(sample.pairs.quantities) > 1 else ""
+    return new_case(
+        (parameter, *names[:1], sample.period),
+        weight,
+        also=names[1:],
+        group_count=max(len(groups), 1),
+        unit=sample.quantity.unit,
+        **numbers,
     )
 
 
-def ranked(hits: Values, weights: Floats) -> Indices:
-    """The groups where `hits` is true, the weightiest first."""
-    groups = np.flatnonzero(hits)
-    return groups[np.argsort(-weights[groups], kind="stable")]
+def parameter_label(study: Study, parameter: str) -> str:
+    """The parameter's name, or nothing if the data have only one."""
+    return parameter if len(study.pairs.quantities) > 1 else ""
 
 
-def case(sample: Sample, groups: Indices | list[int], weight: float, **numbers: Any) -> Case:
-    """The case of `groups[0]`, which names the next few. With no groups, that of the whole."""
-    names = [group_name(sample, group) for group in groups[: NAMED + 1]]
-    parameter = sample.parameter if len(sample.pairs.quantities) > 1 else ""
-    return {
-        "place": list(filter(None, (parameter, *names[:1], sample.period))),
-        "also": names[1:],
-        "count": max(len(groups), 1),
-        "unit": sample.quantity.unit,
-        "weight": float(weight),
-    } | {
-        key: each.item() if isinstance(each, np.generic) else each for key, each in numbers.items()
-    }
-
-
-def merged(code: str, level: Level, cases: Iterable[Case], **numbers: Any) -> Flag | None:
-    """One flag for all the cases, the weightiest first."""
-    found = sorted(cases, key=lambda each: -each["weight"])
-    return worded(code, level, None, cases=found, **numbers) if found else None
-
-
-def part(sample: Sample, groups: Indices) -> Sample:
-    """The pairs of some groups, given in rising order."""
-    if len(groups) == len(sample.groups):
-        return sample
-    sizes = np.diff(sample.bounds)[groups]
-    bounds = np.concatenate([[0], np.cumsum(sizes)])
-    rows = np.arange(bounds[-1]) + (sample.bounds[groups] - bounds[:-1]).repeat(sizes)
-    labels = sample.groups.iloc[groups].reset_index(drop=True)
-    return replace(sample, index=sample.index[rows], bounds=bounds, groups=labels)
+def flag_cases(
+    code: str, level: Level, cases: Iterable[Case | None], references: tuple[str, ...] = ()
+) -> Flag | None:
+    """One flag for all the cases, the largest weight first; None if there is no case."""
+    ordered = sorted(filter(None, cases), key=lambda case: -case["weight"])
+    return Flag(code, level, {"cases": ordered}, references) if ordered else None

@@ -1,32 +1,26 @@
 """Allowing for chance: among 200 stations, some look bad by luck alone."""
 
-from statistics import NormalDist
-
 import numpy as np
 
-from hydroreport.indicators.blocks import Floats, Values
+from hydroreport.indicators.blocks import Floats
 from hydroreport.scoring import Sample
+from hydroreport.uncertainty import student_t
 
-# The chance that luck alone raises a note anywhere in a study, however many groups it has.
+# The probability that luck alone raises a note anywhere in a study, however many groups it has.
 FALSE_ALARMS = 0.01
-# An error of shape is smooth too, and must not pass for noise that wanders.
+# An error of shape is smooth too, and must not pass for correlated noise.
 _MOST_CORRELATION = 0.9
-# A record of this many pairs is worth enough for any test here, even at that correlation.
-_LONG = 1000
-# A bootstrap's blocks are fewer than its pairs.
-_MOST_FREEDOM = 20
-
-
-def critical(chance: float, freedom: Values) -> Values:
-    """The |t| that is exceeded with this chance, by a closed approximation."""
-    z, freedom = NormalDist().inv_cdf(chance / 2), np.maximum(freedom, 2.0)
-    return np.sqrt(freedom * np.expm1(z * z * (freedom - 1.5) / (freedom - 1) ** 2))
+# A record of this many pairs is enough for any test here, even at that correlation.
+_LONG_RECORD = 1000
+# A bootstrap has fewer blocks than pairs, so it has few degrees of freedom.
+_LEAST_FREEDOM, _MOST_FREEDOM = 2, 20
 
 
 def widening(confidence: float, tests: int, pairs: Floats) -> Floats:
     """How much wider an interval must be to keep its confidence over so many tests (Bonferroni)."""
-    chance, freedom = 1 - confidence / 100, np.minimum(pairs - 1, _MOST_FREEDOM)
-    return critical(chance / tests, freedom) / critical(chance, freedom)
+    probability = 1 - confidence / 100
+    freedom = np.clip(pairs - 1, _LEAST_FREEDOM, _MOST_FREEDOM)
+    return student_t(probability / tests, freedom) / student_t(probability, freedom)
 
 
 def independent_pairs(sample: Sample, model: str, trend: Floats | None = None) -> Floats:
@@ -38,7 +32,7 @@ def independent_pairs(sample: Sample, model: str, trend: Floats | None = None) -
     n, starts = np.diff(sample.bounds), sample.bounds[:-1]
     if not sample.is_time_series:
         return n.astype(float)
-    if n.min() >= _LONG:
+    if n.min() >= _LONG_RECORD:
         return n * (1 - _MOST_CORRELATION) / (1 + _MOST_CORRELATION)
     sample = sample.chronological
     scatter = sample.errors(model)

@@ -1,137 +1,96 @@
-"""A flag, and its wording from the catalogue in templates/advice."""
+"""A flag: its numbers, and their wording by templates/messages/flags.toml."""
 
-import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
-from importlib.resources import files
 from typing import Any, Literal
 
-from jinja2 import Environment, StrictUndefined, Template
-
-from hydroreport.formatting import counted, significant, with_unit
 from hydroreport.indicators import REFERENCES
+from hydroreport.messages import Message, catalogue
 
 Level = Literal["warning", "note"]
-# A message names this many cases or stations, and counts the rest.
-NAMED = 3
-_PARAGRAPH = "\N{PARAGRAPH SEPARATOR}"
+# A flag names this many cases or stations, and counts the rest.
+MOST_NAMED = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Flag:
     """Something that a reviewer would point out. All its text is plain."""
 
     code: str
     level: Level
-    title: str
-    finding: str
-    remedy: str
-    source: str
+    numbers: Mapping[str, Any] = field(default_factory=dict, hash=False)
     references: tuple[str, ...] = ()  # keys of REFERENCES
-    numbers: Mapping[str, Any] = field(default_factory=dict, hash=False, repr=False)
     # Keyword changes for `Evaluation.replace` that make the flag go; empty if there are none.
-    fix: Mapping[str, Any] = field(default_factory=dict, hash=False, repr=False)
-    fix_label: str = ""
-    paragraphs: tuple[str, ...] = field(kw_only=True, repr=False)  # the finding, case by case
+    fix: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    most_cases: int = MOST_NAMED  # the finding gives this many cases in full
+
+    @property
+    def title(self) -> str:
+        """What is wrong, in one line."""
+        return self._wording("title")
+
+    @property
+    def paragraphs(self) -> tuple[str, ...]:
+        """The finding, case by case."""
+        if "cases" not in self.numbers:
+            return (self._wording("finding"),)
+        cases = self.numbers["cases"]
+        paragraphs = [self._case_wording(case) for case in cases[: self.most_cases]]
+        if remaining := sum(case["group_count"] for case in cases[self.most_cases :]):
+            paragraphs.append(str(Message("flag-more-cases", count=remaining)))
+        if f"flag.{self.code}.finding" in catalogue():
+            paragraphs.append(self._wording("finding"))
+        if len(cases) == 1:
+            return (" ".join(paragraphs),)
+        return tuple(paragraphs)
+
+    @property
+    def finding(self) -> str:
+        """What was found, in the study's own numbers."""
+        return " ".join(self.paragraphs)
+
+    @property
+    def remedy(self) -> str:
+        """What to do about it."""
+        return self._wording("remedy")
+
+    @property
+    def source(self) -> str:
+        """The publications behind the flag, or else what it rests on."""
+        return cited(self.references) or self._wording("source")
+
+    @property
+    def fix_label(self) -> str:
+        """What `fix` does, in a few words; empty if there is no fix."""
+        return self._wording("fix") if self.fix else ""
 
     @property
     def message(self) -> str:
         """The finding, the remedy and the source."""
-        return sentence("message", flag=self)
+        return str(
+            Message("flag-in-full", finding=self.finding, remedy=self.remedy, source=self.source)
+        )
 
+    def __repr__(self) -> str:
+        return f"Flag(code={self.code!r}, level={self.level!r}, message={self.message!r})"
 
-def worded(code: str, level: Level, fix: Mapping[str, Any] | None = None, **numbers: Any) -> Flag:
-    """The flag that the catalogue's entry gives for these numbers."""
-    entry = _catalogue()["flag"][code]
-    references = tuple(entry.get("references", ()))
+    def _wording(self, part: str) -> str:
+        return str(Message(f"flag.{self.code}.{part}", **self.numbers))
 
-    def text(part: str) -> str:
-        return _template(entry[part]).render(numbers, cases_told=cases_told).strip()
-
-    def cases_told() -> str:
-        cases = numbers["cases"]
-        shown = cases[: entry.get("most", NAMED)]
-        told = [(each, _template(entry["case"]).render(numbers, c=each).strip()) for each in shown]
-        return sentence("cases", told=told, rest=cases[len(shown) :])
-
-    paragraphs = tuple(each.strip() for each in text("finding").split(_PARAGRAPH))
-    return Flag(
-        code,
-        level,
-        text("title"),
-        " ".join(paragraphs),
-        text("remedy"),
-        cited(references) or entry["source"],
-        references,
-        numbers,
-        fix or {},
-        text("fix") if fix else "",
-        paragraphs=paragraphs,
-    )
-
-
-def sentence(name: str, **numbers: Any) -> str:
-    return _template(_catalogue()["sentence"][name]).render(numbers).strip()
+    def _case_wording(self, case: Mapping[str, Any]) -> str:
+        part = f"case.{case['kind']}" if "kind" in case else "case"
+        text = Message(f"flag.{self.code}.{part}", **case)
+        unnamed = case["group_count"] - 1 - len(case["also"])
+        return str(
+            Message("flag-case", text=text, place=case["place"], also=case["also"], unnamed=unnamed)
+        )
 
 
 def cited(references: Iterable[str]) -> str:
+    """The short citations for these keys of REFERENCES."""
     return "; ".join(REFERENCES[key].label for key in references)
 
 
-def by_weight(flags: Iterable[Flag | None]) -> list[Flag]:
-    """Warnings, then notes, each in the catalogue's order."""
-    codes = list(_catalogue()["flag"])
-    return sorted(filter(None, flags), key=lambda f: (f.level == "note", codes.index(f.code)))
-
-
-@cache
-def _catalogue() -> dict[str, Any]:
-    return tomllib.loads((files("hydroreport.templates") / "advice/flags.toml").read_text("utf-8"))
-
-
-@cache
-def _template(source: str) -> Template:
-    # Joining the lines here, and not after rendering, leaves the spaces in users' names alone.
-    return _ENVIRONMENT.from_string(" ".join(source.split()))
-
-
-def _amount(value: float, unit: str = "") -> str:
-    return with_unit(significant(value), unit)
-
-
-def _size(value: float, relative: bool, unit: str, limit: float | None = None) -> str:
-    """With the figures that it takes to tell the value from `limit`."""
-    digits, unit = (2, "%") if relative else (3, unit)
-    return with_unit(significant(value, digits, ideal=limit), unit)
-
-
-def _score(value: float, digits: int = 2) -> str:
-    return significant(value, digits, ideal=1)
-
-
-def _share(percent: float) -> str:
-    return "over 99%" if 99.5 <= percent < 100 - 1e-6 else significant(percent, 2) + "%"
-
-
-def _listed(names: Sequence[object], total: int = 0, most: int = 8) -> str:
-    """`A, B and C`, or `A, B and 5 more` where there are `total` in all."""
-    words = [str(name) for name in names[:most]]
-    if (more := max(total, len(names)) - len(words)) > 0:
-        words.append(sentence("more", count=more))
-    return sentence("list", words=words)
-
-
-_ENVIRONMENT = Environment(undefined=StrictUndefined)
-_ENVIRONMENT.filters.update(
-    amount=_amount,
-    size=_size,
-    with_unit=with_unit,
-    score=_score,
-    share=_share,
-    listed=_listed,
-    counted=counted,
-    whole="{:,}".format,
-    plain="{:g}".format,
-)
-_ENVIRONMENT.globals.update(sentence=sentence, named=NAMED, paragraph=_PARAGRAPH)
+def warnings_first(flags: Iterable[Flag | None]) -> list[Flag]:
+    """The flags that were raised: warnings, then notes, otherwise in the order given."""
+    return sorted(filter(None, flags), key=lambda flag: flag.level == "note")

@@ -3,53 +3,55 @@
 from dataclasses import asdict
 from typing import Any
 
-from hydroreport.advice.flags.cases import Case, merged
-from hydroreport.advice.flags.flag import NAMED, Flag, worded
+from hydroreport.advice.flags.cases import Case, flag_cases, new_case, parameter_label
+from hydroreport.advice.flags.evidence import Evidence
+from hydroreport.advice.flags.flag import MOST_NAMED, Flag
 from hydroreport.scoring import Study
 from hydroreport.scoring.completeness import Shortfall
-from hydroreport.settings import Settings, fold
+from hydroreport.settings import fold
 
 
-def incomplete_flag(study: Study) -> Flag | None:
-    """One case for each model, parameter and period, told by its worst station."""
+def incomplete_run(evidence: Evidence) -> Flag | None:
+    """Warn of a model that diverges, stops short or has large gaps."""
+    study = evidence.study
     by_run: dict[tuple[str, str, str], list[Shortfall]] = {}
-    for shortfall in sorted(study.shortfalls, key=lambda short: (-_weight(short), short.station)):
-        key = shortfall.model, shortfall.parameter, shortfall.period
-        by_run.setdefault(key, []).append(shortfall)
-    return merged("incomplete-run", "warning", (_case(study, own) for own in by_run.values()))
+    for shortfall in sorted(study.shortfalls, key=lambda gap: (-_severity(gap), gap.station)):
+        run = shortfall.model, shortfall.parameter, shortfall.period
+        by_run.setdefault(run, []).append(shortfall)
+    cases = [_shortfall_case(study, shortfalls) for shortfalls in by_run.values()]
+    return flag_cases("incomplete-run", "warning", cases)
 
 
-def _weight(shortfall: Shortfall) -> float:
+def _severity(shortfall: Shortfall) -> float:
     share = shortfall.lacking / shortfall.expected
     return 1 + share if shortfall.cause == "diverges" else share
 
 
-def _case(study: Study, shortfalls: list[Shortfall]) -> Case:
+def _shortfall_case(study: Study, shortfalls: list[Shortfall]) -> Case:
     worst = shortfalls[0]
-    parameter = worst.parameter if len(study.pairs.quantities) > 1 else ""
-    return {
-        "place": list(filter(None, (parameter, worst.station, worst.period))),
-        "also": [shortfall.station for shortfall in shortfalls[1 : NAMED + 1]],
-        "count": len(shortfalls),
-        "weight": _weight(worst),
-        "model": worst.model,
-        "cause": worst.cause,
-        "lacking": worst.lacking,
-        "expected": worst.expected,
-        "last_time": worst.last_time,
-    }
+    return new_case(
+        (parameter_label(study, worst.parameter), worst.station, worst.period),
+        _severity(worst),
+        also=[shortfall.station for shortfall in shortfalls[1 : MOST_NAMED + 1]],
+        group_count=len(shortfalls),
+        kind=worst.cause,
+        model=worst.model,
+        lacking=worst.lacking,
+        count=worst.expected,
+        last_time=worst.last_time,
+    )
 
 
-def unit_flag(study: Study, settings: Settings) -> Flag | None:
-    """The fix takes away just the units that conflict with a file's own."""
-    conflicts = list(dict.fromkeys(study.pairs.unit_conflicts))
+def unit_overruled(evidence: Evidence) -> Flag | None:
+    """Warn of a unit in the settings that replaces a file's own. The fix removes only those."""
+    conflicts = list(dict.fromkeys(evidence.study.pairs.unit_conflicts))
     if not conflicts:
         return None
     fix: dict[str, Any] = {}
     for conflict in conflicts:
-        units = fix.get(conflict.setting, getattr(settings, conflict.setting))
+        units = fix.get(conflict.setting, getattr(evidence.settings, conflict.setting))
         fix[conflict.setting] = {
             name: unit for name, unit in units.items() if fold(name) != fold(conflict.name)
         }
-    cases = [asdict(conflict) | {"place": [], "also": [], "count": 1} for conflict in conflicts]
-    return worded("unit-overruled", "warning", fix, cases=cases)
+    cases = [new_case(**asdict(conflict)) for conflict in conflicts]
+    return Flag("unit-overruled", "warning", {"cases": cases, "count": len(cases)}, fix=fix)

@@ -1,14 +1,13 @@
 """The flag on observations that were left out, substituted or skipped."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from hydroreport.advice.flags.cases import per_study
-from hydroreport.advice.flags.flag import Flag, Level, worded
-from hydroreport.indicators import Indicator
+from hydroreport.advice.flags.evidence import Evidence
+from hydroreport.advice.flags.flag import Flag
+from hydroreport.advice.groups import per_study
 from hydroreport.indicators.indicator import ALL_ZERO
 from hydroreport.pairing import HARMLESS
 from hydroreport.scoring import Study
@@ -17,100 +16,94 @@ from hydroreport.scoring import Study
 MANY = 0.2
 
 
-def left_out_flag(study: Study, reported: Mapping[str, Sequence[Indicator]]) -> Flag | None:
-    skipping = {
-        parameter: [each for each in indicators if ALL_ZERO in each.gaps]
-        for parameter, indicators in reported.items()
-    }
-    zeros = {
-        sample: max(
-            int(sample.left_out(skipping[sample.parameter][0], model).sum())
-            for model in study.models
-        )
-        for sample in study.samples
-        if skipping[sample.parameter]
-    }
-    relative = (i.symbol for sample in zeros if zeros[sample] for i in skipping[sample.parameter])
-    account, skipped = _account(study), sum(zeros.values())
-    if not (skipped or account["left_out"] or account["substituted"] or account["absent"]):
+def left_out_pairs(evidence: Evidence) -> Flag | None:
+    """Say which observations the indicators do not stand for, and warn if they are many."""
+    numbers = _ledger_summary(evidence.study) | _skipped_zeros(evidence)
+    if not any(numbers[name] for name in ("left_out", "substituted", "absent", "skipped")):
         return None
-    level: Level = "warning" if account["many"] else "note"
-    skips = {"skipped": skipped, "relative": list(dict.fromkeys(relative))}
-    return worded("left-out-pairs", level, None, **account, **skips)
+    return Flag("left-out-pairs", "warning" if numbers["many"] else "note", numbers)
+
+
+def _skipped_zeros(evidence: Evidence) -> dict[str, Any]:
+    """How many pairs have an observation of 0, and the relative indicators that skip them."""
+    skipped, symbols = 0, []
+    for sample in evidence.study.samples:
+        used = (*evidence.reported(sample.parameter), *evidence.required[sample.parameter])
+        relative = [indicator for indicator in used if ALL_ZERO in indicator.gaps]
+        if not relative:
+            continue
+        zeros = max(sample.left_out(relative[0], model).sum() for model in evidence.study.models)
+        if zeros:
+            skipped += int(zeros)
+            symbols += [indicator.symbol for indicator in relative]
+    return {"skipped": skipped, "relative": list(dict.fromkeys(symbols))}
 
 
 @per_study
-def _account(study: Study) -> dict[str, Any]:
+def _ledger_summary(study: Study) -> dict[str, Any]:
     ledger = study.ledger
-    used, lost, altered = (
-        ledger[ledger["outcome"] == outcome] for outcome in ("used", "left out", "altered")
-    )
+    used = ledger[ledger["outcome"] == "used"]
+    lost = ledger[ledger["outcome"] == "left out"]
+    altered = ledger[ledger["outcome"] == "altered"]
+    harmful = lost[~lost["reason"].isin(list(map(str, HARMLESS)))]
     return {
         "total": int(used["count"].sum() + lost["count"].sum()),
         "left_out": int(lost["count"].sum()),
         "reasons": _reasons(study, lost),
         "substituted": int(altered["count"].sum()),
         "substitutions": _reasons(study, altered),
-        "many": _hardest_hit(used, lost[~lost["reason"].isin(list(map(str, HARMLESS)))], altered),
-        "absent": _absent(study),
+        "many": _hardest_hit(used, harmful, altered),
+        "absent": _absent_models(study),
     }
 
 
-def _reasons(study: Study, entries: pd.DataFrame) -> list[dict[str, Any]]:
+def _reasons(study: Study, ledger: pd.DataFrame) -> list[dict[str, Any]]:
     """Each reason with its count, largest first. Stations are named unless it hits them all."""
-    found = []
-    for reason, rows in entries.groupby("reason", sort=False):
+    reasons = []
+    for reason, rows in ledger.groupby("reason", sort=False):
         counts = rows.groupby("station")["count"].sum().sort_values(ascending=False, kind="stable")
-        everywhere = set(study.stations) <= set(counts.index)
-        found.append(
-            {
-                "reason": reason,
-                "count": int(counts.sum()),
-                "models": [
-                    model for model in rows["model"].unique() if model and len(study.models) > 1
-                ],
-                "stations": [] if everywhere else [name for name in counts.index if name],
-            }
+        models, stations = [], []
+        if len(study.models) > 1:
+            models = [model for model in rows["model"].unique() if model]
+        if not set(study.stations) <= set(counts.index):
+            stations = [station for station in counts.index if station]
+        reasons.append(
+            {"reason": reason, "count": int(counts.sum()), "models": models, "stations": stations}
         )
-    return sorted(found, key=lambda each: -each["count"])
+    return sorted(reasons, key=lambda reason: -reason["count"])
 
 
 def _hardest_hit(used: pd.DataFrame, lost: pd.DataFrame, altered: pd.DataFrame) -> dict[str, Any]:
     """The scored parameter with the largest share lost or substituted, if that is many."""
     if lost.empty and altered.empty:
         return {}
-    kept, gone, changed = (
-        rows.groupby("parameter")["count"].sum() for rows in (used, lost, altered)
-    )
-    gone, changed = (counts.reindex(kept.index, fill_value=0) for counts in (gone, changed))
+    kept = used.groupby("parameter")["count"].sum()
+    gone = lost.groupby("parameter")["count"].sum().reindex(kept.index, fill_value=0)
+    changed = altered.groupby("parameter")["count"].sum().reindex(kept.index, fill_value=0)
     if len(kept) == 1:
         # Rows that a reader left out name no parameter, but here there is only one.
         gone[:] = lost.loc[lost["parameter"].isin(["", *kept.index]), "count"].sum()
     shares = (gone + np.minimum(changed, kept)) / (kept + gone)
     if shares.max() <= MANY:
         return {}
-    return {
-        "parameter": shares.idxmax() if len(kept) > 1 else "",
-        "share": float(100 * shares.max()),
-    }
+    parameter = shares.idxmax() if len(kept) > 1 else ""
+    return {"parameter": parameter, "share": float(100 * shares.max())}
 
 
-def _absent(study: Study) -> list[dict[str, Any]]:
+def _absent_models(study: Study) -> list[dict[str, Any]]:
     """The models that lack whole stations, parameters or periods which another model has."""
-    found = []
-    for model in study.models if len(study.models) > 1 else ():
+    if len(study.models) < 2:
+        return []
+    absent = []
+    for model in study.models:
         places = []
         for sample in study.samples:
             lacking = np.flatnonzero(sample.by_station.n(model) == 0)
-            stations = (
-                [""]
-                if len(lacking) == len(sample.stations)
-                else [sample.stations[i] for i in lacking]
-            )
-            places += [
-                " · ".join(filter(None, (sample.parameter, name, sample.period)))
-                for name in stations
-            ]
+            stations = [sample.stations[group] for group in lacking]
+            if len(stations) == len(sample.stations):
+                stations = [""]  # the parameter and the period say enough
+            for station in stations:
+                places.append(" · ".join(filter(None, (sample.parameter, station, sample.period))))
         if places:
-            found.append({"model": model, "places": places})
-    return found
+            absent.append({"model": model, "places": places})
+    return absent

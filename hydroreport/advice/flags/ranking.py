@@ -1,94 +1,115 @@
-"""The flag on scores that prefer the model with the clearly larger errors."""
+"""The flags on how models rank: no clear winner, and a score that prefers the worse model."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 from itertools import permutations
 from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
-from hydroreport.advice.flags.cases import (
-    Case,
-    Reported,
-    case,
-    merged,
-    part,
-    per_study,
-    ranked,
-    scores,
-)
-from hydroreport.advice.flags.false_alarms import critical, independent_pairs, widening
+from hydroreport.advice.flags.cases import Case, flag_cases, group_case
+from hydroreport.advice.flags.evidence import Evidence
+from hydroreport.advice.flags.false_alarms import independent_pairs, widening
 from hydroreport.advice.flags.flag import Flag
-from hydroreport.advice.verdicts.comparison import shared
+from hydroreport.advice.groups import only_groups, per_study, ranked, scores
+from hydroreport.advice.verdicts.comparison import TIE, common_pairs, comparisons
 from hydroreport.indicators import DISCOURAGED_ALONE, Indicator, find
 from hydroreport.indicators.blocks import Floats, Indices, Values
 from hydroreport.scoring import Sample, Study
-from hydroreport.uncertainty import Bootstrap
+from hydroreport.uncertainty import Bootstrap, student_t
 
-# The bootstrap confirms only the strongest suspects: this many pairs of models,
-MOST_CONTESTS = 8
+RANK_CONFLICT_REFERENCES = ("sobenko2023", "legates1999")
+# The bootstrap confirms only the strongest conflicts: this many pairs of models,
+MOST_CONFLICTS = 8
 # each in as many groups as hold this many pairs.
 MOST_PAIRS = 100_000
-# Scores that differ by less are equal but for rounding, as r is for P and 2P.
-_TIE = 1e-9
 
 
-class _Contest(NamedTuple):
+class _Conflict(NamedTuple):
+    """Two models that a score seems to rank against their errors."""
+
     sample: Sample
     better: str  # by MAE and RMSE
     worse: str
-    suspects: Indices  # groups, the strongest first
-    opposed: Mapping[str, Values]  # heading -> the groups in which that score prefers `worse`
+    groups: Indices  # the strongest first
+    prefers_worse: Mapping[str, Values]  # for each score's label, whether it does in each group
     strength: float
 
 
-def conflict_flag(study: Study, reported: Reported, bootstrap: Bootstrap) -> Flag | None:
-    views: list[Sample] = []
+def no_clear_winner(evidence: Evidence) -> Flag | None:
+    """Note where the data cannot tell the two best models apart."""
+    samples = {(sample.parameter, sample.period): sample for sample in evidence.study.samples}
+    cases = []
+    for comparison in comparisons(evidence.study, evidence.bootstrap):
+        if comparison.verdict == "cannot tell":
+            equal = -comparison.difference <= TIE * comparison.rmse[comparison.best]
+            case = group_case(
+                samples[comparison.parameter, comparison.period],
+                groups=[],
+                weight=0,
+                kind="equal" if equal else "close",
+                comparison=asdict(comparison),
+                sentence=comparison.sentence,
+            )
+            cases.append(case)
+    return flag_cases("no-clear-winner", "note", cases, ("efron1993",))
+
+
+def rank_conflict(evidence: Evidence) -> Flag | None:
+    """Warn of a score that prefers the model whose MAE and RMSE are both clearly larger."""
+    study, bootstrap = evidence.study, evidence.bootstrap
+    samples: list[Sample] = []
     for sample in study.samples:
-        common, models = shared(study, sample)
-        views += dict.fromkeys([sample, common.pooled] if len(models) > 1 else [])
-    tests = sum(len(view.groups) for view in views) * comb(len(study.models), 2)
-    chance = (1 - bootstrap.confidence / 100) / max(tests, 1)
-    contests = [
-        each for view in views for each in _contests(study, view, reported[view.parameter], chance)
-    ]
-    contests.sort(key=lambda each: -each.strength)
+        common, models = common_pairs(study, sample)
+        if len(models) > 1:
+            samples += dict.fromkeys([sample, common.pooled])
+    if not samples:
+        return None
+    tests = sum(len(sample.groups) for sample in samples) * comb(len(study.models), 2)
+    # A quick test finds the candidates. Pairs that depend on each other only weaken its finding.
+    least_t = float(student_t((1 - bootstrap.confidence / 100) / tests, np.inf))
+    conflicts: list[_Conflict] = []
+    for sample in samples:
+        conflicts += _candidates(study, sample, evidence.reported(sample.parameter), least_t)
+    conflicts.sort(key=lambda conflict: -conflict.strength)
     cases: dict[tuple[str, ...], Case] = {}
-    for contest in contests[:MOST_CONTESTS]:
-        about = contest.sample.parameter, contest.sample.period, contest.worse
-        if about not in cases and (found := _confirmed(study, contest, bootstrap, tests)):
-            cases[about] = found
-    return merged("rank-conflict", "warning", cases.values())
+    for conflict in conflicts[:MOST_CONFLICTS]:
+        run = conflict.sample.parameter, conflict.sample.period, conflict.worse
+        if run not in cases and (case := _confirmed(study, conflict, bootstrap, tests)):
+            cases[run] = case
+    return flag_cases("rank-conflict", "warning", cases.values(), RANK_CONFLICT_REFERENCES)
 
 
-def _contests(
-    study: Study, whole: Sample, labels: Mapping[Indicator, str], chance: float
-) -> Iterator[_Contest]:
+def _candidates(
+    study: Study, whole: Sample, labels: Mapping[Indicator, str], least_t: float
+) -> Iterator[_Conflict]:
     discouraged = {
         label: indicator
         for indicator, label in labels.items()
         if indicator.family in DISCOURAGED_ALONE and indicator.ideal is not None
     }
-    for better, worse in permutations(whole.models, 2) if discouraged else ():
+    if not discouraged:
+        return
+    for better, worse in permutations(whole.models, 2):
         sample = whole.shared_by([better, worse])
         if not len(sample):
             continue
-        opposed = {
-            label: _miss(sample, indicator, worse) < _miss(sample, indicator, better) - _TIE
-            for label, indicator in discouraged.items()
+        prefers_worse = {
+            label: _from_ideal(sample, score, worse) < _from_ideal(sample, score, better) - TIE
+            for label, score in discouraged.items()
         }
-        hits = np.any(list(opposed.values()), axis=0)
+        conflicting = np.any(list(prefers_worse.values()), axis=0)
         for key in "mae", "rmse":
-            hits &= scores(sample, key, better) < scores(sample, key, worse)
-        if hits.any():
+            conflicting &= scores(sample, key, better) < scores(sample, key, worse)
+        if conflicting.any():
             t = _paired_t(study, sample, better, worse)
-            # Pairs that depend on each other only weaken what this test finds.
-            suspects = ranked(hits & (t > critical(chance, 1e6)), t)
-            if len(suspects):
-                yield _Contest(sample, better, worse, suspects, opposed, t[suspects[0]])
+            groups = ranked(conflicting & (t > least_t), t)
+            if len(groups):
+                yield _Conflict(sample, better, worse, groups, prefers_worse, t[groups[0]])
 
 
-def _miss(sample: Sample, indicator: Indicator, model: str) -> Floats:
+def _from_ideal(sample: Sample, indicator: Indicator, model: str) -> Floats:
     return abs(sample.score(indicator, model).values - indicator.ideal)
 
 
@@ -98,40 +119,44 @@ def _paired_t(study: Study, sample: Sample, better: str, worse: str) -> Floats:
     n, starts = np.diff(sample.bounds), sample.bounds[:-1]
     small, large = abs(sample.errors(better)), abs(sample.errors(worse))
 
-    def t(gap: Floats) -> Floats:
-        mean = np.add.reduceat(gap, starts) / n
-        return mean * np.sqrt(n / np.maximum(np.add.reduceat(gap * gap, starts) / n - mean**2, 0))
+    def t(differences: Floats) -> Floats:
+        mean = np.add.reduceat(differences, starts) / n
+        variance = np.add.reduceat(differences**2, starts) / n - mean**2
+        return mean * np.sqrt(n / np.maximum(variance, 0))
 
     return np.minimum(t(large - small), t(large**2 - small**2))
 
 
-def _confirmed(study: Study, contest: _Contest, bootstrap: Bootstrap, tests: int) -> Case | None:
-    sample, better, worse, suspects, opposed, _ = contest
-    sizes = np.diff(sample.bounds)[suspects]
-    tested = np.sort(suspects[np.cumsum(sizes) - sizes < MOST_PAIRS])
-    hits = np.zeros(len(sample.groups), bool)
-    hits[tested] = _clear(study, sample, tuple(tested.tolist()), better, worse, bootstrap, tests)
+def _confirmed(study: Study, conflict: _Conflict, bootstrap: Bootstrap, tests: int) -> Case | None:
+    sample, better, worse = conflict.sample, conflict.better, conflict.worse
+    sizes = np.diff(sample.bounds)[conflict.groups]
+    tested = sorted(conflict.groups[np.cumsum(sizes) - sizes < MOST_PAIRS].tolist())
+    clear = np.zeros(len(sample.groups), bool)
+    clear[tested] = _clearly_better(study, sample, tuple(tested), better, worse, bootstrap, tests)
     smaller, larger = scores(sample, "rmse", better), scores(sample, "rmse", worse)
-    ratio = np.divide(larger, smaller, out=np.zeros(len(hits)), where=smaller > 0)
-    if not len(groups := ranked(hits, ratio)):
+    ratio = np.divide(larger, smaller, out=np.zeros(len(clear)), where=smaller > 0)
+    groups = ranked(clear, ratio)
+    if not len(groups):
         return None
-    at = groups[0]
-    return case(
+    worst = groups[0]
+    indicators = [label for label, prefers in conflict.prefers_worse.items() if prefers[worst]]
+    return group_case(
         sample,
         groups,
-        ratio[at],
-        indicators=[label for label in opposed if opposed[label][at]],
+        ratio[worst],
+        indicators=indicators,
+        count=len(indicators),
         model=worse,
         better=better,
         error="RMSE",
-        larger=larger[at],
-        smaller=smaller[at],
-        ratio=ratio[at],
+        larger=larger[worst],
+        smaller=smaller[worst],
+        ratio=ratio[worst],
     )
 
 
 @per_study
-def _clear(
+def _clearly_better(
     study: Study,
     sample: Sample,
     groups: tuple[int, ...],
@@ -141,7 +166,7 @@ def _clear(
     tests: int,
 ) -> Values:
     """Whether both MAE and RMSE prefer `better` beyond the paired interval, in each group."""
-    tested = part(sample, np.array(groups))
+    tested = only_groups(sample, np.array(groups))
     wider = widening(bootstrap.confidence, tests, independent_pairs(tested, worse))
     gaps = bootstrap.differences(tested, [find("rmse"), find("mae")], better, worse)
     return np.all([gap.value + (gap.high - gap.value) * wider < 0 for gap in gaps], axis=0)

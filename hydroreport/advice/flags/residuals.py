@@ -1,24 +1,18 @@
 """The flags on the pairs themselves, whatever is selected: their number, pattern and outliers."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from hydroreport.advice.flags.cases import (
-    Case,
-    case,
-    merged,
-    part,
-    per_study,
-    ranked,
-    scores,
-)
-from hydroreport.advice.flags.false_alarms import FALSE_ALARMS, critical, independent_pairs
+from hydroreport.advice.flags.cases import Case, flag_cases, group_case
+from hydroreport.advice.flags.evidence import Evidence
+from hydroreport.advice.flags.false_alarms import FALSE_ALARMS, independent_pairs
 from hydroreport.advice.flags.flag import Flag
+from hydroreport.advice.groups import model_samples, only_groups, per_study, ranked, scores
 from hydroreport.indicators.blocks import Floats, Indices
 from hydroreport.scoring import Sample, Study
+from hydroreport.uncertainty import student_t
 
 # Below this, 5% of the pairs is less than one.
 FEW_PAIRS = 20
@@ -30,117 +24,140 @@ A_FEW = 10
 OUT_OF_SCALE = 5
 # Errors below this share of the values are the rounding of a perfect model.
 _ROUNDING = 1e-12
+# Student's t hardly changes beyond this many degrees of freedom.
+_MOST_FREEDOM = 1000
+
+
+def few_pairs(evidence: Evidence) -> Flag | None:
+    """Note the groups that have too few pairs for firm conclusions."""
+    cases = []
+    for sample in evidence.study.samples:
+        n = np.diff(sample.bounds)
+        groups = ranked(n < FEW_PAIRS, -n)
+        if len(groups):
+            fewest = n[groups[0]]
+            cases.append(group_case(sample, groups, -fewest, count=fewest, least=FEW_PAIRS))
+    return flag_cases("few-pairs", "note", cases)
+
+
+def systematic_error(evidence: Evidence) -> Flag | None:
+    """Note where a bias, or a trend of the errors with O, makes most of the squared error."""
+    study = evidence.study
+    cases = [_systematic_case(study, sample, model) for sample, model in model_samples(study)]
+    return flag_cases("systematic-error", "note", cases, ("willmott1982",))
+
+
+def outlier_driven(evidence: Evidence) -> Flag | None:
+    """Note where a few pairs hold most of the squared error."""
+    study = evidence.study
+    cases = [_outlier_case(study, sample, model) for sample, model in model_samples(study)]
+    return flag_cases("outlier-driven", "note", cases, ("legates1999",))
 
 
 @per_study
-def residual_flags(study: Study) -> list[Flag | None]:
-    runs = [
-        (sample.shared_by([model]), model)
-        for sample in study.samples
-        for model in sample.models
-        if sample.n(model).any()
-    ]
-    chance = FALSE_ALARMS / sum(len(sample.groups) for sample, _ in runs)
-    return [
-        merged("systematic-error", "note", (c for run in runs for c in _systematic(*run, chance))),
-        merged("outlier-driven", "note", (c for run in runs for c in _outliers(*run, chance))),
-        merged("few-pairs", "note", _few(study), least=FEW_PAIRS),
-    ]
-
-
-def _few(study: Study) -> Iterator[Case]:
-    for sample in study.samples:
-        n = np.diff(sample.bounds)
-        if len(groups := ranked(n < FEW_PAIRS, -n)):
-            yield case(sample, groups, -n[groups[0]], n=n[groups[0]])
+def _significance_level(study: Study) -> float:
+    """The probability of a false alarm that each model is allowed in each group."""
+    return FALSE_ALARMS / sum(len(sample.groups) for sample, _ in model_samples(study))
 
 
 def _rmse(sample: Sample, model: str) -> Floats:
-    """NaN where there is no error to explain."""
+    """The RMSE of each group, or NaN where there is no error to explain."""
     rmse = scores(sample, "rmse", model)
     return np.where(rmse <= _ROUNDING * abs(scores(sample, "mean_observed", model)), np.nan, rmse)
 
 
-def _systematic(sample: Sample, model: str, chance: float) -> Iterator[Case]:
+@per_study
+def _systematic_case(study: Study, sample: Sample, model: str) -> Case | None:
     """Willmott's split: the MSE of the line of P on O is ME² + (slope − 1)²·var(O)."""
-    rmse, me, slope = (
-        _rmse(sample, model),
-        scores(sample, "me", model),
-        scores(sample, "slope", model),
-    )
+    rmse, me = _rmse(sample, model), scores(sample, "me", model)
+    slope = scores(sample, "slope", model)
     slope = np.where(np.isnan(slope), 1, slope)
     bias = (me / rmse) ** 2
     trend = np.nan_to_num((slope - 1) * scores(sample, "sd_observed", model) / rmse) ** 2
     share = np.minimum(bias + trend, 1)
-    suspects = np.flatnonzero(share >= MOST)
-    if not len(suspects):
-        return
-    pairs = independent_pairs(part(sample, suspects), model, slope[suspects] - 1)
-    hits = np.zeros(len(share), bool)
-    # The chance that a line explains this share of pure noise: an F test, in closed form.
-    hits[suspects] = (1 - share[suspects]) ** (np.maximum(pairs - 2, 0) / 2) < chance
-    if len(groups := ranked(hits, share)):
-        at = groups[0]
-        numbers = {
-            "me": me[at],
-            "slope": slope[at],
-            "bias": 100 * bias[at],
-            "trend": 100 * trend[at],
-        }
-        yield case(sample, groups, share[at], model=model, **numbers)
+    tested = np.flatnonzero(share >= MOST)
+    if not len(tested):
+        return None
+    pairs = independent_pairs(only_groups(sample, tested), model, slope[tested] - 1)
+    # The probability that a line explains this share of pure noise: an F test, in closed form.
+    p_values = np.ones(len(share))
+    p_values[tested] = (1 - share[tested]) ** (np.maximum(pairs - 2, 0) / 2)
+    groups = ranked(p_values < _significance_level(study), share)
+    if not len(groups):
+        return None
+    worst = groups[0]
+    return group_case(
+        sample,
+        groups,
+        share[worst],
+        model=model,
+        me=me[worst],
+        slope=slope[worst],
+        bias=100 * bias[worst],
+        trend=100 * trend[worst],
+    )
 
 
-def _outliers(sample: Sample, model: str, chance: float) -> Iterator[Case]:
+@per_study
+def _outlier_case(study: Study, sample: Sample, model: str) -> Case | None:
     n, rmse = sample.n(model), _rmse(sample, model)
-    allowed, total = np.clip(n // 5, 1, np.maximum(A_FEW, n // 100)), n * rmse**2
-    suspects = (allowed * scores(sample, "max_error", model) ** 2 > MOST * total) & (n > 4)
-    if not suspects.any():
-        return
+    most_outliers = np.clip(n // 5, 1, np.maximum(A_FEW, n // 100))
+    total = n * rmse**2
+    possible = (most_outliers * scores(sample, "max_error", model) ** 2 > MOST * total) & (n > 4)
+    if not possible.any():
+        return None
     errors = abs(sample.errors(model))
     sizes = np.minimum(abs(sample.observed), abs(sample.predicted[model]))
-    share, found = np.zeros(len(n)), {}
-    for group in np.flatnonzero(suspects):
-        here = slice(*sample.bounds[group : group + 2])
-        far = critical(chance / n.max(), n[group] - np.arange(1, allowed[group] + 1))
-        pairs = _standing_out(errors[here], sizes[here], far)
-        if len(pairs):
-            found[group] = here.start + pairs
-            share[group] = np.sum(errors[found[group]] ** 2) / total[group]
-    if len(groups := ranked(share > MOST, share)):
-        at = groups[0]
-        pairs = found[at]
-        without = np.sqrt(total[at] * max(1 - share[at], 0) / (n[at] - len(pairs)))
-        numbers = {"n": n[at], "share": 100 * share[at], "rmse": rmse[at], "without": without}
-        numbers |= {"outliers": len(pairs), "pairs": _named(sample, model, pairs[:A_FEW])}
-        yield case(sample, groups, share[at], model=model, **numbers)
+    # Any pair could be the largest, so the test allows for the number of pairs too.
+    most_freedom = min(n.max(), _MOST_FREEDOM)
+    t_by_freedom = student_t(_significance_level(study) / n.max(), np.arange(most_freedom + 1))
+    share, outliers = np.zeros(len(n)), {}
+    for group in np.flatnonzero(possible):
+        rows = slice(sample.bounds[group], sample.bounds[group + 1])
+        freedom = np.minimum(n[group] - np.arange(1, most_outliers[group] + 1), most_freedom)
+        outliers[group] = rows.start + _outliers(errors[rows], sizes[rows], t_by_freedom[freedom])
+        share[group] = np.sum(errors[outliers[group]] ** 2) / total[group]
+    groups = ranked(share > MOST, share)
+    if not len(groups):
+        return None
+    worst = groups[0]
+    count = len(outliers[worst])
+    return group_case(
+        sample,
+        groups,
+        share[worst],
+        model=model,
+        n=n[worst],
+        share=100 * share[worst],
+        rmse=rmse[worst],
+        without=np.sqrt(total[worst] * max(1 - share[worst], 0) / (n[worst] - count)),
+        count=count,
+        pairs=[_describe_pair(sample, model, pair) for pair in outliers[worst][:A_FEW]],
+    )
 
 
-def _standing_out(errors: Floats, sizes: Floats, far: Floats) -> Indices:
-    """The largest errors, down to the last that is `far` times the RMSE of those below it."""
-    largest = np.argpartition(errors, -len(far))[-len(far) :]
+def _outliers(errors: Floats, sizes: Floats, least_t: Floats) -> Indices:
+    """The largest errors, down to the last that is `least_t` times the RMSE of those below it."""
+    most = len(least_t)
+    largest = np.argpartition(errors, -most)[-most:]
     largest = largest[np.argsort(-errors[largest], kind="stable")]
     squares, total = errors[largest] ** 2, errors @ errors
-    rest = (total - squares.cumsum()) / (len(errors) - np.arange(1, len(far) + 1))
-    out = np.flatnonzero(squares > np.maximum(far**2 * rest, _ROUNDING * total))
-    largest = largest[: out.max(initial=-1) + 1]
+    mse_below = (total - squares.cumsum()) / (len(errors) - np.arange(1, most + 1))
+    extreme = np.flatnonzero(squares > np.maximum(least_t**2 * mse_below, _ROUNDING * total))
+    largest = largest[: extreme.max(initial=-1) + 1]
     error, size = errors[largest].sum(), sizes[largest].sum()
-    stands_out = error * (sizes.sum() - size) >= OUT_OF_SCALE * (errors.sum() - error) * size
-    return largest if stands_out else largest[:0]
+    out_of_scale = error * (sizes.sum() - size) >= OUT_OF_SCALE * (errors.sum() - error) * size
+    return largest if out_of_scale else largest[:0]
 
 
-def _named(sample: Sample, model: str, pairs: Indices) -> list[dict[str, Any]]:
-    def when(at: int) -> str | None:
-        if sample.time is None or np.isnat(sample.time[at]):
-            return None
-        return f"{pd.Timestamp(sample.time[at]):%Y-%m-%d %H:%M}".removesuffix(" 00:00")
-
-    return [
-        {
-            "row": None if sample.rows is None else int(sample.rows[at]),
-            "time": when(at),
-            "observed": float(sample.observed[at]),
-            "predicted": float(sample.predicted[model][at]),
-            "error": float(error),
-        }
-        for at, error in zip(pairs, sample.errors(model)[pairs], strict=True)
-    ]
+def _describe_pair(sample: Sample, model: str, pair: int) -> dict[str, Any]:
+    time = None
+    if sample.time is not None and not np.isnat(sample.time[pair]):
+        time = f"{pd.Timestamp(sample.time[pair]):%Y-%m-%d %H:%M}".removesuffix(" 00:00")
+    return {
+        "row": None if sample.rows is None else int(sample.rows[pair]),
+        "time": time,
+        "observed": float(sample.observed[pair]),
+        "predicted": float(sample.predicted[model][pair]),
+        "error": float(sample.errors(model)[pair]),
+    }

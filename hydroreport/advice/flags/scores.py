@@ -1,22 +1,16 @@
 """The flags on scores that mislead: they hide errors, follow the range, or gain from pooling."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from hydroreport.advice.flags.cases import (
-    Case,
-    Reported,
-    case,
-    group_name,
-    merged,
-    per_study,
-    ranked,
-    scores,
-)
-from hydroreport.advice.flags.flag import Flag
+from hydroreport.advice.flags.cases import Case, flag_cases, group_case
+from hydroreport.advice.flags.evidence import Evidence
+from hydroreport.advice.flags.flag import Flag, Level
+from hydroreport.advice.groups import group_name, model_samples, per_study, ranked, scores
 from hydroreport.indicators import Indicator, Sums, find
-from hydroreport.indicators.blocks import Floats
+from hydroreport.indicators.blocks import Floats, Values
 from hydroreport.scoring import Sample, Study
 
 HIGH, LOW = 0.9, 0.5
@@ -34,119 +28,140 @@ BETWEEN_STATIONS = 0.5
 # A score on fewer pairs is too unsteady to draw a lesson from.
 LEAST_PAIRS = 10
 
-
-def score_flags(study: Study, reported: Reported) -> Iterator[Flag | None]:
-    masked, ranges, pooling = [], [], []
-    for whole in study.samples:
-        labels = reported[whole.parameter]
-        masking = {each: labels[each] for each in map(find, MASKING) if each in labels}
-        efficiency = next((each for each in map(find, EFFICIENCIES) if each in labels), None)
-        flattered = tuple((each, labels[each]) for each in map(find, POOLED) if each in labels)
-        for model in whole.models:
-            sample = whole.shared_by([model])
-            if not len(sample):
-                continue
-            if masking:
-                masked += _masked(study, sample, model, tuple(masking.items()))
-            if efficiency:
-                ranges += _range_cases(study, sample, model, efficiency, labels[efficiency])
-            for stations in dict.fromkeys([sample.by_gauge, sample.by_station]):
-                if flattered and (cases := _inflated(study, sample, stations, model, flattered)):
-                    pooling += cases
-                    break
-    grave = [each for each in masked if each["grave"]]
-    yield merged("masked-error", "warning" if grave else "note", grave or masked)
-    yield merged("range-dependence", "note", ranges)
-    yield merged("pooling-inflates", "warning", pooling)
+# Indicators, each with its label.
+Labelled = Sequence[tuple[Indicator, str]]
 
 
-def _tail(sample: Sample, model: str) -> tuple[Floats, float, bool] | None:
-    """The error that 95% of pairs keep within, its tolerance, and whether both are relative."""
+class _ErrorBound(NamedTuple):
+    """The error that 95% of each group's pairs keep within, and the tolerance for it."""
+
+    errors: Floats
+    tolerance: float
+    relative: bool
+    unit: str
+
+    @property
+    def excess(self) -> Values:
+        """How far each error exceeds the tolerance, but for binary rounding."""
+        return self.errors - self.tolerance * (1 + 1e-9)
+
+    def numbers(self, group: int) -> dict[str, Any]:
+        return {"error": self.errors[group], "relative": self.relative, "error_unit": self.unit}
+
+
+def _error_bound(sample: Sample, model: str) -> _ErrorBound | None:
     scale = sample.scale
     if scale.relative:
-        return scores(sample, "delta95", model), scale.tolerance, True
-    if scale.absolute_tolerance is not None:
-        return scores(sample, "ae95", model), scale.absolute_tolerance, False
+        return _ErrorBound(scores(sample, "delta95", model), scale.tolerance, True, "%")
+    if scale.absolute_tolerance is None:
+        return None
+    errors = scores(sample, "ae95", model)
+    return _ErrorBound(errors, scale.absolute_tolerance, False, sample.quantity.unit)
+
+
+def masked_error(evidence: Evidence) -> Flag | None:
+    """Warn of a high score for a model whose errors exceed the tolerance."""
+    cases = []
+    for sample, model in model_samples(evidence.study):
+        masking = evidence.reported_among(sample.parameter, MASKING)
+        if masking and (case := _masked_case(evidence.study, sample, model, masking)):
+            cases.append(case)
+    serious = [case for case in cases if case["serious"]]
+    level: Level = "warning" if serious else "note"
+    return flag_cases("masked-error", level, serious or cases, ("sobenko2023",))
+
+
+@per_study
+def _masked_case(study: Study, whole: Sample, model: str, masking: Labelled) -> Case | None:
+    for sample in whole, whole.pooled:
+        values = np.array([sample.score(indicator, model).values for indicator, _ in masking])
+        high = values >= HIGH
+        if not high.any() or not (bound := _error_bound(sample, model)):
+            continue
+        groups = ranked(high.any(axis=0) & (bound.excess > 0), bound.errors)
+        if not len(groups):
+            continue
+        worst = groups[0]
+        first_high = int(high[:, worst].argmax())
+        stated = not bound.relative or whole.scale.given_tolerance is not None
+        return group_case(
+            sample,
+            groups,
+            bound.errors[worst] / (bound.tolerance or 1),
+            model=model,
+            indicator=masking[first_high][1],
+            value=values[first_high, worst],
+            tolerance=bound.tolerance,
+            stated=stated,
+            # Good models of field records are often more than 10% off.
+            serious=stated or not whole.is_time_series,
+            **bound.numbers(worst),
+        )
     return None
 
 
-def _beyond(error: Floats, tolerance: float) -> Floats:
-    """How far each error exceeds the tolerance, but for binary rounding."""
-    return error - tolerance * (1 + 1e-9)
+def range_dependence(evidence: Evidence) -> Flag | None:
+    """Note an efficiency that says more about the observed range than about the errors."""
+    cases = []
+    for sample, model in model_samples(evidence.study):
+        if efficiencies := evidence.reported_among(sample.parameter, EFFICIENCIES):
+            cases.append(_range_case(evidence.study, sample, model, *efficiencies[0]))
+    return flag_cases("range-dependence", "note", cases, ("sobenko2023",))
 
 
 @per_study
-def _masked(
-    study: Study, sample: Sample, model: str, masking: Sequence[tuple[Indicator, str]]
-) -> list[Case]:
-    for view in sample, sample.pooled:
-        values = np.array([view.score(each, model).values for each, _ in masking])
-        high = values >= HIGH
-        if not high.any() or not (tail := _tail(view, model)):
-            continue
-        error, tolerance, relative = tail
-        groups = ranked(high.any(axis=0) & (_beyond(error, tolerance) > 0), error)
-        if len(groups):
-            worst, stated = groups[0], not relative or sample.scale.given_tolerance is not None
-            first = int(high[:, worst].argmax())
-            numbers = {
-                "model": model,
-                "indicator": masking[first][1],
-                "value": values[first, worst],
-                "error": error[worst],
-                "relative": relative,
-                "tolerance": tolerance,
-                "stated": stated,
-                # Good models of field records are often more than 10% off.
-                "grave": stated or not sample.is_time_series,
-            }
-            return [case(view, groups, error[worst] / (tolerance or 1), **numbers)]
-    return []
-
-
-@per_study
-def _range_cases(
+def _range_case(
     study: Study, sample: Sample, model: str, indicator: Indicator, label: str
-) -> list[Case]:
+) -> Case | None:
     values = np.where(sample.n(model) >= LEAST_PAIRS, sample.score(indicator, model).values, np.nan)
-    for finder in _narrow, _unlike, _wide:
-        if found := finder(sample, model, indicator, values):
-            return [found | {"model": model, "indicator": label}]
-    return []
+    case = (
+        _narrow_range(sample, model, values)
+        or _unlike_ranges(sample, model, values)
+        or _wide_range(sample, model, indicator, values)
+    )
+    return case | {"model": model, "indicator": label} if case else None
 
 
-def _narrow(sample: Sample, model: str, indicator: Indicator, values: Floats) -> Case | None:
+def _narrow_range(sample: Sample, model: str, values: Floats) -> Case | None:
     """A low score although the errors are within the tolerance."""
-    if not (values < LOW).any() or not (tail := _tail(sample, model)):
+    if not (values < LOW).any() or not (bound := _error_bound(sample, model)):
         return None
-    error, tolerance, relative = tail
-    groups = ranked((values < LOW) & (_beyond(error, tolerance) <= 0), -values)
+    groups = ranked((values < LOW) & (bound.excess <= 0), -values)
     if not len(groups):
         return None
-    at, sd = groups[0], scores(sample, "sd_observed", model)
-    numbers = {"value": values[at], "error": error[at], "relative": relative, "sd": sd[at]}
-    return case(sample, groups, 1 - values[at], kind="narrow", **numbers)
+    worst = groups[0]
+    numbers = {"value": values[worst], "sd": scores(sample, "sd_observed", model)[worst]}
+    numbers |= bound.numbers(worst)
+    return group_case(sample, groups, 1 - values[worst], kind="narrow", **numbers)
 
 
-def _unlike(sample: Sample, model: str, indicator: Indicator, values: Floats) -> Case | None:
+def _unlike_ranges(sample: Sample, model: str, values: Floats) -> Case | None:
     """A low score in one group and a far higher one in another, for much the same errors."""
     if not (values < LOW).any():
         return None
     rmse, sd = scores(sample, "rmse", model), scores(sample, "sd_observed", model)
-    best = np.nanargmax(values)
+    best = int(np.nanargmax(values))
     low = (values < min(LOW, values[best] - FAR_ABOVE)) & (2 * sd <= sd[best])
     groups = ranked(low & (rmse <= SAME_ERRORS * rmse[best]), -values)
     if not len(groups) or values[best] < LOW:
         return None
-    own, other = ({"value": values[g], "rmse": rmse[g], "sd": sd[g]} for g in (groups[0], best))
-    beside = {f"other_{name}": value for name, value in other.items()}
-    weight = values[best] - own["value"]
-    return case(
-        sample, groups, weight, kind="unlike", other=group_name(sample, int(best)), **own, **beside
+    worst = groups[0]
+    return group_case(
+        sample,
+        groups,
+        values[best] - values[worst],
+        kind="unlike",
+        value=values[worst],
+        rmse=rmse[worst],
+        sd=sd[worst],
+        other=group_name(sample, best),
+        other_value=values[best],
+        other_rmse=rmse[best],
+        other_sd=sd[best],
     )
 
 
-def _wide(sample: Sample, model: str, indicator: Indicator, values: Floats) -> Case | None:
+def _wide_range(sample: Sample, model: str, indicator: Indicator, values: Floats) -> Case | None:
     """A high score that falls below 0 on the observations under their mean."""
     high = values >= HIGH
     if not high.any():
@@ -161,50 +176,55 @@ def _wide(sample: Sample, model: str, indicator: Indicator, values: Floats) -> C
     groups = ranked((lower < 0) & (counts >= 2 * LEAST_PAIRS), -lower)
     if not len(groups):
         return None
-    at = groups[0]
-    numbers = {
-        "value": values[at],
-        "lower": lower[at],
-        "share": 100 * counts[at] / sample.n(model)[at],
-    }
-    return case(sample, groups, values[at] - lower[at], kind="wide", **numbers)
+    worst = groups[0]
+    share = 100 * counts[worst] / sample.n(model)[worst]
+    numbers = {"value": values[worst], "lower": lower[worst], "share": share}
+    return group_case(sample, groups, values[worst] - lower[worst], kind="wide", **numbers)
+
+
+def pooling_inflates(evidence: Evidence) -> Flag | None:
+    """Warn of a pooled score that is high only because the stations differ from each other."""
+    cases = []
+    for sample, model in model_samples(evidence.study):
+        if reported := evidence.reported_among(sample.parameter, POOLED):
+            cases.append(
+                _pooling_case(evidence.study, sample, sample.by_gauge, model, reported)
+                or _pooling_case(evidence.study, sample, sample.by_station, model, reported)
+            )
+    return flag_cases("pooling-inflates", "warning", cases, ("schaefli2007",))
 
 
 @per_study
-def _inflated(
-    study: Study,
-    sample: Sample,
-    stations: Sample,
-    model: str,
-    shown: Sequence[tuple[Indicator, str]],
-) -> list[Case]:
-    """Judged by NSE, as each score has its own scale, and told by the first that shows it."""
+def _pooling_case(
+    study: Study, sample: Sample, stations: Sample, model: str, reported: Labelled
+) -> Case | None:
+    """Judge by NSE, as each score has its own scale, and quote the first score that gains too."""
     if len(stations.groups) < 2:
-        return []
+        return None
 
-    def gap(indicator: Indicator) -> tuple[float, float]:
-        own = stations.score(indicator, model).values
-        own = own[~np.isnan(own)]
-        return sample.value(indicator, model), np.median(own) if len(own) > 1 else np.nan
+    def pooled_and_median(indicator: Indicator) -> tuple[float, float]:
+        values = stations.score(indicator, model).values
+        values = values[~np.isnan(values)]
+        return sample.value(indicator, model), np.median(values) if len(values) > 1 else np.nan
 
-    pooled, median = gap(find("nse"))
-    if not pooled >= max(LOW, median + FAR_ABOVE) or np.isnan(median):
-        return []
+    pooled, median = pooled_and_median(find("nse"))
+    if not (pooled >= LOW and pooled >= median + FAR_ABOVE):
+        return None
     between = 1 - np.sum(stations.sums(model).sso) / sample.pooled.sums(model).sso
-    for indicator, label in shown if between >= BETWEEN_STATIONS else ():
-        pooled, median = gap(indicator)
+    if between < BETWEEN_STATIONS:
+        return None
+    for indicator, label in reported:
+        pooled, median = pooled_and_median(indicator)
         if pooled >= median + FAR_ABOVE / 2:
-            numbers = {"pooled": pooled, "median": median, "between": 100 * between}
-            count = np.count_nonzero(stations.n(model))
-            return [
-                case(
-                    sample,
-                    [],
-                    pooled - median,
-                    model=model,
-                    indicator=label,
-                    stations=count,
-                    **numbers,
-                )
-            ]
-    return []
+            return group_case(
+                sample,
+                groups=[],
+                weight=pooled - median,
+                model=model,
+                indicator=label,
+                stations=np.count_nonzero(stations.n(model)),
+                pooled=pooled,
+                median=median,
+                between=100 * between,
+            )
+    return None

@@ -1,135 +1,165 @@
-"""The flags on what is reported: they follow from the choice of indicators and plots."""
+"""The flags on the choice of indicators and plots."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from hydroreport.advice.flags.cases import Case, case, ranked, scores
-from hydroreport.advice.flags.flag import Flag, worded
+from hydroreport.advice.flags.cases import Case, group_case, new_case, parameter_label
+from hydroreport.advice.flags.evidence import Evidence
+from hydroreport.advice.flags.flag import Flag
+from hydroreport.advice.groups import ranked, scores
 from hydroreport.indicators import DISCOURAGED_ALONE, Indicator, resolve
-from hydroreport.scoring import Selection, Study
-from hydroreport.settings import Settings, fold
+from hydroreport.scoring import Sample
+from hydroreport.settings import fold
 
 # The six that Sobenko et al. (2023) advise against.
 DISCOURAGED = ("nse", "lme", "r", "r2", "d", "c")
-GRAPHICAL = ("one_to_one", "rec")
-# They are in the errors' unit or scale, and so are taken for difference-based.
-_LOOKALIKES = ("me", "rme", "crmse")
+ERROR_PLOTS = ("one_to_one", "rec")
+# These are in the errors' unit or scale, and so are mistaken for difference-based indicators.
+_NO_SUBSTITUTES = ("me", "rme", "crmse")
+_REFERENCES = ("sobenko2023",)
 
-ByParameter = Mapping[str, Sequence[Indicator]]
-
-
-def support_flag(
-    indicators: Iterable[Indicator],
-    label: Callable[[Indicator], str],
-    *,
-    add: Mapping[str, Any] | None = None,
-    drop: Mapping[str, Any] | None = None,
-    unknown: Sequence[str] = (),
-    example: Callable[[Indicator], Case | None] = lambda score: None,
-) -> Flag | None:
-    """`no-difference-indicator` or `discouraged-indicator`, whose fixes are `add` and `drop`."""
-    reported = dict.fromkeys(indicators)
-    alone = [each for each in reported if each.family in DISCOURAGED_ALONE]
-    support = [label(each) for each in reported if each.family == "difference"]
-    if alone and not support:
-        return worded(
-            "no-difference-indicator",
-            "warning",
-            add,
-            indicators=list(map(label, alone)),
-            example=example(alone[0]),
-            no_substitute=[label(each) for each in reported if each.key in _LOOKALIKES],
-            unknown=list(unknown),
-            unplotted="plots" in (add or {}),
-        )
-    if named := [label(each) for each in reported if each.key in DISCOURAGED]:
-        return worded("discouraged-indicator", "note", drop, indicators=named, support=support)
-    return None
+# The indicators that are reported, with their labels.
+Labels = Mapping[Indicator, str]
 
 
-def choice_flags(
-    study: Study,
-    selection: Selection,
-    settings: Settings,
-    rated: ByParameter,
-    required: ByParameter,
-) -> Iterator[Flag | None]:
-    """`rated` and `required` are the indicators that rating schemes and requirements use."""
-    add: dict[str, Any] = {"indicators": (*settings.indicators, "mae", "rmse")}
-    if not set(GRAPHICAL) & set(selection.plots):
-        add["plots"] = (GRAPHICAL[0], *selection.plots)
-        yield worded("no-graphical-analysis", "warning", {"plots": (*GRAPHICAL, *selection.plots)})
-    in_ratings = [each for used in rated.values() for each in used]
-    kept = _without(settings.indicators, DISCOURAGED)
-    can_drop = kept and not any(each.key in DISCOURAGED for each in in_ratings)
-    drop = {"indicators": kept} if can_drop else None
-    yield support_flag(
-        [*selection.indicators, *in_ratings],
-        selection.label,
-        add=add,
-        drop=drop,
-        example=partial(_example, study),
-    )
-    bound = {name: (*rated[name], *required[name]) for name in study.scales}
-    yield _unfit_flag(study, selection, settings, bound)
+def no_difference_indicator(evidence: Evidence) -> Flag | None:
+    """Warn if scores such as NSE are reported with nothing that gives the size of the errors."""
+    labels = _all_reported(evidence)
+    flag = scores_without_errors(labels)
+    if flag is None:
+        return None
+    fix: dict[str, Any] = {"indicators": (*evidence.settings.indicators, "mae", "rmse")}
+    if not _has_error_plot(evidence):
+        fix["plots"] = (ERROR_PLOTS[0], *evidence.selection.plots)
+    score = next(indicator for indicator in labels if indicator.family in DISCOURAGED_ALONE)
+    example = _largest_mae(evidence.study.samples[0], score)
+    numbers = {**flag.numbers, "example": example, "unplotted": "plots" in fix}
+    return replace(flag, numbers=numbers, fix=fix)
 
 
-def _example(study: Study, score: Indicator) -> Case | None:
-    """The largest MAE that the score leaves unsaid, in the first parameter and period."""
-    sample, found = study.samples[0], []
-    for model in sample.models:
-        values, mae = sample.score(score, model).values, scores(sample, "mae", model)
-        for at in ranked(~np.isnan(values), mae)[:1]:
-            found.append(case(sample, [at], mae[at], model=model, value=values[at], mae=mae[at]))
-    return max(found, key=lambda each: each["mae"], default=None)
+def discouraged_indicator(evidence: Evidence) -> Flag | None:
+    """Note the scores that are advised against, where errors are reported beside them."""
+    flag = scores_beside_errors(_all_reported(evidence))
+    kept = _without(evidence.settings.indicators, DISCOURAGED)
+    rated = {indicator.key for indicators in evidence.rated.values() for indicator in indicators}
+    if flag and kept and rated.isdisjoint(DISCOURAGED):
+        return replace(flag, fix={"indicators": kept})
+    return flag
 
 
-def _unfit_flag(
-    study: Study, selection: Selection, settings: Settings, bound: ByParameter
-) -> Flag | None:
-    """`bound` are the indicators that no change of the selection can remove."""
-    unfit: dict[str, str] = {}
+def scores_without_errors(labels: Labels, unknown: Sequence[str] = ()) -> Flag | None:
+    """The flag `no-difference-indicator` from the names alone, as for a published table."""
+    alone = _labels_of(labels, DISCOURAGED_ALONE)
+    if not alone or _labels_of(labels, ["difference"]):
+        return None
+    numbers = {
+        "indicators": alone,
+        "count": len(alone),
+        "example": None,
+        "no_substitute": [labels[error] for error in labels if error.key in _NO_SUBSTITUTES],
+        "unknown": list(unknown),
+    }
+    return Flag("no-difference-indicator", "warning", numbers, _REFERENCES)
+
+
+def scores_beside_errors(labels: Labels) -> Flag | None:
+    """The flag `discouraged-indicator` from the names alone, as for a published table."""
+    discouraged = [labels[score] for score in labels if score.key in DISCOURAGED]
+    errors = _labels_of(labels, ["difference"])
+    if not (discouraged and errors):
+        return None
+    numbers = {"indicators": discouraged, "count": len(discouraged), "support": errors}
+    return Flag("discouraged-indicator", "note", numbers, _REFERENCES)
+
+
+def no_graphical_analysis(evidence: Evidence) -> Flag | None:
+    """Warn if neither the 1:1 plot nor the REC curve is selected."""
+    if _has_error_plot(evidence):
+        return None
+    fix = {"plots": (*ERROR_PLOTS, *evidence.selection.plots)}
+    return Flag("no-graphical-analysis", "warning", references=_REFERENCES, fix=fix)
+
+
+def unfit_relative_error(evidence: Evidence) -> Flag | None:
+    """Warn of an indicator that divides by observations which do not keep clear of a true zero."""
+    study, selection = evidence.study, evidence.selection
+    dropped: dict[str, str] = {}
     cases, fixable = [], True
     for parameter, scale in study.scales.items():
-        used = dict.fromkeys((*selection.by_parameter[parameter], *bound[parameter]))
-        if found := {each.key: selection.label(each) for each in used if not scale.suits(each)}:
-            unfit |= found
-            fixable &= all(map(scale.suits, bound[parameter]))
-            cases.append(
-                {
-                    "place": [parameter] if len(study.pairs.quantities) > 1 else [],
-                    "indicators": list(found.values()),
-                    "cause": scale.fitness.cause,
-                    "reason": scale.fitness.reason,
-                    "also": [],
-                    "count": 1,
-                }
-            )
+        # No change of the selection can remove these.
+        in_verdicts = (*evidence.rated[parameter], *evidence.required[parameter])
+        unfit = {
+            indicator.key: selection.label(indicator)
+            for indicator in (*selection.by_parameter[parameter], *in_verdicts)
+            if not scale.suits(indicator)
+        }
+        if not unfit:
+            continue
+        dropped |= unfit
+        fixable &= all(map(scale.suits, in_verdicts))
+        case = new_case(
+            [parameter_label(study, parameter)],
+            indicators=list(unfit.values()),
+            count=len(unfit),
+            cause=scale.fitness.cause,
+            reason=str(scale.fitness.reason),
+        )
+        cases.append(case)
     if not cases:
         return None
-    kept = _without(settings.indicators, unfit)
-    replaced = not any(each.family == "difference" for each in resolve(kept))
-    fix = {"indicators": (*kept, "recommended") if replaced else kept}
-    return worded(
-        "unfit-relative-error",
-        "warning",
-        fix if fixable else None,
-        cases=cases,
-        dropped=list(unfit.values()),
-        replaced=replaced,
-        bound=not fixable and len(study.scales) > 1,
-    )
+    kept = _without(evidence.settings.indicators, dropped)
+    replaced = not any(indicator.family == "difference" for indicator in resolve(kept))
+    if replaced:
+        kept = (*kept, "recommended")
+    numbers = {
+        "cases": cases,
+        "dropped": list(dropped.values()),
+        "replaced": replaced,
+        "needs_parameter": not fixable and len(study.scales) > 1,
+    }
+    fix = {"indicators": kept} if fixable else {}
+    return Flag("unfit-relative-error", "warning", numbers, ("efdc",), fix)
+
+
+def _all_reported(evidence: Evidence) -> Labels:
+    indicators = list(evidence.selection.indicators)
+    for rated in evidence.rated.values():
+        indicators += rated
+    return {indicator: evidence.selection.label(indicator) for indicator in indicators}
+
+
+def _labels_of(labels: Labels, families: Collection[str]) -> list[str]:
+    return [label for indicator, label in labels.items() if indicator.family in families]
+
+
+def _has_error_plot(evidence: Evidence) -> bool:
+    return any(plot in evidence.selection.plots for plot in ERROR_PLOTS)
+
+
+def _largest_mae(sample: Sample, score: Indicator) -> Case | None:
+    """The model and group with the largest MAE, as an example of what the score does not show."""
+    cases = []
+    for model in sample.models:
+        values, mae = sample.score(score, model).values, scores(sample, "mae", model)
+        groups = ranked(~np.isnan(values), mae)
+        if len(groups):
+            worst = groups[0]
+            numbers = {"model": model, "value": values[worst], "mae": mae[worst]}
+            cases.append(group_case(sample, [worst], mae[worst], **numbers))
+    return max(cases, key=lambda case: case["mae"], default=None)
 
 
 def _without(names: Iterable[str], unwanted: Collection[str]) -> tuple[str, ...]:
-    """The names less these keys. A preset is spelled out only if it loses one."""
+    """The names of indicators, less these keys. A preset is spelled out only if it loses one."""
     kept: list[str] = []
     for name in names:
-        keys = [each.key for each in resolve([name])]
+        keys = [indicator.key for indicator in resolve([name])]
         # `recommended` already leaves out what is unfit, parameter by parameter.
-        whole = fold(name) == "recommended" or not any(key in unwanted for key in keys)
-        kept += [name] if whole else [key for key in keys if key not in unwanted]
+        if fold(name) == "recommended" or not any(key in unwanted for key in keys):
+            kept.append(name)
+        else:
+            kept += [key for key in keys if key not in unwanted]
     return tuple(dict.fromkeys(kept))

@@ -6,58 +6,69 @@ from itertools import product
 
 import numpy as np
 
-from hydroreport.advice.flags.cases import Case, case, merged, part, per_study, ranked, scores
+from hydroreport.advice.flags.cases import Case, flag_cases, group_case
+from hydroreport.advice.flags.evidence import Evidence
 from hydroreport.advice.flags.false_alarms import independent_pairs, widening
 from hydroreport.advice.flags.flag import Flag
+from hydroreport.advice.groups import only_groups, per_study, ranked, scores
 from hydroreport.indicators import find
 from hydroreport.indicators.blocks import Floats
 from hydroreport.scoring import Sample, Study
 from hydroreport.settings import fold
 from hydroreport.uncertainty import Bootstrap
+from hydroreport.vocabulary import topic
 
 # RMSE must grow by at least this factor.
 GROWTH = 1.5
 # The bootstrap confirms only this many stations, those where it grows most.
 MOST_STATIONS = 10
-_CALIBRATION = re.compile(r"calib|\bcal(?![a-z])|train|trein|\bfit")
-_VALIDATION = re.compile(r"valid|\bval(?![a-z])|verif|\btest|evaluat")
+
+
+def validation_degrades(evidence: Evidence) -> Flag | None:
+    """Warn if a model's errors are clearly larger in validation than in calibration."""
+    cases = _all_cases(evidence.study, evidence.bootstrap)
+    return flag_cases("validation-degrades", "warning", cases, ("klemes1986",))
 
 
 @per_study
-def validation_flag(study: Study, bootstrap: Bootstrap) -> Flag | None:
+def _all_cases(study: Study, bootstrap: Bootstrap) -> list[Case | None]:
+    calibrations = [sample for sample in study.samples if _purposes(sample) == ["calibration"]]
+    validations = [sample for sample in study.samples if _purposes(sample) == ["validation"]]
     splits = [
         (before, after)
-        for before, after in product(study.samples, repeat=2)
-        if before.parameter == after.parameter and (_role(before), _role(after)) == (1, -1)
+        for before, after in product(calibrations, validations)
+        if before.parameter == after.parameter
     ]
     tests = sum(len(after.stations) for _, after in splits) * len(study.models)
-    cases = (each for split in splits for each in _cases(*split, bootstrap, tests))
-    return merged("validation-degrades", "warning", cases)
+    cases: list[Case | None] = []
+    for before, after in splits:
+        cases += _split_cases(before, after, bootstrap, tests)
+    return cases
 
 
-def _role(sample: Sample) -> int:
-    """1 for calibration and −1 for validation, by the period's name."""
-    name = fold(sample.period)
-    return bool(_CALIBRATION.search(name)) - bool(_VALIDATION.search(name))
+def _purposes(sample: Sample) -> list[str]:
+    """What the period's name says that it is for: calibration, validation, both or neither."""
+    patterns = topic("review")["periods"]
+    return [purpose for purpose in patterns if re.search(patterns[purpose], fold(sample.period))]
 
 
-def _cases(before: Sample, after: Sample, bootstrap: Bootstrap, tests: int) -> Iterator[Case]:
-    """Station by station and, if none stands out, over the stations that both periods have."""
+def _split_cases(
+    before: Sample, after: Sample, bootstrap: Bootstrap, tests: int
+) -> Iterator[Case | None]:
+    """Look station by station and, if none stands out, over the stations that both periods have."""
     names = set(before.stations) & set(after.stations)
-    views = [(before.pooled, after.pooled)]
-    if names and before.station_columns:
-        first, second = (
-            part(each.by_station, np.flatnonzero([name in names for name in each.stations]))
-            for each in (before, after)
-        )
-        views = [(first, second), (first.pooled, second.pooled)]
+    by_station = bool(names and before.station_columns)
+    if by_station:
+        before, after = _at_stations(before, names), _at_stations(after, names)
+    pooled_tests = tests // len(names) if by_station else tests
     for model in before.models:
-        for (first, second), count in zip(
-            views, (tests, tests // max(len(names), 1)), strict=False
-        ):
-            if found := _degraded(first, second, model, bootstrap, count):
-                yield found
-                break
+        case = _degraded(before, after, model, bootstrap, tests) if by_station else None
+        yield case or _degraded(before.pooled, after.pooled, model, bootstrap, pooled_tests)
+
+
+def _at_stations(sample: Sample, names: set[str]) -> Sample:
+    groups = np.flatnonzero([station in names for station in sample.stations])
+    return only_groups(sample.by_station, groups)
 
 
 def _growth(before: Sample, after: Sample, key: str, model: str) -> Floats:
@@ -70,28 +81,29 @@ def _degraded(
     ratio = _growth(before, after, "rmse", model)
     # Larger flows bring larger errors, with no loss of skill.
     scaled = _growth(before, after, "rrmse", model) if before.scale.fitness.mean else ratio
-    tested = np.sort(
-        ranked(np.isfinite(ratio) & (np.fmin(ratio, scaled) >= GROWTH), ratio)[:MOST_STATIONS]
-    )
+    grown = np.isfinite(ratio) & (np.fmin(ratio, scaled) >= GROWTH)
+    tested = np.sort(ranked(grown, ratio)[:MOST_STATIONS])
     if not len(tested):
         return None
-    parts = part(after, tested), part(before, tested)
-    value, low, _, _ = bootstrap.contrast(*parts, find("rmse"), model)
-    n = np.minimum(*(independent_pairs(each, model) for each in parts))
-    hits = np.zeros(len(ratio), bool)
-    hits[tested] = value * (low / value) ** widening(bootstrap.confidence, tests, n) > 1
-    if not len(groups := ranked(hits, ratio)):
+    earlier, later = only_groups(before, tested), only_groups(after, tested)
+    value, low, _, _ = bootstrap.contrast(later, earlier, find("rmse"), model)
+    pairs = np.minimum(independent_pairs(later, model), independent_pairs(earlier, model))
+    clear = np.zeros(len(ratio), bool)
+    clear[tested] = value * (low / value) ** widening(bootstrap.confidence, tests, pairs) > 1
+    groups = ranked(clear, ratio)
+    if not len(groups):
         return None
-    at = groups[0]
-    found = case(
+    worst = groups[0]
+    case = group_case(
         after,
         groups,
-        ratio[at],
+        ratio[worst],
         model=model,
-        ratio=ratio[at],
-        before=scores(before, "rmse", model)[at],
-        after=scores(after, "rmse", model)[at],
+        ratio=ratio[worst],
+        before=scores(before, "rmse", model)[worst],
+        after=scores(after, "rmse", model)[worst],
         calibration=before.period,
         validation=after.period,
     )
-    return found | {"place": found["place"][:-1]}  # the sentence names the periods
+    case["place"].pop()  # the period, which the sentence names
+    return case

@@ -1,1 +1,1 @@
-"""The published."""
+"""The review of a published table of indicators, whose data are not at hand."""

@@ -1,4 +1,4 @@
-"""The cells of a published table: the headings that name indicators, and the figures."""
+"""The cells of a published table: the headings that name indicators, and the values under them."""
 
 import re
 from dataclasses import replace
@@ -6,83 +6,100 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hydroreport import units
-from hydroreport.advice.published.rounding import Number, Span, bare, is_number, number_in
+from hydroreport.advice.published.rounding import (
+    RoundedNumber,
+    Span,
+    is_number,
+    number_in,
+    without_remarks,
+)
 from hydroreport.errors import InputError
 from hydroreport.indicators import Indicator, catalogue, find
+from hydroreport.messages import Message
 from hydroreport.readers import split_unit
 from hydroreport.readers.headers import key
+from hydroreport.vocabulary import topic
 
 # RMSE over the observed mean or range: either way, over one number for all of a case's models.
 _SCALED_RMSE = replace(find("srmse_mean"), key="srmse", symbol="SRMSE")
-_CASE = re.compile(r"calib|valid|verif|train|test|^(cal|val)$|^(case|station|site|gau?ge)|^\d{4}")
+# A name, and a qualifier in brackets or as its last word.
 _QUALIFIED = re.compile(r"(.+?)\s*[(\[]([^()\[\]]*)[)\]]|(.+)[ _,]+([^ _,]+)")
+_BOUND_OR_SPREAD = re.compile(r"[<>≤≥±#]|\+/?-")
 
 
-class Heading(NamedTuple):
+class IndicatorHeading(NamedTuple):
+    """What the heading of a column of values says."""
+
     indicator: Indicator
     unit: str = ""
     case: str = ""  # as in `NSE (validation)`
 
 
-class Printed(NamedTuple):
-    heading: Heading
+class PrintedValue(NamedTuple):
+    """The value of an indicator, as a table prints it."""
+
+    heading: IndicatorHeading
     text: str
-    number: Number
+    number: RoundedNumber
+
+    @property
+    def indicator(self) -> Indicator:
+        return self.heading.indicator
 
     @property
     def span(self) -> Span:
         return self.number.span()
 
 
+def reads_as(label: str, meaning: str) -> bool:
+    """Whether the whole label fits one of the patterns for published tables in the vocabulary."""
+    return bool(re.fullmatch(topic("review")["published"][meaning], key(label)))
+
+
 def is_case(label: str) -> bool:
     """Whether a label reads as a period, a case or a station, and so not as a model."""
-    return bool(_CASE.search(key(label)))
+    return bool(re.search(topic("review")["published"]["case_label"], key(label)))
 
 
 @lru_cache(maxsize=1024)
-def _spelled_out(name: str) -> Indicator | None:
-    if name in ("srmse", "nrmse"):
-        return _SCALED_RMSE
-    return next((each for each in catalogue() if key(each.name) == name), None)
-
-
-def _indicator(name: str) -> Indicator | None:
+def _indicator_named(name: str) -> Indicator | None:
     try:
         return find(name)
     except InputError:
-        return _spelled_out(key(name))
+        if reads_as(name, "scaled_rmse"):
+            return _SCALED_RMSE
+        by_full_name = {key(indicator.name): indicator for indicator in reversed(catalogue())}
+        return by_full_name.get(key(name))
 
 
-def heading_in(cell: str) -> Heading | None:
-    """Of `RMSE`, `RMSE (m³/s)`, `RMSE_cal` or `Root mean square error (RMSE)`."""
+def heading_in(cell: str) -> IndicatorHeading | None:
+    """Read a heading such as `RMSE`, `RMSE (m³/s)`, `RMSE_cal` or `Mean absolute error (MAE)`."""
     if not cell or len(cell) > 80 or is_number(cell):
         return None
-    if found := _indicator(cell):
-        return Heading(found, "%" if "%" in cell else "")
-    if not (parts := _QUALIFIED.fullmatch(cell)):
+    if indicator := _indicator_named(cell):
+        return IndicatorHeading(indicator, "%" if "%" in cell else "")
+    parts = _QUALIFIED.fullmatch(cell)
+    if not parts:
         return None
-    name, more = (part for part in parts.groups() if part is not None)
-    unit = split_unit(f"{name} ({more})")[1]
-    if (unit or more == "-") and (inner := heading_in(name)):
-        return inner._replace(unit=units.printed(unit))
-    if is_case(more) and (inner := heading_in(name)):
-        return inner._replace(case=more)
-    abbreviated = parts[1] and len(name) > 8 and _indicator(more)
-    return Heading(abbreviated) if abbreviated else None
+    name, qualifier = (part for part in parts.groups() if part is not None)
+    unit = split_unit(f"{name} ({qualifier})")[1]
+    if (unit or qualifier == "-") and (heading := heading_in(name)):
+        return heading._replace(unit=units.printed(unit))
+    if is_case(qualifier) and (heading := heading_in(name)):
+        return heading._replace(case=qualifier)
+    # A long name may be followed by its symbol in brackets.
+    if parts[1] and len(name) > 8 and (indicator := _indicator_named(qualifier)):
+        return IndicatorHeading(indicator)
+    return None
 
 
-def figure_in(cell: str, heading: Heading, mark: str) -> Printed | None:
-    number = number_in(cell, mark)
+def value_in(cell: str, heading: IndicatorHeading, decimal_mark: str) -> PrintedValue | None:
+    """Read the value in a cell. A bound, or a mean with its spread, is not one result."""
+    number = number_in(cell, decimal_mark)
     if number is None:
-        # A bound, or a mean with its spread, is not one result.
-        if (
-            re.search(r"\d", cell)
-            and not re.search(r"[<>≤≥±#]|\+/?-", cell)
-            and not heading_in(cell)
-        ):
+        if re.search(r"\d", cell) and not _BOUND_OR_SPREAD.search(cell) and not heading_in(cell):
             raise InputError(
-                f"{cell[:40]!r}, given for {heading.indicator.symbol}, is not a number. Correct "
-                "it, or leave the cell empty."
+                Message("published-not-a-number", cell=cell[:40], symbol=heading.indicator.symbol)
             )
         return None
     if "%" in cell:
@@ -90,5 +107,5 @@ def figure_in(cell: str, heading: Heading, mark: str) -> Printed | None:
     # NSE (%) is 93.8, but a table may head it so and still print 0.938.
     percent = "%" in cell or (heading.unit == "%" and abs(number.value) > 1)
     if percent and heading.indicator.ideal == 1:
-        number = Number(*(part / 100 for part in number))
-    return Printed(heading, bare(cell).replace("-", "−"), number)
+        number = RoundedNumber(*(part / 100 for part in number))
+    return PrintedValue(heading, without_remarks(cell).replace("-", "−"), number)

@@ -1,13 +1,13 @@
-"""What any set of pairs obeys, applied to printed figures."""
+"""The rules that the indicators of any set of pairs obey, applied to printed values."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from hydroreport.advice.flags.cases import Case
-from hydroreport.advice.published.headings import Printed
+from hydroreport.advice.flags.cases import Case, new_case
+from hydroreport.advice.published.headings import PrintedValue
 from hydroreport.advice.published.rounding import Span, exact
-from hydroreport.advice.published.table import Row
+from hydroreport.advice.published.table import PublishedRow
 
 
 class Identity(NamedTuple):
@@ -50,92 +50,93 @@ IDENTITIES = (
     Identity("d", ">=", ("nse",), _least_d),
     Identity("d", "<=", ("nse",), _most_d),
 )
-# What of the observations a data-unit error and a scaled one imply, and the divisor that it is.
-IMPLIED: tuple[tuple[str, str, str, Callable[[Span], Span]], ...] = (
-    ("SD", "rmse", "nse", _rsr),
-    ("mean", "rmse", "srmse_mean", Span.size),
-    ("mean", "rmse", "rrmse", lambda percent: percent.times(exact(0.01))),
-    ("mean or range", "rmse", "srmse", Span.size),
-)
+# RMSE over a scaled error gives the statistic of the observations that scales it. For each such
+# indicator: the kind of case, and how to get the scaled error from the printed value.
+SCALED_ERRORS: dict[str, tuple[str, Callable[[Span], Span]]] = {
+    "nse": ("implied-sd", _rsr),
+    "srmse_mean": ("implied-mean", Span.size),
+    "rrmse": ("implied-mean", lambda percent: percent.times(exact(0.01))),
+    "srmse": ("implied-scale", Span.size),
+}
 
 
-def impossible(row: Row) -> Iterator[Case]:
-    """The figures of one model that are out of range, or that contradict its others."""
-    figures = dict(row.figures)
+def impossible_values(row: PublishedRow) -> Iterator[Case]:
+    """The values of one model that are out of range, or that contradict its others."""
+    values = dict(row.values)
     # Many tools give NSE the name R².
-    if "r2" in figures and "nse" in figures and not figures["r2"].span.differs(figures["nse"].span):
-        del figures["r2"]
-    for key, figure in list(figures.items()):
-        low, high = figure.heading.indicator.range
+    if "r2" in values and "nse" in values and not values["r2"].span.differs(values["nse"].span):
+        del values["r2"]
+    for key, value in list(values.items()):
+        low, high = value.indicator.range
         for relation, end in (">=", low), ("<=", high):
-            if _breaks(figure.span, relation, exact(end)):
-                yield _case(row, relation, [figures.pop(key)], end)
-    told = set()
-    for key, relation, given, bound in IDENTITIES:
-        used = [figures[name] for name in (key, *given) if name in figures]
-        if len(used) > len(given) and (key, relation) not in told and _one_unit(used):
-            # Two errors in one unit are rounded alike, which keeps their order.
-            literal = all(each.heading.indicator.unit == "data" for each in used)
-            own, *others = (each.number.span(literal=literal) for each in used)
-            limit = bound(*others)
-            if _breaks(own, relation, limit):
-                told.add((key, relation))
-                yield _case(row, relation, used, limit.value)
+            if _breaks(value.span, relation, exact(end)):
+                yield _case(row, [values.pop(key)], kind="range", relation=relation, bound=end)
+    broken = set()
+    for key, relation, given, bound_of in IDENTITIES:
+        used = [values[name] for name in (key, *given) if name in values]
+        if len(used) <= len(given) or (key, relation) in broken or not _have_one_unit(used):
+            continue
+        # Two errors in one unit are rounded alike, which keeps their order.
+        literal = all(value.indicator.unit == "data" for value in used)
+        span, *given_spans = (value.number.span(literal=literal) for value in used)
+        bound = bound_of(*given_spans)
+        if _breaks(span, relation, bound):
+            broken.add((key, relation))
+            printed_digits = sum(map(str.isdigit, used[0].text.lstrip("−0.,")))
+            yield _case(
+                row,
+                used,
+                kind="identity",
+                relation=relation,
+                bound=bound.value,
+                digits=min(max(printed_digits, 3), 6),
+            )
 
 
 def _breaks(span: Span, relation: str, bound: Span) -> bool:
-    return (relation != "<=" and span.is_below(bound)) or (
-        relation != ">=" and bound.is_below(span)
-    )
+    too_low = relation != "<=" and span.is_below(bound)
+    too_high = relation != ">=" and bound.is_below(span)
+    return too_low or too_high
 
 
-def _one_unit(figures: Sequence[Printed]) -> bool:
+def _have_one_unit(values: Sequence[PrintedValue]) -> bool:
     """False for MAE in cm beside RMSE in m, or beside an RMSE in percent."""
-    units = {each.heading.unit for each in figures if each.heading.indicator.unit == "data"}
-    percent = {each.heading.unit == "%" for each in figures if each.heading.indicator.unit}
-    return len(units - {""}) < 2 and len(percent) < 2
+    units = {value.heading.unit for value in values if value.indicator.unit == "data"}
+    in_percent = {value.heading.unit == "%" for value in values if value.indicator.unit}
+    return len(units - {""}) < 2 and len(in_percent) < 2
 
 
-def _case(row: Row, relation: str, used: Sequence[Printed], bound: float) -> Case:
-    return {
-        "rule": relation,
-        "model": row.model,
-        "place": list(row.case),
-        "figures": [f"{each.heading.indicator.symbol} = {each.text}" for each in used],
-        "bound": bound,
-        "digits": min(max(sum(map(str.isdigit, used[0].text.lstrip("−0.,"))), 3), 6),
-    }
+def _case(row: PublishedRow, values: Sequence[PrintedValue], **numbers: Any) -> Case:
+    figures = [f"{value.indicator.symbol} = {value.text}" for value in values]
+    return new_case(row.case, model=row.model, figures=figures, **numbers)
 
 
-def inconsistent(rivals: Sequence[Row]) -> Iterator[Case]:
-    """Models scored on the same observations imply one standard deviation of them, and one mean."""
-    for what, error, scaled, divisor in IMPLIED:
-        implied = {
-            row: row.figures[error].span.size().times(divisor(row.figures[scaled].span).inverse())
-            for row in rivals
-            if error in row.figures
-            and scaled in row.figures
-            # A figure that is out of range implies nothing.
-            and divisor(row.figures[scaled].span).high > 0
-        }
+def inconsistent_models(rivals: Sequence[PublishedRow]) -> Iterator[Case]:
+    """Models that imply different standard deviations, or means, of the same observations."""
+    for key, (kind, scaled_error) in SCALED_ERRORS.items():
+        implied: dict[PublishedRow, Span] = {}
+        for row in rivals:
+            if "rmse" in row.values and key in row.values:
+                scaled = scaled_error(row.values[key].span)
+                if scaled.high > 0:  # a value that is out of range implies nothing
+                    implied[row] = row.values["rmse"].span.size().times(scaled.inverse())
         if not implied:
             continue
         least = min(implied, key=lambda row: implied[row].high)
         most = max(implied, key=lambda row: implied[row].low)
         if implied[least].is_below(implied[most]):
             first, second = sorted((least, most), key=rivals.index)
-            yield {
-                "rule": "implied",
-                "what": what,
-                "model": first.model,
-                "other": second.model,
-                "place": list(first.case),
-                "figures": [first.figures[key].heading.indicator.symbol for key in (error, scaled)],
-                "first": _shown(implied[first]),
-                "second": _shown(implied[second]),
-            }
+            yield new_case(
+                first.case,
+                kind=kind,
+                model=first.model,
+                other=second.model,
+                indicators=[first.values[name].indicator.symbol for name in ("rmse", key)],
+                first=_finite_value(implied[first]),
+                second=_finite_value(implied[second]),
+            )
 
 
-def _shown(span: Span) -> float:
-    """An NSE printed as 1.000 implies only a least SD."""
+def _finite_value(span: Span) -> float:
+    """The value, or else its lower end: an NSE printed as 1.000 implies only a least SD."""
     return span.value if math.isfinite(span.value) else span.low

@@ -1,16 +1,20 @@
 """Which model is best, whether the data can tell, and where each does worst."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from hydroreport.advice.flags.cases import case, merged, per_study, ranked, scores
-from hydroreport.advice.flags.flag import NAMED, Flag
+from hydroreport import readers
+from hydroreport.advice.groups import per_study, ranked, scores
 from hydroreport.indicators import find
 from hydroreport.messages import Message
 from hydroreport.scoring import Sample, Study
 from hydroreport.uncertainty import Bootstrap
+
+# Values that differ by less than this share are equal but for rounding, as r is for P and 2P.
+TIE = 1e-9
+WORST_STATIONS = 3
 
 
 @dataclass(frozen=True)
@@ -18,8 +22,7 @@ class Comparison:
     """The models of one parameter and period, over the pairs that they all have.
 
     This is the one wording of a comparison. Show `sentence`, or set `headline` (in bold, say) and
-    then `evidence`. All three are plain text. The report's sandbox reads no properties, so give a
-    template `asdict(comparison) | {"headline": comparison.headline, "evidence": ...}`.
+    then `evidence`. All three are plain text. They are properties, which `asdict` leaves out.
     """
 
     parameter: str
@@ -68,6 +71,8 @@ class Comparison:
 
 
 class WorstStations(NamedTuple):
+    """Where one model does worst, for one parameter and period."""
+
     parameter: str
     period: str
     model: str
@@ -76,8 +81,8 @@ class WorstStations(NamedTuple):
 
 
 @per_study
-def shared(study: Study, sample: Sample) -> tuple[Sample, list[str]]:
-    """The models to compare in the sample, and the pairs that they all have.
+def common_pairs(study: Study, sample: Sample) -> tuple[Sample, list[str]]:
+    """The pairs that the models to compare all have, and those models.
 
     An incomplete run is left out if two others remain, so that it takes no pairs from them.
     """
@@ -104,10 +109,10 @@ def falls_short(study: Study, sample: Sample, model: str) -> bool:
 
 @per_study
 def comparisons(study: Study, bootstrap: Bootstrap) -> list[Comparison]:
-    """There is none where an incomplete run would come first."""
+    """Compare the models in each parameter and period, unless an incomplete run comes first."""
     compared = []
     for sample in study.samples:
-        common, models = shared(study, sample)
+        common, models = common_pairs(study, sample)
         if len(models) > 1:
             comparison = _compare(common, models, bootstrap, len(common) == len(sample))
             if not falls_short(study, sample, comparison.best):
@@ -125,10 +130,14 @@ def _compare(
     rmse, mae = ranking("rmse"), ranking("mae")
     best, runner_up = list(rmse)[:2]
     _, (low,), (high,), _ = bootstrap.difference(sample.pooled, find("rmse"), best, runner_up)
+    verdict: Literal["better", "cannot tell", "untested"] = "cannot tell"
+    if np.isnan(high):
+        verdict = "untested"
     # Two spellings of one formula differ by rounding, and always the same way.
-    clear = high < -1e-9 * rmse[best] and mae[best] <= mae[runner_up]
-    own = np.array([scores(sample.by_station, "rmse", model) for model in models])
-    lowest = own == own.min(axis=0)
+    elif high < -TIE * rmse[best] and mae[best] <= mae[runner_up]:
+        verdict = "better"
+    station_rmse = np.array([scores(sample.by_station, "rmse", model) for model in models])
+    lowest = station_rmse == station_rmse.min(axis=0)
     wins = (lowest & (lowest.sum(axis=0) == 1)).sum(axis=1)
     return Comparison(
         parameter=sample.parameter,
@@ -139,7 +148,7 @@ def _compare(
         mae=mae,
         best=best,
         runner_up=runner_up,
-        verdict="untested" if np.isnan(high) else "better" if clear else "cannot tell",
+        verdict=verdict,
         difference=rmse[best] - rmse[runner_up],
         low=float(low),
         high=float(high),
@@ -147,32 +156,24 @@ def _compare(
         stations=len(sample.stations),
         wins=dict(zip(models, wins.tolist(), strict=True)),
         all_pairs=all_pairs,
-        by_station=any(
-            name.lower() in ("station", "site", "gauge") for name in sample.station_columns[:1]
-        ),
+        by_station=any(readers.role(name) == "station" for name in sample.station_columns[:1]),
     )
-
-
-def winner_flag(study: Study, compared: list[Comparison]) -> Flag | None:
-    samples = {(sample.parameter, sample.period): sample for sample in study.samples}
-    cases = (
-        case(samples[each.parameter, each.period], [], 0, comparison=asdict(each))
-        for each in compared
-        if each.verdict == "cannot tell"
-    )
-    return merged("no-clear-winner", "note", cases)
 
 
 @per_study
 def worst_stations(study: Study) -> list[WorstStations]:
-    found = []
+    """The stations with the largest RMSE, for each parameter, period and model."""
+    worst = []
     for sample in study.samples:
-        for model in sample.models if len(sample.stations) > 1 else ():
+        if len(sample.stations) < 2:
+            continue
+        for model in sample.models:
             rmse, n = scores(sample.by_station, "rmse", model), sample.by_station.n(model)
-            worst = [
-                (sample.stations[g], float(rmse[g]), int(n[g])) for g in ranked(n > 0, rmse)[:NAMED]
+            stations = [
+                (sample.stations[group], float(rmse[group]), int(n[group]))
+                for group in ranked(n > 0, rmse)[:WORST_STATIONS]
             ]
-            if worst:
+            if stations:
                 unit = sample.quantity.unit
-                found.append(WorstStations(sample.parameter, sample.period, model, unit, worst))
-    return found
+                worst.append(WorstStations(sample.parameter, sample.period, model, unit, stations))
+    return worst

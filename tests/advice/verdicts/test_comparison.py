@@ -1,10 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
 from scipy.signal import lfilter
-
-from hydroreport.advice.flags.false_alarms import critical
 
 
 @pytest.fixture
@@ -107,12 +104,6 @@ def test_one_station_that_degrades_is_named(flags, random):
     columns = {"station": station, "period": period}
     found = flags(observed, {"A": observed + errors}, columns, by=["station", "period"])
     assert found["validation-degrades"].finding.startswith("station 6: ")
-
-
-@pytest.mark.parametrize("freedom", [8, 20, 1000])
-@pytest.mark.parametrize("chance", [0.05, 1e-4])
-def test_the_critical_value_is_near_students(chance, freedom):
-    assert critical(chance, freedom) == pytest.approx(stats.t.isf(chance / 2, freedom), rel=0.03)
 
 
 def test_identical_models_have_no_lead(flags, observed):
