@@ -1,4 +1,9 @@
-"""Reports: plain content goes through Markdown templates, and from there to every format."""
+"""Reports, in three steps.
+
+1. `content/` gives the plain data of each section.
+2. `composition` puts each section through its template, which gives Markdown, and parses that.
+3. `writers/` turn the parsed Markdown into each format.
+"""
 
 from hydroreport.report.document import FORMATS, Report
 from hydroreport.report.outline import SECTIONS

@@ -1,129 +1,144 @@
-"""The whole report as one list of blocks, which each format's writer takes."""
+"""The whole report as one list of Markdown blocks, which the writer of each format takes."""
 
 from collections.abc import Callable
 from typing import Any
 
 from hydroreport.advice import Assessment
+from hydroreport.messages import Message
 from hydroreport.progress import track
 from hydroreport.report.content import appendices, verdicts
-from hydroreport.report.content.figures import Illustrations, Request
+from hydroreport.report.content.figures import FigurePlan, PlannedFigure
 from hydroreport.report.content.findings import findings
-from hydroreport.report.content.tables import Grids, by_parameter, has_stations
-from hydroreport.report.markup import Heading, Node, anchor_headings, resolve_links, words
-from hydroreport.report.outline import Part
-from hydroreport.report.sections import Draft, own_section
+from hydroreport.report.content.samples import by_parameter, has_stations
+from hydroreport.report.content.tables import IndicatorTables
+from hydroreport.report.markup import Node, anchor_headings, plain_text, resolve_links
+from hydroreport.report.outline import ReportSection
+from hydroreport.report.sections import SectionRenderer, user_section
 from hydroreport.report.templating import Templates
 
-# They are written last, as they depend on what the others say.
-_LATE = (Part("references"), Part("contents"))
+_REFERENCES = ReportSection("references")
+_CONTENTS = ReportSection("contents")
 
 
 class Composition:
+    """A report for one format: its `blocks`, its `title`, and the `headings` of its contents."""
+
     def __init__(
         self,
         assessment: Assessment,
-        illustrations: Illustrations,
+        figures: FigurePlan,
         templates: Templates,
-        parts: list[Part],
+        sections: list[ReportSection],
         format: str,
     ) -> None:
-        self.assessment, self.study = assessment, assessment.study
-        self.illustrations, self.grids = illustrations, Grids(assessment)
-        self.parameters = by_parameter(self.study.samples)
-        self.draft = Draft(assessment, format, templates, illustrations.images)
-        self.illustrated = format not in ("txt", "tex")
-        self.title = self.draft.title()
-        sections = {part: [] if part in _LATE else self._section(part) for part in parts}
+        self._assessment = assessment
+        self._figures = figures
+        self._shows_figures = format not in ("txt", "tex")
+        self._tables = IndicatorTables(assessment)
+        self._parameters = by_parameter(assessment.study.samples)
+        self.renderer = SectionRenderer(assessment, format, templates, figures.images)
 
-        def joined() -> list[Node]:
-            return self.title + [block for blocks in sections.values() for block in blocks]
+        title_blocks = self.renderer.title()
+        titles = (plain_text(block) for block in title_blocks if block.tag == "h1")
+        self.title: str = next(titles, "") or self.renderer.variables["title"]
+        rendered = {section: self._render(section) for section in sections}
 
-        if Part("references") in sections:
-            cited = appendices.references(" ".join(map(words, joined())))
-            sections[Part("references")] = self.draft.section("references", cited)
-        if Part("contents") in sections:
-            sections[Part("contents")] = self._contents(anchor_headings(joined()))
-        self.blocks = joined()
-        self.headings = anchor_headings(self.blocks)
-        resolve_links(self.blocks, self.headings)
+        def all_blocks() -> list[Node]:
+            return title_blocks + [block for blocks in rendered.values() for block in blocks]
 
-    def _section(self, part: Part) -> list[Node]:
-        assessment, study = self.assessment, self.study
-        if part.own:
-            return own_section(part.name, assessment.settings.text[part.name])
-        if part.name == "flags":
-            return self.draft.flags()
-        if part.name.startswith("station") and not has_stations(study.samples):
+        # These two are written last, because they depend on what the others say.
+        if _REFERENCES in rendered:
+            cited = appendices.references(" ".join(map(plain_text, all_blocks())))
+            rendered[_REFERENCES] = self.renderer.section("references", cited)
+        if _CONTENTS in rendered:
+            rendered[_CONTENTS] = self._contents(all_blocks())
+        self.blocks = all_blocks()
+        self.headings = _main_headings(self.blocks)
+        resolve_links(self.blocks)
+
+    def _render(self, section: ReportSection) -> list[Node]:
+        assessment, study = self._assessment, self._assessment.study
+        if section.by_user:
+            return user_section(section.name, assessment.settings.text[section.name])
+        if section in (_REFERENCES, _CONTENTS):
             return []
+        if section.name in ("stations", "station_details") and not has_stations(study.samples):
+            return []
+        if section.name == "flags":
+            return self.renderer.flags()
         content: dict[str, Callable[[], dict[str, Any]]] = {
             "findings": lambda: findings(assessment),
             "requirements": lambda: verdicts.requirements(assessment),
             "ratings": lambda: verdicts.ratings(assessment),
-            "tables": self._tables,
-            "figures": self._figures,
-            "stations": self._stations,
+            "tables": self._indicator_tables,
+            "figures": self._overview_figures,
+            "stations": self._station_summary,
             "station_details": self._station_details,
             "data": lambda: appendices.data(study),
             "worst_pairs": lambda: appendices.worst_pairs(study),
             "method": lambda: appendices.method(assessment),
             "provenance": lambda: appendices.provenance(study, assessment.settings),
         }
-        return self.draft.section(part.name, content[part.name]())
+        return self.renderer.section(section.name, content[section.name]())
 
-    def _contents(self, headings: list[Heading]) -> list[Node]:
-        listed = [each._asdict() for each in headings if each.level in (2, 3)]
-        blocks = self.draft.section("contents", {"headings": listed})
+    def _contents(self, report_blocks: list[Node]) -> list[Node]:
+        blocks = self.renderer.section("contents", {"headings": _main_headings(report_blocks)})
         for block in blocks:
             if block.type == "bullet_list":
                 block.attrs["class"] = "contents"
         return blocks
 
-    def _tables(self) -> dict[str, Any]:
-        grids = self.grids
-        tables = [
-            grids.whole(each) + (grids.means(each) if has_stations(each) else grids.groups(each))
-            for each in track(self.parameters, "Scoring")
-        ]
+    def _indicator_tables(self) -> dict[str, Any]:
+        study, tables = self._assessment.study, []
+        for samples in track(self._parameters, str(Message("progress-scoring-parameters"))):
+            # The rows of stations are in the summary across stations.
+            detail = self._tables.station_means if has_stations(samples) else self._tables.by_group
+            tables.append(self._tables.pooled(samples) + detail(samples))
+        sentences: dict[str, list[tuple[str, str]]] = {name: [] for name in study.scales}
         # With one period, the findings have given the comparisons in full.
-        compared = self.assessment.comparisons if len(self.study.periods) > 1 else []
-        sentences = {
-            name: [(each.period, each.sentence) for each in compared if each.parameter == name]
-            for name in self.study.scales
-        }
-        return {"overall": grids.overall(), "tables": tables, "comparisons": [*sentences.values()]}
-
-    def _drawn(self, requests: list[Request]) -> list[dict[str, Any]]:
-        return self.illustrations.drawn(requests) if self.illustrated else []
-
-    def _figures(self) -> dict[str, Any]:
-        wanted, shown = self.illustrations.wanted, self.illustrations.overview
+        if len(study.periods) > 1:
+            for comparison in self._assessment.comparisons:
+                sentences[comparison.parameter].append((comparison.period, comparison.sentence))
         return {
-            "figures": self._drawn(shown),
-            "figures_left": len(wanted) - len(shown) if self.illustrated else len(wanted),
+            "overall": self._tables.all_parameters(),
+            "tables": tables,
+            "comparisons": list(sentences.values()),
         }
 
-    def _stations(self) -> dict[str, Any]:
-        return {
-            "worst": [each._asdict() for each in self.assessment.worst_stations],
-            "tables": [grid for each in self.parameters for grid in self.grids.stations(each)],
-        }
+    def _draw(self, figures: list[PlannedFigure]) -> list[dict[str, Any]]:
+        return self._figures.draw(figures) if self._shows_figures else []
+
+    def _overview_figures(self) -> dict[str, Any]:
+        figures = self._draw(self._figures.overview)
+        return {"figures": figures, "figures_left": len(self._figures.selected) - len(figures)}
+
+    def _station_summary(self) -> dict[str, Any]:
+        tables = []
+        for samples in self._parameters:
+            tables += self._tables.by_station(samples)
+        worst = [stations._asdict() for stations in self._assessment.worst_stations]
+        return {"worst": worst, "tables": tables}
 
     def _station_details(self) -> dict[str, Any]:
-        chosen = set(self.illustrations.stations)
-        figures = self._drawn(self.illustrations.of_stations)
-        tallies = verdicts.station_tallies(self.assessment) if self.assessment.rules else {}
-        names = [name for name in self.study.stations if name in chosen]
-        return {
-            "illustrated": len({each["station"] for each in figures}),
-            "details": [
+        assessment, chosen = self._assessment, set(self._figures.stations)
+        figures = self._draw(self._figures.station_figures)
+        tallies = verdicts.station_tallies(assessment) if assessment.rules else {}
+        stations = [station for station in assessment.study.stations if station in chosen]
+        details = []
+        for station in track(stations, str(Message("progress-scoring-stations"))):
+            tables = []
+            for samples in self._parameters:
+                tables += self._tables.one_station(samples, station)
+            details.append(
                 {
-                    "name": name,
-                    "tallies": tallies.get(name, []),
-                    "tables": [
-                        g for each in self.parameters for g in self.grids.station(each, name)
-                    ],
-                    "figures": [each for each in figures if each["station"] == name],
+                    "name": station,
+                    "tallies": tallies.get(station, []),
+                    "tables": tables,
+                    "figures": [figure for figure in figures if figure["station"] == station],
                 }
-                for name in track(names, "Scoring stations")
-            ],
-        }
+            )
+        return {"illustrated": len({figure["station"] for figure in figures}), "details": details}
+
+
+def _main_headings(blocks: list[Node]) -> list[dict[str, Any]]:
+    return [heading for heading in anchor_headings(blocks) if heading["level"] in (2, 3)]

@@ -7,25 +7,27 @@ from typing import Self
 # The width of the text on an A4 page, and the most that half of it leaves for a figure.
 TEXT_INCHES = 6.7
 _HALF_INCHES = 3.4
-_TALLEST = 8.6
+_MOST_HEIGHT_INCHES = 8.6
 
 
 @dataclass(frozen=True)
 class Image:
+    """A PNG or JPEG file, with its width and height on the page."""
+
     content: bytes = field(repr=False)
     media_type: str
     inches: tuple[float, float]
 
     @classmethod
-    def of(cls, content: bytes, tallest: float | None = None) -> Self:
-        """A PNG or JPEG at its own resolution, or smaller if the page needs that."""
+    def from_bytes(cls, content: bytes, most_height: float | None = None) -> Self:
+        """Open a PNG or JPEG at its own resolution, or smaller if the page needs that."""
         from PIL import Image as Pillow
 
         with Pillow.open(BytesIO(content), formats=["PNG", "JPEG"]) as opened:
-            dots = float(opened.info.get("dpi", (0,))[0]) or 96
-            width, height = (side / dots for side in opened.size)
+            dots_per_inch = float(opened.info.get("dpi", (0,))[0]) or 96
+            width, height = (side / dots_per_inch for side in opened.size)
             media_type = "image/png" if opened.format == "PNG" else "image/jpeg"
-        scale = min(1, TEXT_INCHES / width, (tallest or _TALLEST) / height)
+        scale = min(1, TEXT_INCHES / width, (most_height or _MOST_HEIGHT_INCHES) / height)
         return cls(content, media_type, (width * scale, height * scale))
 
     @property

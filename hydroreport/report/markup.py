@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
@@ -17,6 +17,7 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from hydroreport.errors import InputError
+from hydroreport.messages import Message
 
 # Controls become their pictures. What would reorder a line, or is not valid XML, becomes U+FFFD.
 _UNPRINTABLE = (
@@ -25,28 +26,23 @@ _UNPRINTABLE = (
     | dict.fromkeys([*range(0xD800, 0xE000), 0xFFFE, 0xFFFF], 0xFFFD)
     | dict.fromkeys(map(ord, "\t\n\r\x85\u2028\u2029"), 32)
 )
+# What Markdown would take for markup, inside a line and at its start.
 _SPECIAL = re.compile(
     r"[\\`*\[\]<|$~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|!$|(?<![^ ])#|:(?=[a-z_+-][\w+-]*:)"
 )
 _BLOCK_MARKER = re.compile(r"^( ?(?:\d+(?=[.)](?: |$))|(?=>|[-+=]+(?: |$))))")
-_DEEPEST = 20
+_MOST_NESTING = 20
 _CALLOUT = re.compile(r"\[!(WARNING|NOTE|IMPORTANT)\]")
 
 
-class Heading(NamedTuple):
-    level: int
-    text: str
-    anchor: str
-
-
 def printable(text: object) -> str:
-    """The text on one line, with nothing that a terminal or a document would act on."""
+    """Put the text on one line, with nothing that a terminal or a document would act on."""
     text = str(text)
     return text if text.isprintable() else text.replace("\r\n", " ").translate(_UNPRINTABLE)
 
 
 def escape(text: object) -> str:
-    """Markdown that shows the text as it is."""
+    """Give Markdown that shows the text as it is."""
     escaped = _SPECIAL.sub(r"\\\g<0>", re.sub(r"^ +| +$", " ", printable(text)))
     return _BLOCK_MARKER.sub(r"\1\\", escaped)
 
@@ -72,14 +68,14 @@ def _quoted_maths(state: StateInline, silent: bool) -> bool:
     return end >= 0
 
 
-class _Parser(MarkdownIt):
+class _SafeLinkParser(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         return bool(re.match(r"https?:|mailto:|[^:]*$", url, re.IGNORECASE))
 
 
 @cache
 def _parser() -> MarkdownIt:
-    parser = _Parser("commonmark", {"html": False}).enable("table")
+    parser = _SafeLinkParser("commonmark", {"html": False}).enable("table")
     parser.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False)
     parser.inline.ruler.before("math_inline", "quoted_maths", _quoted_maths)
     parser.inline.ruler.before("autolink", "line_break", _line_break)
@@ -87,22 +83,21 @@ def _parser() -> MarkdownIt:
 
 
 def parse(markdown: str, has_image: Callable[[str], bool] = lambda name: False) -> list[Node]:
-    """The blocks of a text. An image that `has_image` denies is left as its description."""
+    """Parse a text into blocks. An image for which `has_image` is false becomes its description."""
     lines = (printable(line.expandtabs(4)) for line in re.split(r"\r\n?|\n", markdown))
     tokens = _parser().parse("\n".join(lines))
     for position, token in enumerate(tokens):
         if token.children:
-            if any(child.level > _DEEPEST for child in token.children):
-                raise InputError(f"The report's text nests emphasis more than {_DEEPEST} deep.")
-            token.children = [
-                Token("text", "", 0, content=words(Node([child], create_root=False)))
-                if child.type == "image" and not has_image(str(child.attrs["src"]))
-                else child
-                for child in token.children
-                if child.type != "text" or child.content
-            ]
+            if any(child.level > _MOST_NESTING for child in token.children):
+                raise InputError(Message("report-text-too-deep", most=_MOST_NESTING))
+            children = [child for child in token.children if child.type != "text" or child.content]
+            for index, child in enumerate(children):
+                if child.type == "image" and not has_image(str(child.attrs["src"])):
+                    description = plain_text(Node([child], create_root=False))
+                    children[index] = Token("text", "", 0, content=description)
+            token.children = children
             if position > 1 and tokens[position - 2].type == "blockquote_open":
-                _take_callout(tokens[position - 2], token)
+                _mark_callout(tokens[position - 2], token)
         elif token.type == "fence" and token.info.strip() == "math":
             token.type = "math_block"
     blocks = Node(tokens).children
@@ -110,7 +105,7 @@ def parse(markdown: str, has_image: Callable[[str], bool] = lambda name: False) 
     return blocks
 
 
-def _take_callout(quote: Token, inline: Token) -> None:
+def _mark_callout(quote: Token, inline: Token) -> None:
     assert inline.children
     if len(inline.children) > 2 and (marker := _CALLOUT.fullmatch(inline.children[0].content)):
         quote.attrs["class"] = marker[1].lower()
@@ -141,24 +136,32 @@ def role(block: Node) -> str:
     return str(block.attrs.get("class", ""))
 
 
-def words(node: Node) -> str:
+def plain_text(node: Node) -> str:
     """A node's text without its markup."""
     if node.type in ("softbreak", "hardbreak"):
         return " "
-    return "".join(map(words, node.children)) if node.children or not node.token else node.content
+    if node.token and not node.children:
+        return node.content
+    return "".join(map(plain_text, node.children))
 
 
-def cells(table: Node) -> list[list[Node]]:
+def table_rows(table: Node) -> list[list[Node]]:
     """A table's rows, the head first."""
     return [row.children for part in table.children for row in part.children]
 
 
+def cell_parts(cell: Node) -> list[Node]:
+    """The pieces of text and markup inside a table's cell."""
+    return cell.children[0].children if cell.children else []
+
+
 def is_number(cell: Node) -> bool:
-    """Columns of numbers are those aligned right."""
+    """Whether a cell is in a column of numbers. Such a column is aligned right."""
     return cell.attrs.get("style") == "text-align:right"
 
 
 def descendants(blocks: Iterable[Node], kind: str) -> Iterator[Node]:
+    """Find the nodes of one kind, at any depth."""
     for block in blocks:
         if block.type == kind:
             yield block
@@ -166,25 +169,27 @@ def descendants(blocks: Iterable[Node], kind: str) -> Iterator[Node]:
             yield from descendants(block.children, kind)
 
 
-def anchor_headings(blocks: Iterable[Node]) -> list[Heading]:
+def anchor_headings(blocks: Iterable[Node]) -> list[dict[str, Any]]:
     """Give each heading the anchor that GitHub would, and list them."""
     headings = []
     seen: Counter[str] = Counter()
     for block in blocks:
         if block.type == "heading":
-            anchor = slug = re.sub(r"[^\w -]", "", words(block).lower()).replace(" ", "-")
+            anchor = slug = re.sub(r"[^\w -]", "", plain_text(block).lower()).replace(" ", "-")
             while not anchor or anchor in seen:
                 seen[slug] += 1
                 anchor = f"{slug}-{seen[slug]}"
             seen[anchor] = 0
             block.attrs["id"] = anchor
-            headings.append(Heading(int(block.tag[1]), words(block), anchor))
+            headings.append(
+                {"level": int(block.tag[1]), "text": plain_text(block), "anchor": anchor}
+            )
     return headings
 
 
-def resolve_links(blocks: Iterable[Node], headings: Iterable[Heading]) -> None:
+def resolve_links(blocks: Sequence[Node]) -> None:
     """Point each link to a bare `#` at the last heading with the link's words."""
-    anchors = {heading.text: heading.anchor for heading in headings}
+    anchors = {heading["text"]: heading["anchor"] for heading in anchor_headings(blocks)}
     for link in descendants(blocks, "link"):
         if link.attrs["href"] == "#":
-            link.attrs["href"] = "#" + anchors.get(words(link).strip(), "")
+            link.attrs["href"] = "#" + anchors.get(plain_text(link).strip(), "")

@@ -1,68 +1,69 @@
 """The report's sections and their order."""
 
-import re
 from typing import NamedTuple
 
 from hydroreport.errors import unknown
+from hydroreport.messages import Message
 from hydroreport.settings import Settings, fold
+from hydroreport.vocabulary import topic
 
-SECTIONS = {
-    "findings": "Findings",
-    "flags": "Flags",
-    "contents": "Contents",
-    "requirements": "Requirements",
-    "ratings": "Ratings",
-    "tables": "Indicators",
-    "figures": "Figures",
-    "stations": "Summary across stations",
-    "station_details": "Station by station",
-    "data": "Data used and left out",
-    "worst_pairs": "Largest errors",
-    "method": "Method",
-    "references": "References",
-    "provenance": "Provenance",
-}
-_KEYS = list(SECTIONS)
-_CLOSING = re.compile(r"conclu|discuss|recom|limita|next step|outlook|acknowledg|agradec|closing")
-_APPENDIX = re.compile(r"appendi|annex|ap[eê]ndice|anexo")
+# The built-in sections, in their usual order. Each has a template, KEY.md.j2.
+_KEYS = [
+    *("findings", "flags", "contents", "requirements", "ratings", "tables", "figures"),
+    *("stations", "station_details", "data", "worst_pairs", "method", "references", "provenance"),
+]
+SECTIONS = {key: str(Message(f"section-title-{key}")) for key in _KEYS}
 
 
-class Part(NamedTuple):
-    """A built-in section by its key, or one of the user's by its heading."""
+class ReportSection(NamedTuple):
+    """A built-in section, named by its key, or one of the user's, named by its heading."""
 
     name: str
-    own: bool = False
+    by_user: bool = False
 
 
-def outline(settings: Settings) -> list[Part]:
-    """The sections after the title. The flags and the user's own text are never left out."""
-    known = {fold(title): Part(key) for key, title in SECTIONS.items()}
-    known |= {fold(heading): Part(heading, True) for heading in settings.text}
-    known |= {key: Part(key) for key in SECTIONS}
-    exact = {heading: Part(heading, True) for heading in settings.text if heading not in SECTIONS}
-    parts = []
-    for name in _KEYS if settings.sections is None else settings.sections:
-        if fold(name) not in known:
-            raise unknown("section", name, [*SECTIONS, *settings.text])
-        parts.append(exact.get(name) or known[fold(name)])
-    parts = list(dict.fromkeys(parts))
-    if Part("flags") not in parts:
-        parts.insert(int(parts[:1] == [Part("findings")]), Part("flags"))
+def outline(settings: Settings) -> list[ReportSection]:
+    """List the sections after the title. The flags and the user's text are never left out."""
+    names = _KEYS if settings.sections is None else settings.sections
+    sections = list(dict.fromkeys(_find_section(name, settings) for name in names))
+    if ReportSection("flags") not in sections:
+        position = 1 if sections[:1] == [ReportSection("findings")] else 0
+        sections.insert(position, ReportSection("flags"))
     for heading in settings.text:
-        if Part(heading, True) not in parts:
-            parts.insert(_place(heading, parts), Part(heading, True))
-    return parts
+        section = ReportSection(heading, by_user=True)
+        if section not in sections:
+            sections.insert(_default_position(heading, sections), section)
+    return sections
 
 
-def _place(heading: str, parts: list[Part]) -> int:
+def _find_section(name: str, settings: Settings) -> ReportSection:
+    """Find a section by its key, the user's heading or its built-in title, in any case."""
+    if name in settings.text and name not in SECTIONS:
+        return ReportSection(name, by_user=True)
+    known = {fold(title): ReportSection(key) for key, title in SECTIONS.items()}
+    known |= {fold(heading): ReportSection(heading, by_user=True) for heading in settings.text}
+    known |= {key: ReportSection(key) for key in SECTIONS}
+    if fold(name) not in known:
+        raise unknown(Message("a-report-section"), name, [*SECTIONS, *settings.text])
+    return known[fold(name)]
+
+
+def _default_position(heading: str, sections: list[ReportSection]) -> int:
     """Introductions go before the evidence, conclusions after it, and appendices last."""
-    if _APPENDIX.search(fold(heading)):
-        return len(parts)
-    later = _KEYS[_KEYS.index("data" if _CLOSING.search(fold(heading)) else "tables") :]
-    for position, part in enumerate(parts):
-        closing = part.own and _CLOSING.search(fold(part.name)) and "tables" in later
-        if closing or (part.own and _APPENDIX.search(fold(part.name))):
+    place = _usual_place(ReportSection(heading, by_user=True))
+    for position, section in enumerate(sections):
+        if _usual_place(section) > place:
             return position
-        if not part.own and part.name in later:
-            return position
-    return len(parts)
+    return len(sections)
+
+
+def _usual_place(section: ReportSection) -> float:
+    """Give a section's place in the usual order. A user's section lies between two others."""
+    if not section.by_user:
+        return _KEYS.index(section.name)
+    heading, words = fold(section.name), topic("report")
+    if any(word in heading for word in words["appendix_headings"]):
+        return len(_KEYS)
+    if any(word in heading for word in words["closing_headings"]):
+        return _KEYS.index("data") - 0.5
+    return _KEYS.index("tables") - 0.5

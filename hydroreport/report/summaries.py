@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from hydroreport.advice import Assessment, Flag
 from hydroreport.report.content import appendices, verdicts
 from hydroreport.report.content.findings import findings
-from hydroreport.report.content.tables import MOST_ROWS, Grids, by_parameter
+from hydroreport.report.content.flags import flag_values
+from hydroreport.report.content.samples import by_parameter
+from hydroreport.report.content.tables import MOST_ROWS, IndicatorTables
 from hydroreport.report.markup import Node, parse
-from hydroreport.report.sections import Draft, flag_values
-from hydroreport.report.templating import built_in
+from hydroreport.report.sections import SectionRenderer
+from hydroreport.report.templating import built_in_templates
 from hydroreport.report.writers.html import HtmlWriter
 from hydroreport.report.writers.text import TextWriter
 
@@ -17,34 +19,35 @@ _NOTES_ON_SCREEN = 8
 
 
 def summary_text(assessment: Assessment, *, table: bool = True) -> str:
-    """Findings, tables, requirements and what was read, then the flags, where the eye lands."""
-    draft = Draft(assessment, "terminal")
-    blocks = _findings(draft)
+    """Summarise for a terminal. The flags come last, so that they stay on the screen."""
+    renderer = SectionRenderer(assessment, "terminal")
+    blocks = _findings(renderer)
     if table:
-        blocks += _tables(draft, Grids(assessment))
-    blocks += _verdicts(draft, MOST_ROWS if table else 0) + _notes(draft)
-    return TextWriter().write(blocks + draft.flags()).rstrip()
+        blocks += _tables(renderer, IndicatorTables(assessment))
+    blocks += _verdicts(renderer, MOST_ROWS if table else 0) + _notes(renderer)
+    return TextWriter().write(blocks + renderer.flags()).rstrip()
 
 
 def flags_text(flags: Iterable[Flag]) -> str:
+    """Give the flags alone, for a terminal."""
     variables = {"flags": flag_values(flags), "format": "terminal"}
-    blocks = parse(built_in().render("flags.md.j2", variables))
-    return TextWriter().write(_headless(blocks)).rstrip()
+    blocks = parse(built_in_templates().render("flags.md.j2", variables))
+    return TextWriter().write(_without_heading(blocks)).rstrip()
 
 
 def summary_html(assessment: Assessment) -> str:
-    """A fragment for a notebook. It takes its colours from the page."""
-    draft = Draft(assessment, "notebook")
-    blocks = _findings(draft) + draft.flags() + _verdicts(draft)
-    blocks += _tables(draft, Grids(assessment, most_rows=_ROWS_ON_SCREEN))
-    return _fragment(blocks + _notes(draft))
+    """Summarise for a notebook. The HTML takes its colours from the page."""
+    renderer = SectionRenderer(assessment, "notebook")
+    blocks = _findings(renderer) + renderer.flags() + _verdicts(renderer)
+    blocks += _tables(renderer, IndicatorTables(assessment, most_rows=_ROWS_ON_SCREEN))
+    return _fragment(blocks + _notes(renderer))
 
 
 def findings_html(assessment: Assessment) -> str:
-    """The findings, requirements and ratings, without the flags."""
-    draft = Draft(assessment, "notebook")
-    opening = [block for block in _findings(draft) if block.tag != "h2"]
-    return _fragment(opening + _verdicts(draft))
+    """Give the findings, requirements and ratings, without the flags."""
+    renderer = SectionRenderer(assessment, "notebook")
+    opening = [block for block in _findings(renderer) if block.tag != "h2"]
+    return _fragment(opening + _verdicts(renderer))
 
 
 def tables_html(
@@ -55,51 +58,56 @@ def tables_html(
     period: str | None = None,
     intervals: bool = True,
 ) -> str:
-    """The tables of indicators, for the whole study or a part of it."""
-    grids = Grids(assessment, intervals=intervals, most_rows=_ROWS_ON_SCREEN)
-    blocks = _tables(Draft(assessment, "notebook"), grids, parameter, station, period)
-    return _fragment(_headless(blocks))
+    """Give the tables of indicators, for the whole study or a part of it."""
+    tables = IndicatorTables(assessment, intervals=intervals, most_rows=_ROWS_ON_SCREEN)
+    blocks = _tables(SectionRenderer(assessment, "notebook"), tables, parameter, station, period)
+    return _fragment(_without_heading(blocks))
 
 
-def _findings(draft: Draft) -> list[Node]:
-    if not draft.assessment.study.in_memory:
+def _findings(renderer: SectionRenderer) -> list[Node]:
+    if not renderer.assessment.study.in_memory:
         return []
-    return draft.section("simulated") + draft.section("findings", findings(draft.assessment))
+    return renderer.section("simulated") + renderer.section(
+        "findings", findings(renderer.assessment)
+    )
 
 
-def _verdicts(draft: Draft, most_rows: int = 0) -> list[Node]:
-    assessment, blocks = draft.assessment, []
+def _verdicts(renderer: SectionRenderer, most_rows: int = 0) -> list[Node]:
+    assessment, blocks = renderer.assessment, []
     if assessment.rules:
-        blocks += draft.section("requirements", verdicts.requirements(assessment, most_rows))
+        blocks += renderer.section("requirements", verdicts.requirements(assessment, most_rows))
     if assessment.schemes:
-        blocks += draft.section("ratings", verdicts.ratings(assessment))
+        blocks += renderer.section("ratings", verdicts.ratings(assessment))
     return blocks
 
 
-def _notes(draft: Draft) -> list[Node]:
-    return draft.section("notes", appendices.notes(draft.assessment.study, _NOTES_ON_SCREEN))
+def _notes(renderer: SectionRenderer) -> list[Node]:
+    return renderer.section("notes", appendices.notes(renderer.assessment.study, _NOTES_ON_SCREEN))
 
 
 def _tables(
-    draft: Draft,
-    grids: Grids,
+    renderer: SectionRenderer,
+    tables: IndicatorTables,
     parameter: str | None = None,
     station: str | None = None,
     period: str | None = None,
 ) -> list[Node]:
-    study = draft.assessment.study
-    parameters = by_parameter(study.find(parameter, None, period))
-    if station is None:
-        tables = [grids.whole(each) + grids.means(each) + grids.groups(each) for each in parameters]
-    else:
-        name = study.find(station=station)[0].stations[0]
-        tables = [own for each in parameters if (own := grids.station(each, name))]
-    return draft.section("tables", {"overall": [], "tables": tables, "comparisons": []})
+    study = renderer.assessment.study
+    if station is not None:
+        station = study.find(station=station)[0].stations[0]
+    shown = []
+    for samples in by_parameter(study.find(parameter, None, period)):
+        if station is None:
+            pooled = tables.pooled(samples)
+            shown.append(pooled + tables.station_means(samples) + tables.by_group(samples))
+        elif station_tables := tables.one_station(samples, station):
+            shown.append(station_tables)
+    return renderer.section("tables", {"overall": [], "tables": shown, "comparisons": []})
 
 
-def _headless(blocks: list[Node]) -> list[Node]:
+def _without_heading(blocks: list[Node]) -> list[Node]:
     return blocks[1:]
 
 
 def _fragment(blocks: list[Node]) -> str:
-    return built_in().render("fragment.html.j2", {"body": HtmlWriter().write(blocks)})
+    return built_in_templates().render("fragment.html.j2", {"body": HtmlWriter().write(blocks)})

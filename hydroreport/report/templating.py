@@ -14,8 +14,10 @@ from markupsafe import Markup
 
 from hydroreport.errors import InputError, unknown
 from hydroreport.files import decoded
-from hydroreport.formatting import counted, significant, with_unit
+from hydroreport.formatting import FILTERS
+from hydroreport.messages import Message, listed
 from hydroreport.report.markup import escape, printable
+from hydroreport.report.outline import SECTIONS
 
 LOGOS = ("logo.png", "logo.jpg", "logo.jpeg")
 MAX_FILE_BYTES = 10_000_000
@@ -34,32 +36,20 @@ def _html_value(value: Any) -> Any:
 
 def _formula(latex: str, in_table: bool = False) -> Markup:
     latex = printable(latex).replace("`", "'")
-    return Markup("$`" + (latex.replace("|", r"\|") if in_table else latex) + "`$")
+    if in_table:
+        latex = latex.replace("|", r"\|")
+    return Markup(f"$`{latex}`$")
 
 
 def _code(text: str) -> Markup:
     """A code span, or plain text where a span could not hold it as typed."""
-    return Markup(f"`{printable(text)}`" if text and not set(text) & set("`|") else escape(text))
+    if not text or "`" in text or "|" in text:
+        return Markup(escape(text))
+    return Markup(f"`{printable(text)}`")
 
 
-def _series(names: list[str], last: str = "and") -> str:
-    *most, final = map(str, names)
-    return f"{', '.join(most)} {last} {final}" if most else final
-
-
-def _share(percent: float) -> str:
-    """A percentage that reads 0 or 100 only if it is."""
-    whole = round(percent)
-    return f"{significant(percent, 2, ideal=100) if whole in (0, 100) else whole}%"
-
-
-_FILTERS: dict[str, Callable[..., Any]] = {
-    "significant": significant,
-    "unit": with_unit,
-    "thousands": "{:,}".format,
-    "counted": counted,
-    "share": _share,
-    "series": _series,
+_FILTERS: dict[str, Callable[..., Any]] = FILTERS | {
+    "series": lambda names: listed(names, most=len(names)),
     "sentence": lambda text: text[:1].upper() + text[1:],
     "formula": _formula,
     "code": _code,
@@ -68,6 +58,18 @@ _FILTERS: dict[str, Callable[..., Any]] = {
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
+    def __init__(self, loader: ChoiceLoader, escape_value: Callable[[Any], Any]) -> None:
+        super().__init__(
+            loader=loader,
+            autoescape=True,
+            finalize=escape_value,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self.filters.update(_FILTERS)
+        self.globals.update(section_titles=SECTIONS)
+
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         """Only plain data has attributes: even a NumPy number has a method that writes files."""
         plain = type(obj).__module__.startswith(_PLAIN_MODULES)
@@ -75,27 +77,18 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 
 
 class Templates:
-    """The built-in templates, behind those in `folder`."""
+    """The templates of a report. A file in `folder` replaces the built-in one of that name."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder
-        loader = ChoiceLoader([FunctionLoader(self._own), FunctionLoader(_built_in)])
-        self._markdown, self._html = (
-            _Sandbox(
-                loader=loader,
-                autoescape=True,
-                finalize=finalize,
-                undefined=StrictUndefined,
-                trim_blocks=True,
-                lstrip_blocks=True,
-            )
-            for finalize in (_markdown_value, _html_value)
+        loader = ChoiceLoader(
+            [FunctionLoader(self._user_template), FunctionLoader(_built_in_template)]
         )
-        self._markdown.filters |= _FILTERS
-        self._html.filters |= _FILTERS
+        self._markdown = _Sandbox(loader, _markdown_value)
+        self._html = _Sandbox(loader, _html_value)
 
-    def file(self, name: str) -> bytes | None:
-        """The bytes of a file in the user's folder. No name or link leads out of it."""
+    def user_file(self, name: str) -> bytes | None:
+        """Read a file in the user's folder. No name or link leads out of it."""
         if self.folder is None:
             return None
         try:
@@ -103,17 +96,20 @@ class Templates:
             if not (path.is_relative_to(self.folder) and path.is_file()):
                 return None
             if path.stat().st_size > MAX_FILE_BYTES:
-                raise OSError(0, f"it is over {MAX_FILE_BYTES // 10**6} MB")
+                raise OSError(0, Message("template-file-too-large", most=MAX_FILE_BYTES // 10**6))
             return path.read_bytes()
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", error)
-            raise InputError(f"Cannot read {name} in the templates folder: {reason}.") from None
+            raise InputError(
+                Message("template-file-unreadable", name=name, reason=reason)
+            ) from None
 
-    def _own(self, name: str) -> tuple[str, str, None] | None:
-        content = self.file(name) if name.endswith(_SUFFIXES) else None
+    def _user_template(self, name: str) -> tuple[str, str, None] | None:
+        content = self.user_file(name) if name.endswith(_SUFFIXES) else None
         return None if content is None else (decoded(content), f"{self.folder}/{name}", None)
 
     def render(self, name: str, variables: Mapping[str, Any]) -> str:
+        """Fill in a template. An error in a user's template becomes an InputError."""
         environment = self._markdown if name.endswith(".md.j2") else self._html
         try:
             return environment.get_template(name).render(variables)
@@ -122,42 +118,49 @@ class Templates:
         except Exception as error:
             if self.folder is None:
                 raise
-            # Jinja rewrites tracebacks so that their frames name templates and their lines.
-            frames = traceback.extract_tb(error.__traceback__)
-            own = [each for each in frames if each.filename.startswith(f"{self.folder}/")]
-            own = [each for each in own if each.filename.endswith(_SUFFIXES)]
-            where = f"{Path(own[-1].filename).name}, line {own[-1].lineno}" if own else name
-            cause = error.message if isinstance(error, TemplateSyntaxError) else str(error)
-            raise InputError(f"Template {where}: {cause or type(error).__name__}") from None
+            raise InputError(self._locate(error, name)) from None
+
+    def _locate(self, error: Exception, name: str) -> Message:
+        """Say in which of the user's templates an error arose, and on which line."""
+        cause = error.message if isinstance(error, TemplateSyntaxError) else str(error)
+        cause = cause or type(error).__name__
+        # Jinja rewrites tracebacks so that their frames name templates and their lines.
+        for frame in reversed(traceback.extract_tb(error.__traceback__)):
+            if frame.filename.startswith(f"{self.folder}/") and frame.filename.endswith(_SUFFIXES):
+                name = Path(frame.filename).name
+                return Message("template-error-on-line", name=name, line=frame.lineno, cause=cause)
+        return Message("template-error", name=name, cause=cause)
 
 
-def _built_in(name: str) -> tuple[str, str, None] | None:
+def _built_in_template(name: str) -> tuple[str, str, None] | None:
     """`default/NAME` is the built-in template even where the user has replaced NAME."""
     name = name.removeprefix("default/")
-    if name not in template_names():
+    if name not in _built_in_names():
         return None
     return (_BUILT_IN / name).read_text("utf-8"), name, None
 
 
 @cache
-def template_names() -> list[str]:
+def _built_in_names() -> list[str]:
     return sorted(path.name for path in _BUILT_IN.iterdir() if path.suffix in _SUFFIXES)
 
 
 @cache
-def built_in() -> Templates:
+def built_in_templates() -> Templates:
     """The built-in templates alone, each compiled once."""
     return Templates()
 
 
 def templates_in(folder: str | None) -> Templates:
+    """Open the user's templates folder. One with no known file is taken for a mistake."""
     if folder is None:
-        return built_in()
-    path, known = Path(folder).resolve(), [*template_names(), *LOGOS]
+        return built_in_templates()
+    path, known = Path(folder).resolve(), [*_built_in_names(), *LOGOS]
     try:
-        present = sorted(each.name for each in path.iterdir())
+        present = sorted(file.name for file in path.iterdir())
     except OSError as error:
-        raise InputError(f"Cannot open the templates folder {folder}: {error.strerror}.") from None
+        message = Message("template-folder-unreadable", folder=folder, reason=error.strerror)
+        raise InputError(message) from None
     if present and not set(present) & set(known):
-        raise unknown("template", present[0], known)
+        raise unknown(Message("a-report-template"), present[0], known)
     return Templates(path)

@@ -11,10 +11,11 @@ from markdown_it import MarkdownIt
 
 import hydroreport as hr
 from hydroreport.report import summary_html, summary_text, table_csv
-from hydroreport.report.markup import cells, escape, parse, printable, words
-from hydroreport.report.sections import own_section
+from hydroreport.report.markup import escape, parse, plain_text, printable, table_rows
+from hydroreport.report.sections import user_section
 from hydroreport.report.writers.html import HtmlWriter
-from hydroreport.report.writers.text import MarkdownWriter, TextWriter
+from hydroreport.report.writers.markdown import MarkdownWriter
+from hydroreport.report.writers.text import TextWriter
 from hydroreport.report.writers.word import WordWriter
 
 NAMES = ["<script>", "a|b", "$x$", "_x", "{{x}}", "=1+1", "`t` *b*", "1. [k](u) \\", "&amp; #"]
@@ -34,9 +35,9 @@ texts = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 def test_escaped_text_is_parsed_back_as_it_was(text):
     typed = printable(text).split()
     for frame in ("{}", "- {}", "## {}", "> {}"):
-        assert " ".join(map(words, parse(frame.format(escape(text))))).split() == typed
+        assert " ".join(map(plain_text, parse(frame.format(escape(text))))).split() == typed
     (table,) = parse(f"| a | b |\n|-|-|\n| {escape(text)} | end |")
-    assert [words(cell).split() for cell in cells(table)[1]] == [typed, ["end"]]
+    assert [plain_text(cell).split() for cell in table_rows(table)[1]] == [typed, ["end"]]
 
 
 @pytest.fixture(scope="module")
@@ -111,14 +112,14 @@ def test_own_sections_are_markdown_and_nothing_more(eight, dom, tmp_path):
 
 @given(texts)
 def test_any_own_text_can_be_written(text):
-    blocks = own_section("Notes", text)
+    blocks = user_section("Notes", text)
     assert TextWriter().write(blocks).startswith("Notes\n")
     assert HtmlWriter().write(blocks).startswith("<h2>Notes</h2>")
     assert WordWriter("", "", {}).write(blocks).startswith(b"PK")
     again = parse(MarkdownWriter("").write(blocks) + "\n## End")
-    assert (again[-1].tag, words(again[-1])) == ("h2", "End")
+    assert (again[-1].tag, plain_text(again[-1])) == ("h2", "End")
 
 
 def test_endless_emphasis_is_refused():
     with pytest.raises(hr.InputError, match="nests"):
-        own_section("Notes", "*" * 2000 + "a" + "*" * 2000)
+        user_section("Notes", "*" * 2000 + "a" + "*" * 2000)

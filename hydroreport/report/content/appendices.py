@@ -1,4 +1,7 @@
-"""The record of the work: the data used, the worst pairs, the method and the provenance."""
+"""The closing sections: the data used, the worst pairs, the method, references and provenance.
+
+Each public function gives the variables of the template with the same name.
+"""
 
 import hashlib
 from typing import Any
@@ -7,9 +10,9 @@ import pandas as pd
 
 from hydroreport.advice import Assessment
 from hydroreport.formatting import significant
-from hydroreport.indicators import REFERENCES, Indicator, find
+from hydroreport.indicators import REFERENCES, find
 from hydroreport.indicators.catalogue import NOTATION
-from hydroreport.report.content.tables import by_parameter, name_of
+from hydroreport.report.content.samples import by_parameter, parameter_name
 from hydroreport.report.content.values import digits_to_show
 from hydroreport.scoring import Study, tables
 from hydroreport.scoring.ledger import file_name
@@ -17,45 +20,46 @@ from hydroreport.settings import Settings
 from hydroreport.settings.project import with_paths
 
 _MOST_NOTES = 60
-_WORST_PAIRS, _WORST_ROWS = 5, 24
-# Settings that the report shows in full elsewhere.
-_SHOWN = ("title", "authors", "date", "text", "source", "runs")
-_DEPARTURES = ("no-difference-indicator", "no-graphical-analysis")
+_MOST_WORST_PAIRS = 5  # of one model and parameter
+_MOST_WORST_ROWS = 24
+_SETTINGS_SHOWN_ELSEWHERE = ("title", "authors", "date", "text", "source", "runs")
+_FLAGS_AGAINST_THE_METHOD = ("no-difference-indicator", "no-graphical-analysis")
 
 
 def notes(study: Study, most: int = _MOST_NOTES) -> dict[str, Any]:
-    """What was taken, assumed or skipped in reading and pairing."""
-    pairs = study.pairs
-    read = [f"{file_name(each.name)}: {note}" for each in pairs.sources for note in each.notes]
-    every = [*study.notes, *read]
-    return {"notes": every[:most], "notes_left": len(every[most:])}
+    """List what was taken, assumed or skipped in reading and pairing."""
+    lines = list(map(str, study.notes))
+    for source in study.pairs.sources:
+        lines += [f"{file_name(source.name)}: {note}" for note in source.notes]
+    return {"notes": lines[:most], "notes_left": len(lines[most:])}
 
 
 def data(study: Study) -> dict[str, Any]:
+    """Account for every observation, and say how the files were read."""
     ledger = study.ledger[study.ledger["outcome"] != "not data"]
-    keys = ["parameter", "outcome", "model", "reason"]
-    totals = ledger.groupby(keys, sort=False)["count"].sum().reset_index()
-    stations = ledger.groupby(keys, sort=False)["station"].unique()
-    rows = totals.assign(stations=[list(filter(None, names)) for names in stations])
-    order = {name: i for i, name in enumerate(dict.fromkeys(rows["parameter"]))}
+    by_reason = ledger.groupby(["parameter", "outcome", "model", "reason"], sort=False)
+    totals = by_reason["count"].sum().reset_index()
+    totals["stations"] = [list(filter(None, names)) for names in by_reason["station"].unique()]
+    parameters = list(dict.fromkeys(totals["parameter"]))
+    rows = sorted(totals.to_dict("records"), key=lambda row: parameters.index(row["parameter"]))
     counts = totals.groupby("outcome")["count"].sum()
     return notes(study) | {
         "counts": {key: int(counts.get(key, 0)) for key in ("used", "left out", "excluded")},
-        "ledger": sorted(rows.to_dict("records"), key=lambda row: order[row["parameter"]]),
+        "ledger": rows,
         "file_ledger": study.file_ledger.to_dict("records"),
         "incomplete": bool(study.shortfalls),
         "readings": [
-            {"name": file_name(each.name), "format": each.format, "inferred": dict(each.inferred)}
-            for each in study.pairs.sources
-            if each.inferred
+            {"name": file_name(file.name), "format": file.format, "inferred": dict(file.inferred)}
+            for file in study.pairs.sources
+            if file.inferred
         ],
         "scales": [
             {
-                "parameter": name_of(sample),
+                "parameter": parameter_name(sample),
                 "statistic": sample.quantity.statistic,
                 "fit": sample.scale.fitness.observation,
                 "relative": sample.scale.relative,
-                "reason": sample.scale.fitness.reason,
+                "reason": str(sample.scale.fitness.reason),
             }
             for sample, *_ in by_parameter(study.samples)
         ],
@@ -64,86 +68,98 @@ def data(study: Study) -> dict[str, Any]:
 
 
 def worst_pairs(study: Study) -> dict[str, Any]:
+    """List each model's largest errors, parameter by parameter."""
     parameters = by_parameter(study.samples)
-    count = max(min(_WORST_PAIRS, _WORST_ROWS // (len(study.models) * len(parameters))), 1)
-    found = []
+    room = _MOST_WORST_ROWS // (len(study.models) * len(parameters))
+    count = max(min(_MOST_WORST_PAIRS, room), 1)
+    worst = []
     for samples in parameters:
         table = tables.worst_pairs(samples, count)
         table = table.sort_values("error", key=abs, ascending=False, kind="stable")
         table = table[table["error"] != 0].groupby("model").head(count)
-        table = table.sort_values("model", key=lambda c: c.map(study.models.index), kind="stable")
         if len(table):
+            rows = sorted(_printed_pairs(table), key=lambda row: study.models.index(row["model"]))
             unit = samples[0].quantity.unit
-            found.append({"parameter": name_of(samples[0]), "unit": unit, "rows": _pairs(table)})
+            worst.append({"parameter": parameter_name(samples[0]), "unit": unit, "rows": rows})
     from_file = bool(study.pairs.sources and study.pairs.sources[0].sha256)
-    return {"worst": found, "from_file": from_file, "depth_unit": study.pairs.depth_unit}
+    return {"worst": worst, "from_file": from_file, "depth_unit": study.pairs.depth_unit}
 
 
-def _pairs(table: pd.DataFrame) -> list[dict[str, str]]:
-    shown = table.drop(columns=["parameter", "period"], errors="ignore").dropna(axis=1, how="all")
-    if "time" in shown:
-        times = shown["time"].dropna()
+def _printed_pairs(table: pd.DataFrame) -> list[dict[str, str]]:
+    table = table.drop(columns=["parameter", "period"], errors="ignore").dropna(axis=1, how="all")
+    if "time" in table:
+        times = table["time"].dropna()
         daily = (times == times.dt.normalize()).all()
-        shown["time"] = shown["time"].dt.strftime("%Y-%m-%d" if daily else "%Y-%m-%d %H:%M")
-    rows, digits = [], max(map(digits_to_show, shown["observed"], shown["error"]))
-    for row in shown.to_dict("records"):
-        values = {side: significant(row[side], digits) for side in ("observed", "predicted")}
-        values["error"] = significant(row["error"])
-        texts = {key: f"{v:g}" if isinstance(v, float) else str(v) for key, v in row.items()}
-        rows.append({key: "" if pd.isna(row[key]) else v for key, v in (texts | values).items()})
-    return rows
+        table["time"] = table["time"].dt.strftime("%Y-%m-%d" if daily else "%Y-%m-%d %H:%M")
+    digits = max(map(digits_to_show, table["observed"], table["error"]))
 
+    def printed(column: str, value: Any) -> str:
+        if pd.isna(value):
+            return ""
+        if column in ("observed", "predicted"):
+            return significant(value, digits)
+        if column == "error":
+            return significant(value)
+        return f"{value:g}" if isinstance(value, float) else str(value)
 
-def indicators_used(assessment: Assessment) -> list[Indicator]:
-    """Those in the tables, the requirements and the ratings."""
-    required = [rule.indicator for rule in assessment.rules]
-    rated = map(find, assessment.ratings["indicator"].unique() if assessment.schemes else ())
-    return list(dict.fromkeys([*assessment.selection.indicators, *required, *rated]))
+    rows = table.to_dict("records")
+    return [{column: printed(column, value) for column, value in row.items()} for row in rows]
 
 
 def method(assessment: Assessment) -> dict[str, Any]:
+    """Give the formulas in the tables, requirements and ratings, and describe the bootstrap."""
     settings, study = assessment.settings, assessment.study
-    samples = study.samples if settings.resamples else ()
-    methods = [assessment.bootstrap.method(each.pooled) for each in samples]
+    indicators = [*assessment.selection.indicators, *(rule.indicator for rule in assessment.rules)]
+    if assessment.schemes:
+        indicators += map(find, assessment.ratings["indicator"].unique())
+    resampling = []
+    if settings.resamples:
+        resampling = [assessment.bootstrap.method(sample.pooled) for sample in study.samples]
     return {
-        "notation": NOTATION,
-        "departs": any(flag.code in _DEPARTURES for flag in assessment.flags),
+        "notation": str(NOTATION),
+        "departs": any(flag.code in _FLAGS_AGAINST_THE_METHOD for flag in assessment.flags),
         "circular": [
-            name_of(each[0]) for each in by_parameter(study.samples) if each[0].quantity.circular
+            parameter_name(sample)
+            for sample, *_ in by_parameter(study.samples)
+            if sample.quantity.circular
         ],
         "formulas": [
             {
-                "key": each.key,
-                "label": assessment.selection.label(each),
-                "name": each.name,
-                "formula": each.formula,
-                "ideal": None if each.ideal is None else f"{each.ideal:g}",
-                "pitfall": each.pitfall,
-                "source": REFERENCES[each.reference].label if each.reference else "",
+                "key": indicator.key,
+                "label": assessment.selection.label(indicator),
+                "name": indicator.name,
+                "formula": indicator.formula,
+                "ideal": None if indicator.ideal is None else f"{indicator.ideal:g}",
+                "pitfall": indicator.pitfall,
+                "source": REFERENCES[indicator.reference].label if indicator.reference else "",
             }
-            for each in indicators_used(assessment)
+            for indicator in dict.fromkeys(indicators)
         ],
         "seed": settings.seed,
-        "block_pairs": sorted({each.block_pairs for each in methods if each.blocks}),
+        "block_pairs": sorted({plan.block_pairs for plan in resampling if plan.blocks}),
     }
 
 
 def references(text: str) -> dict[str, Any]:
-    """The known works that the text cites."""
-    cited = [each._asdict() for each in REFERENCES.values() if each.label in text]
-    return {"references": sorted(cited, key=lambda each: each["entry"])}
+    """List the known works that the text cites."""
+    cited = [work._asdict() for work in REFERENCES.values() if work.label in text]
+    return {"references": sorted(cited, key=lambda work: work["entry"])}
 
 
 def provenance(study: Study, settings: Settings) -> dict[str, Any]:
+    """Identify the inputs, and list the settings that differ from their defaults."""
     sources = study.pairs.sources
-    given = with_paths(settings, file_name).plain()
     return {
         "inputs": [
-            {"name": file_name(each.name), "format": each.format, "sha256": each.sha256 or ""}
-            for each in sources
+            {"name": file_name(source.name), "format": source.format, "sha256": source.sha256 or ""}
+            for source in sources
         ],
-        "pairs_sha256": "" if all(each.sha256 for each in sources) else _hash_of_pairs(study),
-        "settings": [(key, _spelled(value)) for key, value in given.items() if key not in _SHOWN],
+        "pairs_sha256": "" if all(source.sha256 for source in sources) else _hash_of_pairs(study),
+        "settings": [
+            (name, _setting_text(value))
+            for name, value in with_paths(settings, file_name).plain().items()
+            if name not in _SETTINGS_SHOWN_ELSEWHERE
+        ],
     }
 
 
@@ -155,9 +171,9 @@ def _hash_of_pairs(study: Study) -> str:
     return digest.hexdigest()
 
 
-def _spelled(value: Any) -> str:
+def _setting_text(value: Any) -> str:
     if isinstance(value, dict):
-        return "; ".join(f"{key} = {_spelled(each)}" for key, each in value.items())
+        return "; ".join(f"{key} = {_setting_text(item)}" for key, item in value.items())
     if isinstance(value, list):
-        return ", ".join(map(_spelled, value))
+        return ", ".join(map(_setting_text, value))
     return f"{value:.12g}" if isinstance(value, float) else str(value)

@@ -10,8 +10,9 @@ import numpy as np
 
 from hydroreport.advice import Assessment
 from hydroreport.indicators import find
+from hydroreport.messages import Message
 from hydroreport.progress import track
-from hydroreport.report.content.tables import by_parameter, has_stations, name_of
+from hydroreport.report.content.samples import has_stations, parameter_name
 from hydroreport.report.images import Image
 from hydroreport.scoring import Study
 
@@ -19,107 +20,123 @@ if TYPE_CHECKING:
     from hydroreport.figures import Gallery
 
 MOST_STATION_SECTIONS = 250
-# Of the whole study, and of single stations.
-MOST_FIGURES = 40
-_SHARED_PANELS = 6
-_AT_A_STATION = ("time_series", "one_to_one", "rec", "residuals", "duration")
-_BY_STATION = ("time_series", "profile")
-_FEW_STATIONS = 8
+MOST_FIGURES = 40  # of the whole study, and again of single stations
+_MOST_SHARED_PANELS = 6
+# A station's section has the first of these that is selected.
+_STATION_FIGURES = ("time_series", "one_to_one", "rec", "residuals", "duration")
+_PANEL_PER_STATION = ("time_series", "profile")
+_MOST_STATIONS_IN_OVERVIEW = 8
 
 
-class Request(NamedTuple):
+class PlannedFigure(NamedTuple):
+    """A figure that the report asks the gallery for."""
+
     key: str
     parameter: str | None = None
     station: str | None = None
     size: str = "full"
 
     @property
-    def where(self) -> dict[str, Any]:
+    def subject(self) -> dict[str, Any]:
+        """The keywords that tell the gallery which data to draw."""
         return {"parameter": self.parameter, "station": self.station}
 
 
-def worst_first(study: Study) -> list[str]:
-    """The stations, by their largest RMSE as a multiple of that over all stations."""
-    worst, rmse = dict.fromkeys(study.stations, 0.0), find("rmse")
+class FigurePlan:
+    """The figures of a report. Those that have been drawn are in `images`, by file name."""
+
+    def __init__(self, assessment: Assessment, gallery: "Gallery") -> None:
+        self.study = assessment.study
+        self.plots = assessment.selection.plots
+        self.gallery = gallery
+        self.images: dict[str, Image] = {}
+        self._file_stems: dict[PlannedFigure, str] = {}
+
+    @cached_property
+    def stations(self) -> list[str]:
+        """The stations that get a section, worst first."""
+        if not has_stations(self.study.samples):
+            return []
+        return _stations_worst_first(self.study)[:MOST_STATION_SECTIONS]
+
+    @cached_property
+    def selected(self) -> list[PlannedFigure]:
+        """The figures of the whole study, before any limit."""
+        crowded = len(self.study.samples) > _MOST_SHARED_PANELS
+        figures = []
+        for key in self.plots:
+            tall = key in _PANEL_PER_STATION and self.stations
+            if len(self.study.scales) > 1 and (tall or crowded):
+                figures += [PlannedFigure(key, parameter) for parameter in self.study.scales]
+            else:
+                figures.append(PlannedFigure(key))
+        return self._drawable(figures)
+
+    @property
+    def overview(self) -> list[PlannedFigure]:
+        """The figures of the whole study that are within the limit."""
+        return self.selected[:MOST_FIGURES]
+
+    @cached_property
+    def station_figures(self) -> list[PlannedFigure]:
+        """The figures of the worst stations, as many as the limit allows."""
+        keys = [key for key in _STATION_FIGURES if key in self.plots][:1]
+        if "profile" in self.plots and len(self.stations) > _MOST_STATIONS_IN_OVERVIEW:
+            keys.append("profile")
+        figures: list[PlannedFigure] = []
+        for station in self.stations:
+            more = self._drawable(PlannedFigure(key, None, station, "compact") for key in keys)
+            if len(figures) + len(more) > MOST_FIGURES:
+                break
+            figures += more
+        return figures
+
+    def _drawable(self, figures: Iterable[PlannedFigure]) -> list[PlannedFigure]:
+        return [figure for figure in figures if self.gallery.can_draw(figure.key, **figure.subject)]
+
+    def file_stem(self, figure: PlannedFigure) -> str:
+        """Name the figure's file, without a suffix. The name is unique and safe on any system."""
+        if figure not in self._file_stems:
+            text = unicodedata.normalize("NFKD", f"{figure.parameter or ''} {figure.station or ''}")
+            words = re.findall("[a-z0-9]+", text.encode("ascii", "ignore").decode().lower())
+            stem = "-".join([figure.key, *words])[:60]
+            while stem in self._file_stems.values():
+                stem += f"-{len(self._file_stems)}"
+            self._file_stems[figure] = stem
+        return self._file_stems[figure]
+
+    def file_content(self, figure: PlannedFigure, format: str) -> bytes:
+        """Draw the figure as a PNG, SVG or PDF file."""
+        return self.gallery.image(figure.key, **figure.subject, size=figure.size, format=format)
+
+    def draw(self, figures: list[PlannedFigure]) -> list[dict[str, Any]]:
+        """Draw the figures into `images`, and give the values that their captions need."""
+        only_parameter = ""
+        if len(self.study.scales) == 1:
+            only_parameter = parameter_name(self.study.samples[0])
+        captions = []
+        for figure in track(figures, str(Message("progress-drawing-figures"))):
+            file = self.file_stem(figure) + ".png"
+            self.images[file] = Image.from_bytes(self.file_content(figure, "png"))
+            captions.append(
+                {
+                    **self.gallery.facts(figure.key, **figure.subject, size=figure.size),
+                    "key": figure.key,
+                    "file": file,
+                    "station": figure.station or "",
+                    "parameter": figure.parameter or only_parameter,
+                }
+            )
+        return captions
+
+
+def _stations_worst_first(study: Study) -> list[str]:
+    """Order the stations by their largest RMSE, as a multiple of the RMSE over all stations."""
+    largest_ratio, rmse = dict.fromkeys(study.stations, 0.0), find("rmse")
     for sample in study.samples:
         for model in sample.models:
             overall = sample.value(rmse, model) or 1.0
             ratios = np.nan_to_num(sample.by_station.score(rmse, model).values / overall)
-            for name, ratio in zip(sample.stations, ratios.tolist(), strict=True):
-                worst[name] = max(worst[name], ratio)
-    return sorted(worst, key=lambda name: -worst[name])
-
-
-class Illustrations:
-    def __init__(self, assessment: Assessment, gallery: "Gallery") -> None:
-        self.study, self.plots = assessment.study, assessment.selection.plots
-        self.gallery = gallery
-        self.images: dict[str, Image] = {}
-        self._names: dict[Request, str] = {}
-
-    @cached_property
-    def stations(self) -> list[str]:
-        """Those that get a section, worst first."""
-        several = has_stations(self.study.samples)
-        return worst_first(self.study)[:MOST_STATION_SECTIONS] if several else []
-
-    @cached_property
-    def wanted(self) -> list[Request]:
-        """The figures of the whole study, before any limit."""
-        together = len(self.study.samples) <= _SHARED_PANELS
-        parameters = list(self.study.scales) if len(self.study.scales) > 1 else []
-        requests = []
-        for key in self.plots:
-            tall = key in _BY_STATION and self.stations
-            apart = parameters and (tall or not together)
-            requests += [Request(key, name) for name in parameters] if apart else [Request(key)]
-        return self._possible(requests)
-
-    @property
-    def overview(self) -> list[Request]:
-        return self.wanted[:MOST_FIGURES]
-
-    @cached_property
-    def of_stations(self) -> list[Request]:
-        """For the worst stations, as many as the limit allows."""
-        # One figure a station, or two where there are casts.
-        keys = [key for key in _AT_A_STATION if key in self.plots][:1]
-        if "profile" in self.plots and len(self.stations) > _FEW_STATIONS:
-            keys.append("profile")
-        requests: list[Request] = []
-        for station in self.stations:
-            own = self._possible(Request(key, None, station, "compact") for key in keys)
-            if len(requests) + len(own) > MOST_FIGURES:
-                break
-            requests += own
-        return requests
-
-    def _possible(self, requests: Iterable[Request]) -> list[Request]:
-        return [each for each in requests if self.gallery.can_draw(each.key, **each.where)]
-
-    def name(self, request: Request) -> str:
-        """A file name, without its suffix, that is safe on any system and is the figure's alone."""
-        if request not in self._names:
-            words = unicodedata.normalize("NFKD", " ".join(filter(None, request[1:3])))
-            slug = re.findall("[a-z0-9]+", words.encode("ascii", "ignore").decode().lower())
-            name = "-".join([request.key, *slug])[:60]
-            while name in self._names.values():
-                name += f"-{len(self._names)}"
-            self._names[request] = name
-        return self._names[request]
-
-    def encoded(self, request: Request, format: str) -> bytes:
-        return self.gallery.image(request.key, **request.where, size=request.size, format=format)
-
-    def drawn(self, requests: list[Request]) -> list[dict[str, Any]]:
-        """Draw the figures, and give what their captions need."""
-        names = {each[0].parameter: name_of(each[0]) for each in by_parameter(self.study.samples)}
-        figures = []
-        for request in track(requests, "Drawing figures"):
-            file = self.name(request) + ".png"
-            self.images[file] = Image.of(self.encoded(request, "png"))
-            facts = self.gallery.facts(request.key, **request.where, size=request.size)
-            lone = next(iter(names.values())) if len(names) == 1 else ""
-            own = {"key": request.key, "file": file, "station": request.station or ""}
-            figures.append(facts | own | {"parameter": request.parameter or lone})
-        return figures
+            for station, ratio in zip(sample.stations, ratios.tolist(), strict=True):
+                largest_ratio[station] = max(largest_ratio[station], ratio)
+    return sorted(largest_ratio, key=lambda station: -largest_ratio[station])

@@ -7,37 +7,25 @@ import numpy as np
 
 from hydroreport.advice import Assessment, falls_short
 from hydroreport.indicators import find
-from hydroreport.report.content.tables import by_parameter, name_of
+from hydroreport.report.content.samples import by_parameter, parameter_name
 from hydroreport.report.content.verdicts import requirement_tallies
 from hydroreport.scoring import Sample, Study
 
+_INDICATORS = ("mae", "rmse", "me", "share_over", "share_under", "mean_observed")
+
 
 def findings(assessment: Assessment) -> dict[str, Any]:
-    verdicts = {(each.parameter, each.period): asdict(each) for each in assessment.comparisons}
-    worst = {(each.parameter, each.period, each.model): each for each in assessment.worst_stations}
-
-    def finding(sample: Sample) -> dict[str, Any]:
-        present = (model for model in sample.models if sample.n(model).any())
-        models = [_accuracy(assessment.study, sample, model) for model in present]
-        models.sort(key=lambda model: (model["incomplete"], model["rmse"]))
-        lowest = worst.get((sample.parameter, sample.period, models[0]["name"]))
-        return {
-            "period": sample.period,
-            "n": len(sample),
-            "verdict": verdicts.get((sample.parameter, sample.period)),
-            "models": models,
-            "worst_stations": lowest.stations if lowest and lowest.stations[1:] else [],
-        }
-
+    """Give the variables of the template `findings`."""
+    monthly = assessment.settings.aggregate == "monthly"
     return {
-        "span": _span(assessment.study, "M" if assessment.settings.aggregate == "monthly" else "D"),
+        "span": _time_span(assessment.study, "M" if monthly else "D"),
         "findings": [
             {
-                "parameter": name_of(samples[0]),
+                "parameter": parameter_name(samples[0]),
                 "unit": samples[0].quantity.unit,
                 "circular": samples[0].quantity.circular,
                 "relative": samples[0].scale.relative,
-                "periods": list(map(finding, samples)),
+                "periods": [_period_finding(assessment, sample) for sample in samples],
             }
             for samples in by_parameter(assessment.study.samples)
         ],
@@ -45,27 +33,52 @@ def findings(assessment: Assessment) -> dict[str, Any]:
     }
 
 
+def _period_finding(assessment: Assessment, sample: Sample) -> dict[str, Any]:
+    present = [model for model in sample.models if sample.n(model).any()]
+    models = [_accuracy(assessment.study, sample, model) for model in present]
+    models.sort(key=lambda model: (model["incomplete"], model["rmse"]))
+    finding = {
+        "period": sample.period,
+        "n": len(sample),
+        "models": models,
+        "verdict": None,
+        "worst_stations": [],
+    }
+    for comparison in assessment.comparisons:
+        if (comparison.parameter, comparison.period) == (sample.parameter, sample.period):
+            finding["verdict"] = asdict(comparison)
+    best_model = (sample.parameter, sample.period, models[0]["name"])
+    for worst in assessment.worst_stations:
+        if (worst.parameter, worst.period, worst.model) == best_model and len(worst.stations) > 1:
+            finding["worst_stations"] = worst.stations
+    return finding
+
+
 def _accuracy(study: Study, sample: Sample, model: str) -> dict[str, Any]:
-    scale = sample.scale
-    tolerance = scale.tolerance if scale.relative else scale.absolute_tolerance
-    keys = {key: key for key in ("mae", "rmse", "me", "share_over", "share_under", "mean_observed")}
-    keys["bound"] = "delta95" if scale.relative else "ae95"
-    if tolerance:
-        keys["within"] = f"within{'' if scale.relative else '_abs'}{tolerance:g}"
-    return {
+    if sample.scale.relative:
+        tolerance, bound, within = sample.scale.tolerance, find("delta95"), "within"
+    else:
+        tolerance, bound, within = sample.scale.absolute_tolerance, find("ae95"), "within_abs"
+    accuracy = {
         "name": model,
         "incomplete": falls_short(study, sample, model),
         "n": int(sample.n(model).sum()),
-        "zeros": int(sample.pooled.left_out(find(keys["bound"]), model)[0]),
+        "zeros": int(sample.pooled.left_out(bound, model)[0]),
         "tolerance": tolerance,
-        **{name: sample.value(find(key), model) for name, key in keys.items()},
+        "bound": sample.value(bound, model),
     }
+    if tolerance:
+        accuracy["within"] = sample.value(find(f"{within}{tolerance:g}"), model)
+    return accuracy | {key: sample.value(find(key), model) for key in _INDICATORS}
 
 
-def _span(study: Study, unit: str) -> list[str]:
-    """The first and last day or month of the pairs, if they have times."""
-    times = [each.time[~np.isnat(each.time)] for each in study.samples if each.time is not None]
-    ends = sorted(end for each in times if len(each) for end in (each.min(), each.max()))
-    return list(
-        dict.fromkeys(str(end.astype(f"datetime64[{unit}]")) for end in ends[:1] + ends[-1:])
-    )
+def _time_span(study: Study, time_unit: str) -> list[str]:
+    """Give the first and last day or month: one if they are the same, none without times."""
+    ends = []
+    for sample in study.samples:
+        if sample.time is not None and not np.isnat(sample.time).all():
+            ends += [np.nanmin(sample.time), np.nanmax(sample.time)]
+    if not ends:
+        return []
+    first, last = (str(end.astype(f"datetime64[{time_unit}]")) for end in (min(ends), max(ends)))
+    return [first] if first == last else [first, last]

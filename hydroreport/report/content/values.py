@@ -1,8 +1,8 @@
 """Indicator values as they are printed: rounded, with intervals, remarks and the best marked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import ceil, isfinite, isnan, log10, nan
+from math import ceil, inf, isnan, log10, nan
 
 import numpy as np
 
@@ -11,21 +11,24 @@ from hydroreport.formatting import significant
 from hydroreport.indicators import Indicator, find
 from hydroreport.scoring import Sample, tables
 
-_DIGITS, _MOST_DIGITS = 3, 9
+_USUAL_DIGITS = 3
+_MOST_DIGITS = 9
 
 
 @dataclass(frozen=True)
 class Remark:
-    """Why a value is `undefined`, has `no interval`, or has pairs `left out`."""
+    """A note on a value, which the macro `remark` puts into words."""
 
-    kind: str
+    kind: str  # undefined, no interval, no mean, left out or fewer stations
     reason: str = ""
-    count: int = 0
-    of: int = 0
+    count: int = 0  # of the pairs or stations that are left out
+    of: int = 0  # how many there are in all
 
 
 @dataclass
-class Cell:
+class PrintedValue:
+    """One cell of a table of indicators."""
+
     value: str
     low: str = ""
     high: str = ""
@@ -35,137 +38,146 @@ class Cell:
 
 
 @dataclass
-class Entry:
-    """One model's indicators in one group."""
+class ModelValues:
+    """One model's indicators in one group. Templates know it as an entry."""
 
     place: list[str]  # the group's labels, such as its station and month
     period: str
     model: str
     n: int
-    cells: list[Cell]
+    cells: list[PrintedValue] = field(default_factory=list)
 
 
 def digits_to_show(value: float, error: float) -> int:
-    """Enough significant figures for an error to be seen: 250.12 is not to read 250."""
-    if not (value and error and isfinite(value / error)):
-        return _DIGITS
-    return min(max(2 + ceil(log10(abs(value / error))), _DIGITS), _MOST_DIGITS)
+    """Count the significant figures that let an error be seen, so 250.12 does not read 250."""
+    ratio = abs(value / error) if error else inf
+    # The ratio is 0 or NaN where the error has overflowed.
+    if not 0 < ratio < inf:
+        return _USUAL_DIGITS
+    return min(max(2 + ceil(log10(ratio)), _USUAL_DIGITS), _MOST_DIGITS)
 
 
-def cell(
+def printed_value(
     indicator: Indicator,
     value: float,
     low: float = nan,
     high: float = nan,
-    digits: int = _DIGITS,
-) -> Cell:
-    def shown(number: float) -> str:
-        return significant(number, digits, ideal=indicator.ideal)
+    digits: int = _USUAL_DIGITS,
+) -> PrintedValue:
+    """Round a value, and its interval if it has one."""
+    numbers = [value] if isnan(value) or isnan(low) else [value, low, high]
+    text, *interval = (significant(number, digits, ideal=indicator.ideal) for number in numbers)
+    if not interval:
+        return PrintedValue(text)
+    return PrintedValue(text, low=interval[0], high=interval[1])
 
-    if isnan(value) or isnan(low):
-        return Cell(shown(value))
-    return Cell(shown(value), shown(low), shown(high))
 
-
-def group_entries(
+def group_values(
     assessment: Assessment,
     sample: Sample,
     indicators: Sequence[Indicator],
-    groups: Iterable[int],
+    groups: list[int],
     *,
     intervals: bool,
-) -> list[Entry]:
-    """An entry for each of these groups and each model."""
-    groups = list(groups)
+) -> list[ModelValues]:
+    """Give each model's values in each of these groups, group by group."""
     places = sample.groups.iloc[groups].astype(str).to_numpy().tolist()
-    counts = np.array([sample.n(model)[groups] for model in sample.models])
-    by_model = [
-        [
-            Entry(place, sample.period, model, int(n), [])
-            for place, n in zip(places, own, strict=True)
+    entries: dict[str, list[ModelValues]] = {}
+    incomplete = {}
+    for model in sample.models:
+        counts = sample.n(model)[groups].tolist()
+        entries[model] = [
+            ModelValues(place, sample.period, model, int(count))
+            for place, count in zip(places, counts, strict=True)
         ]
-        for model, own in zip(sample.models, counts, strict=True)
-    ]
-    for model in sample.models if intervals else ():
-        assessment.bootstrap.intervals(sample, indicators, model)  # together, they share work
-    incomplete = {m: assessment.study.incomplete(sample, m)[groups] for m in sample.models}
+        incomplete[model] = assessment.study.incomplete(sample, model)[groups]
+        if intervals:
+            # Asked for together, the indicators share their resamples.
+            assessment.bootstrap.intervals(sample, indicators, model)
+    by_group = list(zip(*entries.values(), strict=True))
     for indicator in indicators:
-        values = []
-        for model, entries in zip(sample.models, by_model, strict=True):
-            own, made = _column(assessment, sample, indicator, model, groups, intervals)
-            values.append(np.where(incomplete[model], nan, own))  # so that it is never the best
-            for entry, each in zip(entries, made, strict=True):
-                entry.cells.append(each)
-        for position, rivals in enumerate(zip(*by_model, strict=True)):
-            _mark_best(indicator, rivals, [own[position] for own in values])
-    return [entry for rivals in zip(*by_model, strict=True) for entry in rivals]
+        ranked_values = []
+        for model in sample.models:
+            values, cells = _cells(assessment, sample, indicator, model, groups, intervals)
+            # An incomplete run is never marked as the best.
+            ranked_values.append(np.where(incomplete[model], nan, values))
+            for entry, cell in zip(entries[model], cells, strict=True):
+                entry.cells.append(cell)
+        for position, group_entries in enumerate(by_group):
+            _mark_best(indicator, group_entries, [values[position] for values in ranked_values])
+    return [entry for group_entries in by_group for entry in group_entries]
 
 
-def _column(
+def _cells(
     assessment: Assessment,
     sample: Sample,
     indicator: Indicator,
     model: str,
     groups: list[int],
     intervals: bool,
-) -> tuple[list[float], list[Cell]]:
+) -> tuple[list[float], list[PrintedValue]]:
+    """Give one indicator of one model in each group, as a number and as it is printed."""
     values, reasons = assessment.selection.score(sample, indicator, model)
-    skipped, n = sample.left_out(indicator, model), sample.n(model)
+    left_out, counts = sample.left_out(indicator, model), sample.n(model)
     interval = assessment.bootstrap.interval(sample, indicator, model) if intervals else None
     # A mean is read against the other mean, so it needs as many figures as the errors do.
     is_mean = indicator.key in ("mean_observed", "mean_predicted")
-    errors = sample.score(find("rmse"), model).values if is_mean else np.zeros(len(n))
-    made = []
+    errors = sample.score(find("rmse"), model).values if is_mean else np.zeros(len(counts))
+    cells = []
     for group in groups:
         value = float(values[group])
         low, high = (interval.low[group], interval.high[group]) if interval else (nan, nan)
-        each = cell(indicator, value, low, high, digits_to_show(value, float(errors[group])))
+        digits = digits_to_show(value, float(errors[group]))
+        cell = printed_value(indicator, value, low, high, digits)
         if reasons[group]:
-            each.remarks.append(Remark("undefined", reasons[group]))
+            cell.remarks.append(Remark("undefined", str(reasons[group])))
         else:
-            if skipped[group]:
-                each.remarks.append(Remark("left out", "", int(skipped[group]), int(n[group])))
+            if left_out[group]:
+                remark = Remark("left out", count=int(left_out[group]), of=int(counts[group]))
+                cell.remarks.append(remark)
             if interval and interval.reasons[group]:
-                each.remarks.append(Remark("no interval", interval.reasons[group]))
-        made.append(each)
-    return values[groups].tolist(), made
+                cell.remarks.append(Remark("no interval", str(interval.reasons[group])))
+        cells.append(cell)
+    return values[groups].tolist(), cells
 
 
-def _mark_best(indicator: Indicator, rivals: Sequence[Entry], values: Sequence[float]) -> None:
-    """Mark the latest cells nearest the ideal, if the models have the same pairs and differ."""
-    scored = [pair for pair in zip(values, rivals, strict=True) if not isnan(pair[0])]
+def _mark_best(
+    indicator: Indicator, entries: Sequence[ModelValues], values: Sequence[float]
+) -> None:
+    """Mark the newest cell that is nearest the ideal, if the models have the same pairs."""
+    scored = [pair for pair in zip(values, entries, strict=True) if not isnan(pair[0])]
     ideal = indicator.ideal
     if ideal is None or len({entry.n for _, entry in scored}) != 1:
         return
     _, winner = min(scored, key=lambda pair: abs(pair[0] - ideal))
+    # Values that print alike are equally good. If all do, none is marked.
     best = [entry for _, entry in scored if entry.cells[-1].value == winner.cells[-1].value]
-    for entry in best if len(best) < len(scored) else ():
-        entry.cells[-1].best = True
+    if len(best) < len(scored):
+        for entry in best:
+            entry.cells[-1].best = True
 
 
-def mean_entries(
+def station_mean_values(
     assessment: Assessment, sample: Sample, indicators: Sequence[Indicator]
-) -> list[Entry]:
-    """Each model's weighted means of the stations' own values. `n` counts the stations."""
+) -> list[ModelValues]:
+    """Give each model's weighted means of the stations' values. Here `n` counts the stations."""
     selection, stations = assessment.selection, sample.by_station
     weights = tables.station_weights(sample, assessment.settings.weights)
-    entries = [
-        Entry([], sample.period, model, int(np.count_nonzero(stations.n(model) * weights)), [])
-        for model in sample.models
-    ]
+    counted = {model: stations.n(model) * weights > 0 for model in sample.models}
+    entries = [ModelValues([], sample.period, m, int(counted[m].sum())) for m in sample.models]
     incomplete = [assessment.study.incomplete(sample, model).any() for model in sample.models]
     for indicator in indicators:
-        means = [
-            tables.station_mean(sample, selection, indicator, model, weights)
-            for model in sample.models
-        ]
-        for entry, mean in zip(entries, means, strict=True):
-            own = selection.score(stations, indicator, entry.model)
-            lacking = np.isnan(own.values) & (stations.n(entry.model) * weights > 0)
-            entry.cells.append(made := cell(indicator, mean))
+        means = []
+        for entry in entries:
+            mean = tables.station_mean(sample, selection, indicator, entry.model, weights)
+            values, reasons = selection.score(stations, indicator, entry.model)
+            undefined = int((np.isnan(values) & counted[entry.model]).sum())
+            cell = printed_value(indicator, mean)
             if isnan(mean):
-                made.remarks.append(Remark("no mean", next(filter(None, own.reasons), "")))
-            elif lacking.any():
-                made.remarks.append(Remark("fewer stations", "", int(lacking.sum()), entry.n))
+                cell.remarks.append(Remark("no mean", str(next(filter(None, reasons), ""))))
+            elif undefined:
+                cell.remarks.append(Remark("fewer stations", count=undefined, of=entry.n))
+            entry.cells.append(cell)
+            means.append(mean)
         _mark_best(indicator, entries, np.where(incomplete, nan, means).tolist())
     return entries

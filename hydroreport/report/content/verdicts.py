@@ -1,4 +1,4 @@
-"""Requirements and ratings with the models side by side: each case, or counts of many."""
+"""Requirements and ratings with the models side by side: every case, or counts if many."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
@@ -10,18 +10,57 @@ import pandas as pd
 from hydroreport.advice import SCHEMES, Assessment, judged_quantities
 from hydroreport.formatting import with_unit
 from hydroreport.indicators import find
-from hydroreport.report.content.values import cell
+from hydroreport.report.content.values import printed_value
 
 # Past this many rows a table gives counts, and lists only what is not met.
-_FEW_ROWS = 24
-_FAILED = ("not met", "undefined")
+_MOST_FULL_ROWS = 24
 _SIGNS = {"<=": "≤", ">=": "≥"}
 
-# A row of an assessment's table, with its `subject` and `outcome` under those names.
+# A row of the table of requirements or ratings, with the keys `subject` and `outcome` added.
 Case = dict[str, Any]
 
 
-def _labels(table: pd.DataFrame) -> list[str]:
+def requirements(assessment: Assessment, most_rows: int = 0) -> dict[str, Any]:
+    """Give the variables of the template `requirements`."""
+    study, labels = assessment.study, _label_columns(assessment.requirements)
+    return _verdict_tables(assessment, labels, _requirement_cases(assessment), most_rows) | {
+        "incomplete": list(dict.fromkeys(shortfall.model for shortfall in study.shortfalls)),
+        "own_pairs": study.select_unshared is not None,
+    }
+
+
+def ratings(assessment: Assessment) -> dict[str, Any]:
+    """Give the variables of the template `ratings`."""
+    schemes = []
+    for key in assessment.schemes:
+        table, label = assessment.ratings, assessment.selection.label
+        cases = [
+            case | {"subject": label(find(case["indicator"])), "outcome": case["rating"]}
+            for case in table[table["scheme"] == key].to_dict("records")
+        ]
+        about = {name: str(getattr(SCHEMES[key], name)) for name in ("name", "scope", "source")}
+        schemes.append(about | _verdict_tables(assessment, _label_columns(table), cases))
+    return {"schemes": schemes}
+
+
+def requirement_tallies(assessment: Assessment) -> list[dict[str, Any]]:
+    """Count how often each model meets each requirement, parameter by parameter."""
+    return _tallies(assessment, _requirement_cases(assessment))
+
+
+def station_tallies(assessment: Assessment) -> dict[str, list[dict[str, Any]]]:
+    """Count how often each model meets each requirement, station by station."""
+    study = assessment.study
+    # A table renames a label column whose name is taken, but keeps the order.
+    column_names = dict(zip(study.by, _label_columns(assessment.requirements), strict=True))
+    columns = [column_names[name] for name in study.samples[0].station_columns]
+    by_station = defaultdict(list)
+    for case in _requirement_cases(assessment):
+        by_station[" · ".join(str(case[column]) for column in columns)].append(case)
+    return {station: _tallies(assessment, cases) for station, cases in by_station.items()}
+
+
+def _label_columns(table: pd.DataFrame) -> list[str]:
     return list(table.columns[: table.columns.get_loc("model")])
 
 
@@ -30,115 +69,90 @@ def _parameter(assessment: Assessment, case: Case) -> str:
     return str(case.get(study.parameter_column or "", study.samples[0].parameter))
 
 
-def _gathered(
-    cases: Iterable[Case], labels: list[str], summary: Callable[[list[Case]], Any]
-) -> list[dict[str, Any]]:
-    """A row for each place and subject, with the summary of each model's cases."""
-    found: dict[tuple[str, ...], dict[str, list[Case]]] = {}
+def _requirement_cases(assessment: Assessment) -> list[Case]:
+    """Give each requirement as a reader would write it: `delta95<=5` becomes δ95 ≤ 5%."""
+    if not assessment.rules:
+        return []
+    subjects, quantities = {}, judged_quantities(assessment.study)
+    for rule in assessment.rules:
+        label = assessment.selection.label(rule.indicator)
+        if rule.absolute:
+            label = f"|{label}|"
+        unit = rule.indicator.unit_for(quantities[rule.parameter].unit)
+        limit = with_unit(f"{rule.limit:g}".replace("-", "−"), unit)
+        sign = _SIGNS.get(rule.relation, rule.relation)
+        subjects[rule.text, rule.parameter] = f"{label} {sign} {limit}"
+    cases: list[Case] = assessment.requirements.to_dict("records")
     for case in cases:
-        key = (case["subject"], *(str(case[name]) for name in labels))
-        found.setdefault(key, {}).setdefault(case["model"], []).append(case)
-    return [
-        {"subject": subject, "place": place, "models": {m: summary(c) for m, c in own.items()}}
-        for (subject, *place), own in found.items()
-    ]
+        case["subject"] = subjects[case["requirement"], _parameter(assessment, case)]
+        case["outcome"] = case["verdict"]
+    return cases
 
 
-def _counts(cases: list[Case]) -> list[tuple[str, int]]:
+def _models_across(
+    cases: Iterable[Case], labels: list[str], summarise: Callable[[list[Case]], Any]
+) -> list[dict[str, Any]]:
+    """Make a row for each subject and place, with a summary of each model's cases."""
+    groups: dict[tuple[str, ...], dict[str, list[Case]]] = {}
+    for case in cases:
+        key = (case["subject"], *(str(case[label]) for label in labels))
+        groups.setdefault(key, {}).setdefault(case["model"], []).append(case)
+    rows = []
+    for (subject, *place), by_model in groups.items():
+        summaries = {model: summarise(model_cases) for model, model_cases in by_model.items()}
+        rows.append({"subject": subject, "place": place, "models": summaries})
+    return rows
+
+
+def _count_outcomes(cases: list[Case]) -> list[tuple[str, int]]:
     return Counter(case["outcome"] for case in cases).most_common()
 
 
-def _tables(
+def _tallies(assessment: Assessment, cases: list[Case]) -> list[dict[str, Any]]:
+    study, labels = assessment.study, []
+    if study.parameter_column and len(judged_quantities(study)) > 1:
+        labels = [study.parameter_column]
+    return _models_across(cases, labels, _count_outcomes)
+
+
+def _models_with(row: dict[str, Any], *outcomes: str) -> int:
+    return sum(verdict["outcome"] in outcomes for verdict in row["models"].values())
+
+
+def _verdict_tables(
     assessment: Assessment, labels: list[str], cases: list[Case], most_rows: int = 0
 ) -> dict[str, Any]:
+    """Give every case in `rows`. If there are many, give `tallies` and only the failures."""
     study = assessment.study
     quantities = judged_quantities(study)
 
-    def value(own: list[Case]) -> dict[str, Any]:
-        case, indicator = own[0], find(own[0]["indicator"])
+    def verdict(model_cases: list[Case]) -> dict[str, Any]:
+        case = model_cases[0]
+        indicator = find(case["indicator"])
+        low, high = case.get("low", nan), case.get("high", nan)
         return {
             "outcome": case["outcome"],
             "unit": indicator.unit_for(quantities[_parameter(assessment, case)].unit),
-            "cell": cell(indicator, case["value"], case.get("low", nan), case.get("high", nan)),
+            "cell": printed_value(indicator, case["value"], low, high),
         }
 
-    labels = [name for name in labels if name != study.parameter_column or len(quantities) > 1]
-    broad = [name for name in labels if name in (study.parameter_column, study.period_column)]
-    rows = _gathered(cases, labels, value)
-    many = len(rows) > _FEW_ROWS and broad != labels
-    if many:
-        rows = [r for r in rows if any(each["outcome"] != "met" for each in r["models"].values())]
-        rows.sort(key=lambda r: -sum(each["outcome"] in _FAILED for each in r["models"].values()))
-    most_rows = most_rows or (_FEW_ROWS if many else len(rows))
+    if len(quantities) < 2:
+        labels = [label for label in labels if label != study.parameter_column]
+    tally_labels = [
+        name for name in labels if name in (study.parameter_column, study.period_column)
+    ]
+    rows, tallies = _models_across(cases, labels, verdict), []
+    if len(rows) > _MOST_FULL_ROWS and tally_labels != labels:
+        tallies = _models_across(cases, tally_labels, _count_outcomes)
+        rows = [row for row in rows if _models_with(row, "met") < len(row["models"])]
+        rows.sort(key=lambda row: -_models_with(row, "not met", "undefined"))
+        most_rows = most_rows or _MOST_FULL_ROWS
+    shown = rows[:most_rows] if most_rows else rows
     return {
-        "tallies": _gathered(cases, broad, _counts) if many else [],
-        "tally_labels": broad,
-        "rows": rows[:most_rows],
+        "tallies": tallies,
+        "tally_labels": tally_labels,
+        "rows": shown,
         "labels": labels,
         "has_intervals": any(not isnan(case.get("low", nan)) for case in cases),
-        "rows_left": len(rows[most_rows:]),
+        "rows_left": len(rows) - len(shown),
     }
-
-
-def _requirement_cases(assessment: Assessment) -> list[Case]:
-    """Each requirement is spelled as a reader would write it: `delta95<=5` is δ95 ≤ 5%."""
-    spelled, quantities = {}, judged_quantities(assessment.study)
-    for rule in assessment.rules:
-        label = assessment.selection.label(rule.indicator)
-        unit = rule.indicator.unit_for(quantities[rule.parameter].unit)
-        limit = with_unit(f"{rule.limit:g}".replace("-", "−"), unit)
-        subject = f"|{label}|" if rule.absolute else label
-        spelled[rule.text, rule.parameter] = (
-            f"{subject} {_SIGNS.get(rule.relation, rule.relation)} {limit}"
-        )
-    return [
-        case
-        | {"subject": spelled[case["requirement"], _parameter(assessment, case)]}
-        | {"outcome": case["verdict"]}
-        for case in (assessment.requirements.to_dict("records") if spelled else [])
-    ]
-
-
-def _tallies(assessment: Assessment, cases: list[Case]) -> list[dict[str, Any]]:
-    study = assessment.study
-    several = len(judged_quantities(study)) > 1
-    labels = [study.parameter_column] if study.parameter_column and several else []
-    return _gathered(cases, labels, _counts)
-
-
-def requirement_tallies(assessment: Assessment) -> list[dict[str, Any]]:
-    """For each requirement and parameter, how often each model meets it."""
-    return _tallies(assessment, _requirement_cases(assessment))
-
-
-def station_tallies(assessment: Assessment) -> dict[str, list[dict[str, Any]]]:
-    """The same for each station."""
-    study, found = assessment.study, defaultdict(list)
-    # A table renames a label column whose name is taken, but keeps the order.
-    names = dict(zip(study.by, _labels(assessment.requirements), strict=True))
-    columns = [names[name] for name in study.samples[0].station_columns]
-    for case in _requirement_cases(assessment):
-        found[" · ".join(str(case[name]) for name in columns)].append(case)
-    return {station: _tallies(assessment, cases) for station, cases in found.items()}
-
-
-def requirements(assessment: Assessment, most_rows: int = 0) -> dict[str, Any]:
-    cases = _requirement_cases(assessment)
-    study = assessment.study
-    return _tables(assessment, _labels(assessment.requirements), cases, most_rows) | {
-        "incomplete": list(dict.fromkeys(shortfall.model for shortfall in study.shortfalls)),
-        "own_pairs": study.select_unshared is not None,
-    }
-
-
-def ratings(assessment: Assessment) -> dict[str, Any]:
-    def scheme(key: str) -> dict[str, Any]:
-        table, label = assessment.ratings, assessment.selection.label
-        cases = [
-            case | {"subject": label(find(case["indicator"])), "outcome": case["rating"]}
-            for case in table[table["scheme"] == key].to_dict("records")
-        ]
-        about = {name: getattr(SCHEMES[key], name) for name in ("name", "scope", "source")}
-        return about | _tables(assessment, _labels(table), cases)
-
-    return {"schemes": list(map(scheme, assessment.schemes))}

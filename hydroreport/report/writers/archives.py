@@ -6,6 +6,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:
+    """Pack the files, with fixed dates and permissions."""
     buffer = BytesIO()
     with ZipFile(buffer, "w") as archive:
         for name, content in files.items():

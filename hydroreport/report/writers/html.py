@@ -7,20 +7,22 @@ from html import escape
 from markupsafe import Markup
 
 from hydroreport.report.images import Image
-from hydroreport.report.markup import Node, is_number, role, words
+from hydroreport.report.markup import Node, is_number, plain_text, role
 from hydroreport.report.writers.maths import mathml_text
 
 _PIXELS_PER_INCH = 96
 # A table of at most this many rows is kept on one page.
-_SHORT = 8
+_MOST_UNBROKEN_ROWS = 8
 
 
 class HtmlWriter:
+    """Writes blocks as HTML, with the images embedded in it."""
+
     def __init__(self, images: Mapping[str, Image] | None = None) -> None:
         self.images = images or {}
 
     def write(self, blocks: Iterable[Node]) -> Markup:
-        """The blocks as HTML, with each figure and its caption in one element."""
+        """Write the blocks as HTML, with each figure and its caption in one element."""
         parts: list[str] = []
         for block in blocks:
             if role(block) == "figure-caption":
@@ -54,8 +56,9 @@ class HtmlWriter:
             case "image":
                 return self._image(node)
             case "table":
-                short = " short" if len(node.children[-1].children) <= _SHORT else ""
-                return f'<div class="table{short}"><table>{self._inner(node)}</table></div>'
+                row_count = len(node.children[-1].children)
+                classes = "table short" if row_count <= _MOST_UNBROKEN_ROWS else "table"
+                return f'<div class="{classes}"><table>{self._inner(node)}</table></div>'
             case "paragraph" if role(node) == "figure":
                 shown = self.images[str(node.children[0].children[0].attrs["src"])]
                 return f'<figure class="{shown.shape}">{self._inner(node)}</figure>'
@@ -66,12 +69,14 @@ class HtmlWriter:
 
     def _cell(self, cell: Node) -> str:
         """What follows a line break, such as an interval or a unit, is set smaller."""
-        first, _, rest = self._inner(cell).partition("<br>")
+        text, _, small_print = self._inner(cell).partition("<br>")
+        if small_print:
+            text += f" <small>{small_print}</small>"
         kind = ' class="number"' if is_number(cell) else ""
-        return f"<{cell.tag}{kind}>{first}{rest and f' <small>{rest}</small>'}</{cell.tag}>"
+        return f"<{cell.tag}{kind}>{text}</{cell.tag}>"
 
     def _image(self, node: Node) -> str:
         image = self.images[str(node.attrs["src"])]
         width, height = (round(side * _PIXELS_PER_INCH) for side in image.inches)
         source = f"data:{image.media_type};base64,{b64encode(image.content).decode()}"
-        return f'<img alt="{escape(words(node))}" width="{width}" height="{height}" src="{source}">'
+        return f'<img alt="{escape(plain_text(node))}" width="{width}" height="{height}" src="{source}">'

@@ -4,12 +4,8 @@ import re
 
 from markupsafe import Markup
 
-from hydroreport.report.composition import Composition
-from hydroreport.report.markup import words
-from hydroreport.report.writers.html import HtmlWriter
-
-# This frame is no template, so that no override can come before the policy, or before the layer:
-# the first layer's important rules outrank all others, and keep the flags in sight.
+# This frame is not a template, so nothing of the user's can come before the security policy or
+# the CSS layer. The first layer's important rules outrank all others, and keep the flags visible.
 _FRAME = Markup("""<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -33,20 +29,11 @@ font-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">
 </html>
 """)
 # What the policy does not stop: redirects, and links that open connections ahead of time.
-_UNPOLICED = re.compile(r"<(?=meta|link|script|i?frame|object|embed)", re.IGNORECASE)
+_NOT_STOPPED_BY_POLICY = re.compile(r"<(?=meta|link|script|i?frame|object|embed)", re.IGNORECASE)
 
 
-def title_of(composition: Composition) -> str:
-    first = next((words(block) for block in composition.title if block.tag == "h1"), "")
-    return first or composition.draft.variables["title"]
-
-
-def html_page(composition: Composition) -> str:
-    draft = composition.draft
-    body = HtmlWriter(draft.images).write(composition.blocks)
-    headings = [each._asdict() for each in composition.headings if each.level in (2, 3)]
-    content = {"body": body, "headings": headings, "title": title_of(composition)}
-    page = draft.templates.render("page.html.j2", draft.variables | content)
+def html_page(title: str, page: str, body: str) -> str:
+    """Frame the page that a template made. If it dropped the report's `body`, that is put back."""
     if body not in page:
         page = f"{body}\n{page}"
-    return str(_FRAME.format(title=content["title"], page=Markup(_UNPOLICED.sub("&lt;", page))))
+    return str(_FRAME.format(title=title, page=Markup(_NOT_STOPPED_BY_POLICY.sub("&lt;", page))))

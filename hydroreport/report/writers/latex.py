@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from hydroreport.report.markup import Node, cells, is_number, role, words
+from hydroreport.report.markup import Node, is_number, plain_text, role, table_rows
 
 _PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage[T1]{fontenc}
@@ -22,7 +22,7 @@ _MATHS |= {"·": r"\cdot", "Σ": r"\Sigma", "Δ": r"\Delta", "√": r"\surd", "�
 _MATHS |= {
     letter: f"\\{name}" for letter, name in zip("αβγδεθλμρστφω", _GREEK.split(), strict=True)
 }
-_SPELLINGS = str.maketrans(
+_ESCAPES = str.maketrans(
     {letter: f"\\{letter}" for letter in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}"}
@@ -36,12 +36,12 @@ _LONG_LABEL = 26
 _RAISED = re.compile("[⁻⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ]+")
 
 
-def _spelled(text: str) -> str:
+def _escape(text: str) -> str:
     def shifted(command: str, match: re.Match[str]) -> str:
-        plain = unicodedata.normalize("NFKC", match[0]).translate(_SPELLINGS)
+        plain = unicodedata.normalize("NFKC", match[0]).translate(_ESCAPES)
         return f"\\{command}{{{plain}}}"
 
-    text = _RAISED.sub(partial(shifted, "textsuperscript"), text.translate(_SPELLINGS))
+    text = _RAISED.sub(partial(shifted, "textsuperscript"), text.translate(_ESCAPES))
     return _LOWERED.sub(partial(shifted, "textsubscript"), text).replace("--", "-{}-")
 
 
@@ -49,30 +49,32 @@ def _inline(node: Node) -> str:
     if node.type == "hardbreak":
         return r"\\"
     if not node.children:
-        return _spelled(words(node))
+        return _escape(plain_text(node))
     inner = "".join(map(_inline, node.children))
     command = {"strong": "textbf", "em": "emph"}.get(node.type)
     return f"\\{command}{{{inner}}}" if command else inner
 
 
 def _cell(cell: Node) -> str:
-    first, _, rest = _inline(cell).partition(r"\\")
+    text, _, small_print = _inline(cell).partition(r"\\")
+    if not small_print:
+        return text
     side = "r" if is_number(cell) else "l"
-    stack = (
-        rf"\begin{{tabular}}[t]{{@{{}}{side}@{{}}}}{first}\\{{\scriptsize {rest}}}\end{{tabular}}"
-    )
-    return stack if rest else first
+    lines = rf"{text}\\{{\scriptsize {small_print}}}"
+    return rf"\begin{{tabular}}[t]{{@{{}}{side}@{{}}}}{lines}\end{{tabular}}"
 
 
 def _alignment(column: Sequence[Node]) -> str:
     if is_number(column[0]):
         return "r"
-    long = any(len(words(cell)) > _LONG_LABEL and r"\\" not in _inline(cell) for cell in column)
+    long = any(
+        len(plain_text(cell)) > _LONG_LABEL and r"\\" not in _inline(cell) for cell in column
+    )
     return r">{\raggedright\arraybackslash}p{3.2cm}" if long else "l"
 
 
 def _table(table: Node, caption: str) -> str:
-    rows = cells(table)
+    rows = table_rows(table)
     head, *body = (" & ".join(map(_cell, row)) + r" \\" for row in rows)
     sides = "".join(map(_alignment, zip(*rows, strict=True)))
     top = [r"\toprule", head, r"\midrule"]
@@ -90,7 +92,8 @@ def _blocks(blocks: Iterable[Node]) -> list[str]:
         elif block.type == "table":
             parts.append(_table(block, caption))
         elif block.type == "heading":
-            parts.append(f"\\{'sub' * (block.tag > 'h2')}section*{{{_inline(block)}}}")
+            command = "subsection" if block.tag > "h2" else "section"
+            parts.append(f"\\{command}*{{{_inline(block)}}}")
         elif role(block) == "table-note":
             parts.append(f"{{\\footnotesize {_inline(block)}\\par}}")
         elif block.type == "paragraph":
@@ -103,5 +106,5 @@ def _blocks(blocks: Iterable[Node]) -> list[str]:
 
 
 def latex_document(blocks: Iterable[Node]) -> str:
-    """A document that compiles as it is, and whose tables can be copied into another."""
+    """Write a document that compiles as it is, and whose tables can be copied into another."""
     return "\n\n".join([_PREAMBLE, *_blocks(blocks), r"\end{document}"]) + "\n"

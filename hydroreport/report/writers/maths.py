@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from hydroreport.report.markup import printable
 
 # LaTeX can also ask for links, classes and styles.
-_HARMLESS = re.compile(
+_HARMLESS_ATTRIBUTES = re.compile(
     "accent|columnalign|displaystyle|fence|form|linethickness|mathvariant|stretchy|width"
 )
 BARS = ("¯", "―", "‾")
@@ -16,7 +16,7 @@ BARS = ("¯", "―", "‾")
 
 @lru_cache(maxsize=512)
 def mathml(latex: str) -> Element:
-    """The formula as MathML. LaTeX that cannot be converted is shown as typed."""
+    """Convert a formula to MathML. LaTeX that cannot be converted is shown as typed."""
     from latex2mathml.converter import convert_to_element
 
     try:
@@ -25,7 +25,9 @@ def mathml(latex: str) -> Element:
         root = Element("math")
         SubElement(root, "mtext").text = html.escape(latex)
     for element in root.iter():
-        element.attrib = {key: value for key, value in element.items() if _HARMLESS.fullmatch(key)}
+        element.attrib = {
+            key: value for key, value in element.items() if _HARMLESS_ATTRIBUTES.fullmatch(key)
+        }
         element.text = element.text and printable(html.unescape(element.text))
         if element.tag == "mo" and element.text in ("(", ")", "|") and not element.get("fence"):
             element.set("stretchy", "false")
@@ -49,7 +51,7 @@ def _lift_powers(row: Element) -> None:
         elif opened and child.text == ")":
             opened.pop()
         elif opened and child.tag == "msup" and child[0].text == ")":
-            start, end = (list(row).index(each) for each in (opened.pop(), child))
+            start, end = list(row).index(opened.pop()), list(row).index(child)
             group = Element("mrow")
             group.extend([*row[start:end], child[0]])
             child[0] = group
@@ -64,13 +66,14 @@ def _join_names(row: Element) -> None:
 
 
 def mathml_text(latex: str, *, block: bool) -> str:
+    """Write a formula as a MathML element for a web page."""
     root = Element("math", {"display": "block"} if block else {})
     root.extend(mathml(latex))
     return tostring(root, encoding="unicode")
 
 
 def linear(latex: str) -> str:
-    """The formula on one line.
+    """Write a formula on one line.
 
     >>> linear(r"\\frac{1}{n}\\sum e_i^2")
     '(1/n) ∑ e_i²'
@@ -86,7 +89,8 @@ def _line(element: Element) -> str:
         case "msqrt", _:
             return f"√({''.join(parts)})"
         case "msub" | "munder", [base, below]:
-            return f"{base}_{_grouped(below)}" + (" " if base == "∑" else "")
+            lowered = f"{base}_{_grouped(below)}"
+            return f"{lowered} " if base == "∑" else lowered
         case "mover", [base, above] if above in BARS:
             return f"mean({base})"
         case "msup" | "mover", [base, above]:
@@ -98,9 +102,9 @@ def _line(element: Element) -> str:
         case "mrow", [factor, mean] if mean.startswith("mean("):
             return f"{factor} {mean}"
     text = element.text or ""
-    if text in ("+", "−", "=", "<", ">", "≤", "≥", "·", "⋅", ":"):
+    if text in ("+", "−", "=", "<", ">", "≤", "≥", "·", "⋅", ":", "∑", "ln", "max"):
         return f" {text} "
-    return f" {text} " if text in ("∑", "ln", "max") else text + "".join(map(_line, element))
+    return text + "".join(map(_line, element))
 
 
 def _grouped(text: str) -> str:

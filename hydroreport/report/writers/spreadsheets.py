@@ -9,32 +9,34 @@ from typing import Any
 import pandas as pd
 
 from hydroreport.errors import InputError
+from hydroreport.messages import Message
 
 _EXCEL_ROWS = 1_048_575
 _FORMULA = re.compile(r"(?![-+]\d+(\.\d+)?\Z)(\s*[-+=@]|[\t\r])")
 
 
-def _defused(value: Any) -> Any:
+def _as_inert_text(value: Any) -> Any:
     """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
     return "'" + value if isinstance(value, str) and _FORMULA.match(value) else value
 
 
 def table_csv(frame: pd.DataFrame) -> str:
-    """The table as CSV. An undefined value is an empty cell."""
-    safe = frame.rename(columns=_defused)
+    """Write the table as CSV. An undefined value is an empty cell."""
+    safe = frame.rename(columns=_as_inert_text)
     for position, kind in enumerate(frame.dtypes):
         if kind.kind not in "biufM":
-            safe.isetitem(position, frame.iloc[:, position].astype(object).map(_defused))
+            safe.isetitem(position, frame.iloc[:, position].astype(object).map(_as_inert_text))
     return safe.to_csv(index=False, lineterminator="\n")
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
-    """Excel takes a CSV for UTF-8 only if it starts with a byte-order mark."""
+    """Write a CSV file. Excel reads it as UTF-8 only if it starts with a byte-order mark."""
     text = table_csv(frame)
     return text.encode("ascii" if text.isascii() else "utf-8-sig", "replace")
 
 
 def workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
+    """Write an Excel workbook with a sheet for each table. Text never becomes a formula."""
     import xlsxwriter
 
     buffer = BytesIO()
@@ -45,11 +47,11 @@ def workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
         wrapped = book.add_format({"text_wrap": True, "valign": "top"})
         for name, frame in sheets.items():
             if len(frame) > _EXCEL_ROWS:
-                raise InputError(f"{len(frame):,} rows are too many for Excel. Write a .csv file.")
+                raise InputError(Message("report-too-long-for-excel", rows=len(frame)))
             sheet = book.add_worksheet(name.replace("-", " ").capitalize())
             sheet.freeze_panes(1, 0)
             for column, (heading, values) in enumerate(frame.items()):
-                texts = [heading, *(each for each in values if isinstance(each, str))]
+                texts = [heading, *(value for value in values if isinstance(value, str))]
                 width = max(12, *(len(str(text)) + 2 for text in texts))
                 sheet.set_column(column, column, min(width, 60), wrapped if width > 60 else None)
                 sheet.write_string(0, column, str(heading), head)

@@ -13,7 +13,16 @@ from docx.shared import Inches, Pt
 from docx.text.paragraph import Paragraph
 
 from hydroreport.report.images import TEXT_INCHES, Image
-from hydroreport.report.markup import Node, cells, descendants, is_number, printable, role, words
+from hydroreport.report.markup import (
+    Node,
+    cell_parts,
+    descendants,
+    is_number,
+    plain_text,
+    printable,
+    role,
+    table_rows,
+)
 from hydroreport.report.writers.archives import zipped
 from hydroreport.report.writers.word_maths import equation
 from hydroreport.report.writers.word_styles import (
@@ -34,11 +43,14 @@ _ROLE_STYLES = {
 }
 _HEADING_STYLES = {"h1": "Title", "h2": "Heading 1", "h3": "Heading 2"}
 # A table of at most this many rows is kept on one page.
-_SHORT = 10
-_MOST_ENTRIES = 40
+_MOST_UNBROKEN_ROWS = 10
+_MOST_CONTENTS_ENTRIES = 40
+_PAGE_LETTERS = 105  # about how many fit across a table
 
 
 class WordWriter:
+    """Writes blocks as a Word document with named styles, so that its look is easy to change."""
+
     def __init__(self, title: str, authors: str, images: Mapping[str, Image]) -> None:
         self.document = blank_document(printable(title), printable(authors))
         self.images = images
@@ -48,6 +60,7 @@ class WordWriter:
         self._bookmarks: dict[str, int] = {}
 
     def write(self, blocks: Sequence[Node]) -> bytes:
+        """Give the bytes of the .docx file."""
         anchors = (str(block.attrs["id"]) for block in blocks if "id" in block.attrs)
         self._bookmarks = {anchor: number for number, anchor in enumerate(anchors, 1)}
         for block in blocks:
@@ -58,14 +71,14 @@ class WordWriter:
             return zipped({name: archive.read(name) for name in archive.namelist()})
 
     def _paragraph(self, style: str, parent: Any = None) -> Paragraph:
-        made = element("p")
-        made.append(element("pPr"))
-        made[0].append(element("pStyle", val=self._style_ids[style]))
+        xml = element("p")
+        xml.append(element("pPr"))
+        xml[0].append(element("pStyle", val=self._style_ids[style]))
         if parent is None:
-            self._end.addprevious(made)
+            self._end.addprevious(xml)
         else:
-            parent.append(made)
-        return Paragraph(made, self.document)
+            parent.append(xml)
+        return Paragraph(xml, self.document)
 
     def _block(self, block: Node, style: str = "Normal", depth: int = 0) -> None:
         match block.type:
@@ -102,12 +115,12 @@ class WordWriter:
         elif style == "Caption":
             paragraph.paragraph_format.keep_with_next = role(block) == "table-caption"
             # A field, so that Word can list and cross-refer to the tables and figures.
-            if label := re.fullmatch(r"(\w+) (\d+)(\W*)", words(parts[0])):
+            if label := re.fullmatch(r"(\w+) (\d+)(\W*)", plain_text(parts[0])):
                 paragraph.add_run(f"{label[1]} ").bold = True
                 add_field(paragraph, f"SEQ {label[1]} \\* ARABIC", label[2]).bold = True
                 paragraph.add_run(label[3]).bold = True
                 parts = parts[1:]
-        elif words(block).endswith(":"):
+        elif plain_text(block).endswith(":"):
             paragraph.paragraph_format.keep_with_next = True
         for part in parts:
             self._inline(part, paragraph)
@@ -121,15 +134,15 @@ class WordWriter:
         self._gap()
 
     def _gap(self) -> None:
-        """Word runs two boxes, or two tables, into one unless a paragraph parts them."""
+        """Word runs two boxes, or two tables, into one unless a paragraph lies between."""
         layout = self._paragraph("Normal").paragraph_format
         layout.space_after, layout.line_spacing = Pt(0), Pt(6)
 
     def _list(self, block: Node, depth: int) -> None:
-        level = " 2" if depth else ""
+        level = " 2" if depth else ""  # Word names the styles of inner lists so
         ordered = block.type == "ordered_list"
         style = f"List {'Number' if ordered else 'Bullet'}{level}"
-        restart = self._restart(style, int(block.attrs.get("start", 1))) if ordered else None
+        restart = self._new_numbering(style, int(block.attrs.get("start", 1))) if ordered else None
         for item in block.children:
             for position, child in enumerate(item.children):
                 self._block(child, f"List Continue{level}" if position else style, depth + 1)
@@ -137,10 +150,10 @@ class WordWriter:
                     numbering = self._end.getprevious().pPr.get_or_add_numPr()
                     numbering.get_or_add_numId().val = restart
 
-    def _restart(self, style: str, start: int) -> int:
+    def _new_numbering(self, style: str, start: int) -> int:
         numbering = self.document.part.numbering_part.element
-        own = numbering.num_having_numId(self.document.styles[style].element.pPr.numPr.numId.val)
-        fresh = numbering.add_num(own.abstractNumId.val)
+        usual = numbering.num_having_numId(self.document.styles[style].element.pPr.numPr.numId.val)
+        fresh = numbering.add_num(usual.abstractNumId.val)
         fresh.add_lvlOverride(0).add_startOverride(start)
         return int(fresh.numId)
 
@@ -151,8 +164,9 @@ class WordWriter:
         links = list(descendants([block], "link"))
         top = min((link.parent.level for link in links if link.parent), default=0)
         # Hundreds of stations would fill pages; the summary across stations links to each.
-        depth = 1 if len(links) > _MOST_ENTRIES else 2
-        links = [each for each in links if depth == 2 or (each.parent and each.parent.level == top)]
+        depth = 1 if len(links) > _MOST_CONTENTS_ENTRIES else 2
+        if depth == 1:
+            links = [link for link in links if link.parent and link.parent.level == top]
         for link in links:
             nested = link.parent is not None and link.parent.level > top
             paragraph = self._paragraph("toc 2" if nested else "toc 1")
@@ -169,47 +183,50 @@ class WordWriter:
         return f"_Toc{number}" if number else ""
 
     def _table(self, block: Node) -> None:
-        rows = cells(block)
+        rows = table_rows(block)
         widths = _column_widths(rows)
-        noted = block.next_sibling is not None and role(block.next_sibling) == "table-note"
+        has_note = block.next_sibling is not None and role(block.next_sibling) == "table-note"
         table = self.document.add_table(0, len(widths))
         table._tbl.tblPr.style, table.autofit = self._style_ids["Report Table"], False
         for column, width in zip(table.columns, widths, strict=True):
             column.width = Inches(width)
         for position, row in enumerate(rows):
-            line = table._tbl.add_tr()
-            line.get_or_add_trPr().append(element("cantSplit"))
+            row_xml = table._tbl.add_tr()
+            row_xml.get_or_add_trPr().append(element("cantSplit"))
             if not position:
-                line.trPr.append(element("tblHeader"))
+                row_xml.trPr.append(element("tblHeader"))
             last = position == len(rows) - 1
-            together = noted if last else len(rows) <= _SHORT or position < 2
+            keep_with_next = has_note if last else len(rows) <= _MOST_UNBROKEN_ROWS or position < 2
             for cell, width in zip(row, widths, strict=True):
-                box = element("tc")
-                line.append(box)
-                box.append(element("tcPr"))
-                box[0].append(element("tcW", w=Inches(width).twips, type="dxa"))
-                self._cell(cell, self._paragraph("Table Text", box), together)
-        if not noted:
+                cell_xml = element("tc")
+                row_xml.append(cell_xml)
+                cell_xml.append(element("tcPr"))
+                cell_xml[0].append(element("tcW", w=Inches(width).twips, type="dxa"))
+                self._cell(cell, self._paragraph("Table Text", cell_xml), keep_with_next)
+        if not has_note:
             self._gap()
 
-    def _cell(self, cell: Node, paragraph: Paragraph, together: bool) -> None:
-        if together:
+    def _cell(self, cell: Node, paragraph: Paragraph, keep_with_next: bool) -> None:
+        if keep_with_next:
             paragraph._p[0].append(element("keepNext"))
         if is_number(cell):
             paragraph._p[0].append(element("jc", val="right"))
-        look = {"strong"} if cell.type == "th" else set()
-        for part in cell.children[0].children if cell.children else []:
-            look = {"detail"} if part.type == "hardbreak" else look
-            self._inline(part, paragraph, frozenset(look))
+        formats = {"strong"} if cell.type == "th" else set()
+        for part in cell_parts(cell):
+            if part.type == "hardbreak":
+                formats = {"detail"}
+            self._inline(part, paragraph, frozenset(formats))
 
-    def _inline(self, node: Node, paragraph: Paragraph, look: frozenset[str] = frozenset()) -> None:
+    def _inline(
+        self, node: Node, paragraph: Paragraph, formats: frozenset[str] = frozenset()
+    ) -> None:
         match node.type:
             case "text" | "code_inline" | "softbreak" | "hardbreak":
-                run = paragraph.add_run("\n" if node.type == "hardbreak" else words(node))
-                if look & {"detail", "link"}:
-                    run.element.style = "Hyperlink" if "link" in look else "Detail"
-                if look & {"strong", "em"}:
-                    run.bold, run.italic = "strong" in look or None, "em" in look or None
+                run = paragraph.add_run("\n" if node.type == "hardbreak" else plain_text(node))
+                if formats & {"detail", "link"}:
+                    run.element.style = "Hyperlink" if "link" in formats else "Detail"
+                if formats & {"strong", "em"}:
+                    run.bold, run.italic = "strong" in formats or None, "em" in formats or None
                 if node.type == "code_inline":
                     run.font.name, run.font.size = "Consolas", Pt(8.5)
             case "math_inline":
@@ -218,11 +235,11 @@ class WordWriter:
                 image = self.images[str(node.attrs["src"])]
                 width = Inches(image.inches[0])
                 shape = paragraph.add_run().add_picture(BytesIO(image.content), width)
-                shape._inline.docPr.set("descr", words(node))
+                shape._inline.docPr.set("descr", plain_text(node))
             case _:
                 start = len(paragraph._p)
                 for child in node.children:
-                    self._inline(child, paragraph, look | {node.type})
+                    self._inline(child, paragraph, formats | {node.type})
                 if node.type == "link":
                     self._link(node, paragraph, start)
 
@@ -240,24 +257,29 @@ class WordWriter:
 
 
 def _column_widths(rows: Sequence[Sequence[Node]]) -> list[float]:
-    """Inches for each column: numbers and formulas get what they need, and text the rest."""
+    """Share out the page, in inches. Numbers and formulas get what they need, text the rest."""
+    letters, shrinkable = [], []
+    for position, column in enumerate(zip(*rows, strict=True)):
+        head = min(_cell_letters(column[0]), 20)
+        letters.append(min(max([head, *map(_cell_letters, column[1:])]), 50) + 4)
+        is_text = not is_number(column[0]) and not any(descendants(column, "math_inline"))
+        if is_text and letters[position] > 20:
+            shrinkable.append(position)
+    excess = max(sum(letters) - _PAGE_LETTERS, 0)
+    text_letters = sum(letters[position] for position in shrinkable)
+    for position in shrinkable:
+        letters[position] *= max(1 - excess / text_letters, 0.4)
+    return [TEXT_INCHES * count / sum(letters) for count in letters]
 
-    def letters(cell: Node) -> float:
-        lines = [0.0]
-        for part in cell.children[0].children if cell.children else []:
-            if part.type == "hardbreak":
-                lines.append(0)
-            formula = part.type == "math_inline"
-            lines[-1] += min(len(part.content) * 0.45 + 8, 46) if formula else len(words(part))
-        return max([lines[0], *(0.85 * line for line in lines[1:])])
 
-    needs, fixed = [], []
-    for column in zip(*rows, strict=True):
-        fixed.append(is_number(column[0]) or any(descendants(column, "math_inline")))
-        head = min(letters(column[0]), 20)
-        needs.append(min(max([head, *map(letters, column[1:])]), 50) + 4)
-    room = 105
-    loose = [need for need, kept in zip(needs, fixed, strict=True) if not kept and need > 20]
-    shrink = max(1 - max(sum(needs) - room, 0) / max(sum(loose), 1), 0.4)
-    needs = [n if kept or n <= 20 else n * shrink for n, kept in zip(needs, fixed, strict=True)]
-    return [TEXT_INCHES * need / sum(needs) for need in needs]
+def _cell_letters(cell: Node) -> float:
+    """Estimate a cell's width in letters. Its lines after the first are in small print."""
+    lines = [0.0]
+    for part in cell_parts(cell):
+        if part.type == "hardbreak":
+            lines.append(0)
+        if part.type == "math_inline":
+            lines[-1] += min(len(part.content) * 0.45 + 8, 46)
+        else:
+            lines[-1] += len(plain_text(part))
+    return max([lines[0], *(0.85 * line for line in lines[1:])])

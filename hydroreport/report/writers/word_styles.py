@@ -13,7 +13,7 @@ from docx.shared import Inches, Mm, Pt, RGBColor
 from hydroreport.report.images import TEXT_INCHES
 
 _INK, _ACCENT, _MUTED = "1D2733", "14496B", "566472"
-# Role of a quotation -> its style, and the colours of its bar and its ground.
+# Role of a quotation -> its style, and the colours of its bar and its background.
 CALLOUTS = {
     "warning": ("Warning", "B3261E", "FDEEEC"),
     "note": ("Note", "7A93A8", "F1F5F8"),
@@ -56,15 +56,19 @@ _TABLE_STYLE = f"""
 
 
 def element(tag: str, **attributes: object) -> Any:
-    return OxmlElement(f"w:{tag}", {qn(f"w:{key}"): str(v) for key, v in attributes.items()})
+    """Make an element of Word's XML."""
+    return OxmlElement(
+        f"w:{tag}", {qn(f"w:{key}"): str(value) for key, value in attributes.items()}
+    )
 
 
 def field_mark(paragraph: Any, kind: str) -> None:
+    """Add the mark `begin`, `separate` or `end` of a field, such as a page number."""
     paragraph.add_run().element.append(element("fldChar", fldCharType=kind))
 
 
 def begin_field(paragraph: Any, instruction: str) -> None:
-    """What follows, up to the mark `end`, is shown until Word works the field out anew."""
+    """Start a field. What follows, up to the mark `end`, is shown until Word updates it."""
     field_mark(paragraph, "begin")
     code = element("instrText")
     code.text = instruction
@@ -73,6 +77,7 @@ def begin_field(paragraph: Any, instruction: str) -> None:
 
 
 def add_field(paragraph: Any, instruction: str, shown: str = "") -> Any:
+    """Add a whole field, and give the run of text that it shows."""
     begin_field(paragraph, instruction)
     run = paragraph.add_run(shown)
     field_mark(paragraph, "end")
@@ -80,6 +85,7 @@ def add_field(paragraph: Any, instruction: str, shown: str = "") -> Any:
 
 
 def blank_document(title: str, authors: str) -> Document:
+    """Make an empty A4 document with the report's styles and footer."""
     document = docx.Document()
     page = document.sections[0]
     page.page_width, page.page_height = Mm(210), Mm(297)
@@ -106,8 +112,8 @@ def blank_document(title: str, authors: str) -> Document:
 def _set_styles(styles: Any) -> None:
     for name, (size, colour, bold, before, after) in _PARAGRAPHS.items():
         if name not in styles:
-            made = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH, builtin=name.startswith("toc"))
-            made.base_style = styles["Normal"]
+            added = styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH, builtin=name.startswith("toc"))
+            added.base_style = styles["Normal"]
         style = styles[name]
         for inherited in style.element.xpath("w:rPr | w:pPr/w:pBdr | w:pPr/w:tabs | w:pPr/w:numPr"):
             inherited.getparent().remove(inherited)
@@ -126,25 +132,24 @@ def _set_styles(styles: Any) -> None:
     styles["Caption"].paragraph_format.keep_together = True
     for name in ("List Bullet", "List Bullet 2"):
         styles[name].paragraph_format.space_after = Pt(3)
-        for squeeze in styles[name].element.xpath("w:pPr/w:contextualSpacing"):
-            squeeze.getparent().remove(squeeze)
-    for name, bar, ground in CALLOUTS.values():
-        _set_callout(styles[name], bar, ground)
+        for spacing in styles[name].element.xpath("w:pPr/w:contextualSpacing"):
+            spacing.getparent().remove(spacing)
+    for name, bar, background in CALLOUTS.values():
+        _set_callout(styles[name], bar, background)
     detail = styles.add_style("Detail", WD_STYLE_TYPE.CHARACTER).font
     detail.size, detail.color.rgb = Pt(8), RGBColor.from_string(_MUTED)
-    styles.add_style(
-        "Hyperlink", WD_STYLE_TYPE.CHARACTER, builtin=True
-    ).font.color.rgb = RGBColor.from_string(_ACCENT)
+    link = styles.add_style("Hyperlink", WD_STYLE_TYPE.CHARACTER, builtin=True).font
+    link.color.rgb = RGBColor.from_string(_ACCENT)
     styles.element.append(parse_xml(_TABLE_STYLE))
 
 
-def _set_callout(style: Any, bar: str, ground: str) -> None:
+def _set_callout(style: Any, bar: str, background: str) -> None:
     layout = style.paragraph_format
     layout.left_indent, layout.right_indent, layout.keep_together = Pt(9), Pt(4), True
     borders = element("pBdr")
     for side in ("top", "left", "bottom", "right"):
-        size, colour, space = (24, bar, 6) if side == "left" else (4, ground, 4)
+        size, colour, space = (24, bar, 6) if side == "left" else (4, background, 4)
         borders.append(element(side, val="single", sz=size, space=space, color=colour))
     spacing = style.element.pPr.spacing
     spacing.addprevious(borders)
-    spacing.addprevious(element("shd", val="clear", color="auto", fill=ground))
+    spacing.addprevious(element("shd", val="clear", color="auto", fill=background))

@@ -1,0 +1,127 @@
+"""A table of indicators, and how it is split to fit an A4 page and given its notes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, product
+from math import ceil
+from typing import TypeVar
+
+from hydroreport.report.content.values import ModelValues, Remark
+
+Item = TypeVar("Item")
+
+# What fits across the page.
+MOST_INDICATORS = 7
+MOST_INDICATORS_WITH_INTERVALS = 5
+_MOST_MODEL_COLUMNS = 4
+_MOST_LETTERS = 110
+
+_NOTE_LETTERS = "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏᵐⁿᵖʳˢᵗᵘᵛʷˣʸᶻ"
+_MOST_NOTES_WITH_COUNTS = 6
+
+
+@dataclass(frozen=True)
+class IndicatorHeading:
+    """An indicator as it is named in a table."""
+
+    label: str
+    name: str
+    unit: str
+
+
+@dataclass(frozen=True)
+class PrintedTable:
+    """One table of indicators. Templates know it as a grid."""
+
+    kind: str  # whole, pooled, means, groups, stations, station or overall
+    parameter: str
+    station: str
+    labels: list[str]  # the headings of the entries' places
+    indicators: list[IndicatorHeading]
+    entries: list[ModelValues]
+    down: bool = False  # true if the indicators go down the side, and the entries across
+    part: int = 1
+    parts: int = 1
+    rows_left: int = 0  # how many rows are not shown
+    notes: tuple[tuple[str, Remark], ...] = ()
+    has_intervals: bool = False
+    has_best: bool = False
+
+
+def fit_to_page(table: PrintedTable) -> list[PrintedTable]:
+    """Split a table into parts that fit across the page, each with its own notes."""
+    periods = len({entry.period for entry in table.entries})
+    most_entries = _MOST_MODEL_COLUMNS
+    if 1 < periods <= _MOST_MODEL_COLUMNS:
+        most_entries *= 2
+    if table.kind in ("whole", "pooled") and len(table.entries) <= most_entries:
+        parts = _split_models(table, periods)
+    else:
+        parts = _split_indicators(table, periods)
+    return [_with_notes(part, number, len(parts)) for number, part in enumerate(parts, 1)]
+
+
+def _pieces(items: Sequence[Item], size: int) -> list[list[Item]]:
+    return [list(items[start : start + size]) for start in range(0, len(items), size)]
+
+
+def _split_models(table: PrintedTable, periods: int) -> list[PrintedTable]:
+    """Put the models across the page, and keep each model's periods together."""
+    models = list(dict.fromkeys(entry.model for entry in table.entries))
+    entries = sorted(table.entries, key=lambda entry: models.index(entry.model))
+    size = _MOST_MODEL_COLUMNS // periods * periods
+    return [replace(table, down=True, entries=piece) for piece in _pieces(entries, size)]
+
+
+def _split_indicators(table: PrintedTable, periods: int) -> list[PrintedTable]:
+    """Put the indicators across the page, in as few parts as hold them, of similar size."""
+    has_intervals = any(cell.low for entry in table.entries for cell in entry.cells)
+    most = MOST_INDICATORS_WITH_INTERVALS if has_intervals else MOST_INDICATORS
+    label_columns = len(table.labels) + int(periods > 1)
+    most -= max(label_columns - 1, 0)
+    if table.kind == "station" and has_intervals and periods == 1 and _is_narrow(table):
+        most += 1
+    count = len(table.indicators)
+    part_count = ceil(count / max(most, MOST_INDICATORS_WITH_INTERVALS))
+    parts = []
+    for columns in _pieces(range(count), ceil(count / part_count)):
+        headings = [table.indicators[column] for column in columns]
+        entries = [
+            replace(entry, cells=[entry.cells[column] for column in columns])
+            for entry in table.entries
+        ]
+        parts.append(replace(table, indicators=headings, entries=entries))
+    return parts
+
+
+def _is_narrow(table: PrintedTable) -> bool:
+    """Whether the labels and all the intervals fit on one line."""
+    rows = []
+    for entry in table.entries:
+        intervals = [f"({cell.low} to {cell.high})" for cell in entry.cells]
+        rows.append([" ".join([*entry.place, entry.model]), *intervals])
+    return sum(max(12, *map(len, column)) for column in zip(*rows, strict=True)) <= _MOST_LETTERS
+
+
+def _with_notes(table: PrintedTable, part: int, parts: int) -> PrintedTable:
+    """Give each different remark a letter, and put the letters on the cells."""
+    cells = [cell for entry in table.entries for cell in entry.cells]
+    left_out = {remark for cell in cells for remark in cell.remarks if remark.kind == "left out"}
+    letters = chain(_NOTE_LETTERS, map("".join, product(_NOTE_LETTERS, repeat=2)))
+    marks: dict[Remark, str] = {}
+    for cell in cells:
+        for remark in cell.remarks:
+            # Many notes that differ only in their counts become one note with no count.
+            if len(left_out) > _MOST_NOTES_WITH_COUNTS and remark in left_out:
+                remark = Remark("left out")
+            if remark not in marks:
+                marks[remark] = next(letters)
+            cell.marks += " " + marks[remark]
+    return replace(
+        table,
+        part=part,
+        parts=parts,
+        notes=tuple((mark, remark) for remark, mark in marks.items()),
+        has_intervals=any(cell.low for cell in cells),
+        has_best=any(cell.best for cell in cells),
+    )
