@@ -1,7 +1,7 @@
 """The templates: where they are found, how values are escaped into them, and their sandbox."""
 
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -48,9 +48,21 @@ def _code(text: str) -> Markup:
     return Markup(f"`{printable(text)}`")
 
 
+def _plural(count: int, one: str, other: str) -> str:
+    """Choose between two whole wordings, and put the count in place of `{}`."""
+    wording = one if count == 1 else other
+    return wording.replace("{}", f"{count:,}")
+
+
+def _series(names: Iterable[object]) -> str:
+    names = list(names)
+    return listed(names, most=len(names))
+
+
 _FILTERS: dict[str, Callable[..., Any]] = FILTERS | {
-    "series": lambda names: listed(names, most=len(names)),
-    "sentence": lambda text: text[:1].upper() + text[1:],
+    "plural": _plural,
+    "series": _series,
+    "sentence": lambda text: str(text)[:1].upper() + str(text)[1:],
     "formula": _formula,
     "code": _code,
     "address": lambda text: Markup(quote(text)),

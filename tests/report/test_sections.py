@@ -9,7 +9,7 @@ import pytest
 
 import hydroreport as hr
 from hydroreport.report import SECTIONS
-from hydroreport.report.content import figures as illustrations
+from hydroreport.report.content import figures
 
 
 def section(result, heading):
@@ -115,8 +115,8 @@ def test_stations_are_summarised_linked_and_listed(gauges):
 
 
 def test_past_the_limits_the_worst_stations_are_kept(gauges, monkeypatch):
-    monkeypatch.setattr(illustrations, "MOST_STATION_SECTIONS", 3)
-    monkeypatch.setattr(illustrations, "MOST_FIGURES", 2)
+    monkeypatch.setattr(figures, "MOST_STATION_SECTIONS", 3)
+    monkeypatch.setattr(figures, "MOST_FIGURES", 2)
     text = section(gauges(8, models="A", plots="rec"), "Station by station")
     assert re.findall("### (.*)", text) == ["S6", "S7", "S8"]
     assert re.findall(r"/(.*)\.png", text) == ["rec-s7", "rec-s8"]
@@ -262,3 +262,16 @@ def test_groups_are_called_stations_only_if_they_are():
     assert "in 2 of 2 groups" in section(hr.evaluate(table, by="layer"), "Findings")
     assert "at 2 of 2 stations" in section(hr.evaluate(table), "Findings")
     assert "observations at station 1." in section(hr.evaluate(table, stations="1"), "Findings")
+
+
+@pytest.mark.parametrize("suffix", ["html", "txt", "docx", "tex", "xlsx"])
+@pytest.mark.parametrize(
+    ("observed", "predicted"),
+    [([1e308, 1, 2], [-1e308, 2, 3]), ([1e-300, 1, 2], [1e300, 2, 3])],
+    ids=["the error overflows", "its ratio to the value overflows"],
+)
+def test_errors_that_overflow_are_reported(shown, observed, predicted, suffix):
+    table = pd.DataFrame({"obs": observed, "sim": predicted})
+    result = hr.evaluate(table, indicators="mae,mean_observed", plots="none", resamples=50)
+    assert "mae" in shown(result, suffix).lower()
+    assert "| 1.00 | 2.00 | 1.00 |" in section(result, "Largest errors")

@@ -37,7 +37,7 @@ def _period_finding(assessment: Assessment, sample: Sample) -> dict[str, Any]:
     present = [model for model in sample.models if sample.n(model).any()]
     models = [_accuracy(assessment.study, sample, model) for model in present]
     models.sort(key=lambda model: (model["incomplete"], model["rmse"]))
-    finding = {
+    finding: dict[str, Any] = {
         "period": sample.period,
         "n": len(sample),
         "models": models,
@@ -46,7 +46,8 @@ def _period_finding(assessment: Assessment, sample: Sample) -> dict[str, Any]:
     }
     for comparison in assessment.comparisons:
         if (comparison.parameter, comparison.period) == (sample.parameter, sample.period):
-            finding["verdict"] = asdict(comparison)
+            wording = {"headline": comparison.headline, "evidence": comparison.evidence}
+            finding["verdict"] = asdict(comparison) | wording
     best_model = (sample.parameter, sample.period, models[0]["name"])
     for worst in assessment.worst_stations:
         if (worst.parameter, worst.period, worst.model) == best_model and len(worst.stations) > 1:

@@ -117,7 +117,7 @@ class IndicatorTables:
         entries, rows_left = [], 0
         for sample in samples:
             groups = list(range(len(sample.groups)))
-            if kind == "station" or station:
+            if station or kind == "station":
                 groups = [i for i, name in enumerate(sample.group_stations) if name == station]
             rows_left += len(groups[most_groups:]) * model_count
             values = group_values(

@@ -79,4 +79,5 @@ class HtmlWriter:
         image = self.images[str(node.attrs["src"])]
         width, height = (round(side * _PIXELS_PER_INCH) for side in image.inches)
         source = f"data:{image.media_type};base64,{b64encode(image.content).decode()}"
-        return f'<img alt="{escape(plain_text(node))}" width="{width}" height="{height}" src="{source}">'
+        description = escape(plain_text(node))
+        return f'<img alt="{description}" width="{width}" height="{height}" src="{source}">'

@@ -89,7 +89,7 @@ class TextWriter(LineWriter):
                 if address.endswith(text.removeprefix("doi:")):
                     return text
                 return f"{text} <{address}>"
-        return "".join(map(self.inline, node.children))
+        return "".join(map(self._inline, node.children))
 
 
 def _wrapped(text: str, width: int) -> list[str]:

@@ -30,7 +30,9 @@ def equation(latex: str) -> Any:
 def _omml(tag: str, children: Iterable[Any] = (), **properties: str) -> Any:
     element = OxmlElement(f"m:{tag}")
     if properties:
-        settings = (OxmlElement(f"m:{key}", {qn("m:val"): v}) for key, value in properties.items())
+        settings = [
+            OxmlElement(f"m:{key}", {qn("m:val"): value}) for key, value in properties.items()
+        ]
         element.append(_omml(f"{tag}Pr", settings))
     element.extend(children)
     return element
