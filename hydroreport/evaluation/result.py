@@ -179,10 +179,17 @@ class Evaluation(Reusable):
             notes += [f"{source.name}: {note}" for note in source.notes]
         return [*notes, *self._study.notes]
 
-    def worst_pairs(self, count: int = 10, **where: str | None) -> pd.DataFrame:
-        """The largest errors, with their rows in the source; `where` is as for `figure`."""
+    def worst_pairs(
+        self,
+        count: int = 10,
+        *,
+        parameter: str | None = None,
+        station: str | None = None,
+        period: str | None = None,
+    ) -> pd.DataFrame:
+        """The largest errors, with their rows in the source, for all the data or a part."""
         self._study.require_pairs("A list of the worst pairs")
-        return tables.worst_pairs(self._study.find(**where), count)
+        return tables.worst_pairs(self._study.find(parameter, station, period), count)
 
     @property
     def gallery(self) -> "Gallery":

@@ -99,7 +99,7 @@ def test_bad_input_gets_one_message_and_status_2(line, message):
 
 def test_indicators_lists_and_explains_the_catalogue():
     listed = run("indicators").stdout
-    assert all(f"  {each.key} " in listed for each in hr.catalogue())
+    assert all(f"  {indicator.key} " in listed for indicator in hr.catalogue())
     assert "Legates" in run("indicators COE").stdout
     assert "srmse_range" in run("indicators efdc").stdout
 

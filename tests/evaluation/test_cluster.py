@@ -39,12 +39,12 @@ def gauges():
     return table
 
 
-def assert_same(found, expected):
+def assert_same(partitioned, expected):
     labels = [name for name in expected if name in ("parameter", "period", "station", "model")]
-    found, expected = (
-        t.sort_values(labels, kind="stable", ignore_index=True) for t in (found, expected)
+    partitioned, expected = (
+        t.sort_values(labels, kind="stable", ignore_index=True) for t in (partitioned, expected)
     )
-    pd.testing.assert_frame_equal(found, expected, check_dtype=False, rtol=1e-10, atol=1e-12)
+    pd.testing.assert_frame_equal(partitioned, expected, check_dtype=False, rtol=1e-10, atol=1e-12)
 
 
 @pytest.mark.parametrize(
@@ -58,17 +58,21 @@ def assert_same(found, expected):
 )
 def test_equals_the_result_in_memory(gauges, options):
     expected = hr.evaluate(gauges, **COLUMNS, **options)
-    found = hr.evaluate(dd.from_pandas(gauges, npartitions=7), **COLUMNS, **options)
+    partitioned = hr.evaluate(dd.from_pandas(gauges, npartitions=7), **COLUMNS, **options)
     for name in ("table", "station_means", "remarks"):
-        assert_same(getattr(found, name), getattr(expected, name))
+        assert_same(getattr(partitioned, name), getattr(expected, name))
     inexact = [
-        each.key
-        for each in found.assessment.selection.indicators
-        if each.kind in ("order", "whole")
+        indicator.key
+        for indicator in partitioned.assessment.selection.indicators
+        if indicator.kind in ("order", "whole")
     ]
-    assert found.composite[inexact].isna().all(axis=None)
-    assert_same(found.composite.drop(columns=inexact), expected.composite.drop(columns=inexact))
-    counts = (r.ledger.groupby(["outcome", "reason"])["count"].sum() for r in (found, expected))
+    assert partitioned.composite[inexact].isna().all(axis=None)
+    assert_same(
+        partitioned.composite.drop(columns=inexact), expected.composite.drop(columns=inexact)
+    )
+    counts = (
+        r.ledger.groupby(["outcome", "reason"])["count"].sum() for r in (partitioned, expected)
+    )
     pd.testing.assert_series_equal(*counts)
 
 
@@ -90,8 +94,8 @@ def test_the_warning_and_requirements_still_apply(gauges):
 def test_own_indicators_reach_the_workers(gauges, own_indicators):
     hr.register("volume", lambda observed, predicted: predicted.sum())
     options = {**COLUMNS, "by": "station", "indicators": "volume"}
-    found = hr.evaluate(dd.from_pandas(gauges, 3), **options)
-    assert_same(found.table, hr.evaluate(gauges, **options).table)
+    partitioned = hr.evaluate(dd.from_pandas(gauges, 3), **options)
+    assert_same(partitioned.table, hr.evaluate(gauges, **options).table)
 
 
 def test_a_folder_of_parquet_files_and_a_report_on_some_stations(gauges, tmp_path):
@@ -122,8 +126,10 @@ def test_rows_and_columns_come_in_the_same_order_as_in_memory(gauges):
     for table in (gauges, gauges[gauges["parameter"] == "load"]):
         table = table.assign(period=np.where(table["time"] < "2020", "wet", "dry"))
         options = {**COLUMNS, "by": ["station", "period"], "indicators": "rmse"}
-        found = hr.evaluate(dd.from_pandas(table, 5), **options).table
-        pd.testing.assert_frame_equal(found, hr.evaluate(table, **options).table, check_dtype=False)
+        partitioned = hr.evaluate(dd.from_pandas(table, 5), **options).table
+        pd.testing.assert_frame_equal(
+            partitioned, hr.evaluate(table, **options).table, check_dtype=False
+        )
 
 
 def test_fetched_stations_stay_apart_and_match_in_any_case(gauges):
