@@ -14,9 +14,24 @@ EXAMPLES: dict[str, str] = {name: module.SUMMARY for name, module in _MODULES.it
 
 
 def example(name: str) -> Example:
-    """A built-in example: "friction", "microtube", "orifice" or "estuary".
+    """Build one of the built-in examples.
 
-    Each call builds the same data afresh, so they are yours to change.
+    Parameters
+    ----------
+    name : {"friction", "microtube", "orifice", "estuary"}
+        The first three are the paper's case studies. The estuary is simulated.
+
+    Returns
+    -------
+    Example
+        Its `table`, `runs` and `settings`, for `evaluate` or `Panel`. Each call builds the same
+        data again, so you may change them.
+
+    Examples
+    --------
+    >>> import hydroreport as hr
+    >>> list(hr.example("estuary").runs)
+    ['Initial', 'Calibrated']
     """
     if fold(name) not in _MODULES:
         raise unknown("example", name, EXAMPLES)

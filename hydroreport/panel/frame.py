@@ -1,11 +1,11 @@
 """The panel itself: a header, the four steps, and the drawing that follows the session."""
 
 import time
-from typing import Any
+from typing import Unpack
 
 import ipywidgets as w
 
-from hydroreport.evaluation import Evaluation
+from hydroreport.evaluation import Evaluation, Source
 from hydroreport.panel.controller import Controller
 from hydroreport.panel.labels import error_text, words
 from hydroreport.panel.state.session import Notice, Session
@@ -29,6 +29,8 @@ from hydroreport.panel.widgets.controls import (
 from hydroreport.panel.widgets.downloads import DownloadLink
 from hydroreport.panel.widgets.fragments import fragment
 from hydroreport.readers import reading_of
+from hydroreport.settings.keywords import EvaluateKeywords
+from hydroreport.settings.signatures import shows_settings
 
 _PROGRESS_INTERVAL = 0.15  # seconds
 
@@ -39,7 +41,26 @@ class Panel(w.VBox):
     It takes what `hr.evaluate` takes, or nothing. `result` is the current evaluation.
     """
 
-    def __init__(self, source: Any = None, **settings: Any) -> None:
+    @shows_settings
+    def __init__(self, source: Source = None, **settings: Unpack[EvaluateKeywords]) -> None:
+        """Make the panel, which goes from files to a finished report by clicking.
+
+        To show it, put it last in a notebook's cell. Its `result` is the current evaluation.
+
+        Parameters
+        ----------
+        source : what `evaluate` takes, optional
+            The data to start with. Without any, the panel asks for a file.
+        **settings
+            The settings to start with, as for `evaluate`.
+
+        Examples
+        --------
+        >>> import hydroreport as hr
+        >>> panel = hr.Panel({"obs": [2, 4, 6], "sim": [3, 5, 7]}, indicators="rmse")
+        >>> panel.result.table["rmse"].tolist()
+        [1.0]
+        """
         super().__init__()
         self._session = Session(source, settings)
         controller = Controller(self._session, self._draw, self._show_busy, self._show_progress)

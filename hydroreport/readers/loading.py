@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Unpack
 
 import pandas as pd
 
@@ -25,13 +25,33 @@ from hydroreport.readers.sources import File, fetch
 from hydroreport.readers.tables.delimited import delimited_grid, read_delimited
 from hydroreport.readers.tables.workbooks import OLE, ZIP, read_workbook, sheet_names, workbook_grid
 from hydroreport.settings import ReadOptions
+from hydroreport.settings.keywords import ReadKeywords
+from hydroreport.settings.signatures import Data, shows_settings
 
 
-def read(source: Any, **options: Any) -> pd.DataFrame:
+@shows_settings
+def read(source: Data, **options: Unpack[ReadKeywords]) -> pd.DataFrame:
     """Read a file, pasted text, a DataFrame or an xarray object as a table.
 
-    What is not given is inferred: `sheet`, `separator`, `decimal`, `header_row`, `date_order`,
-    `missing` and `base_date`. `table.attrs["reading"]` tells what was inferred and skipped.
+    The format is told from the content. An option that is not given is inferred, or else asked for.
+
+    Parameters
+    ----------
+    source : path, str, bytes, open file, DataFrame, Series or xarray object
+        Text with a line break in it is the table itself, and not a path.
+    **options
+        The reading options, such as `sheet`, `decimal` and `date_order`.
+
+    Returns
+    -------
+    DataFrame
+        The table. Its `attrs["reading"]` tells what was inferred and skipped.
+
+    Examples
+    --------
+    >>> import hydroreport as hr
+    >>> hr.read("obs;sim\\n1,5;2,5\\n3,0;4,0", decimal=",")["sim"].tolist()
+    [2.5, 4.0]
     """
     for name in options.keys() - ReadOptions.options().keys():
         raise unknown("reading option", name, ReadOptions.options())

@@ -11,6 +11,7 @@ from hydroreport.advice.published.headings import PrintedValue
 from hydroreport.advice.published.identities import impossible_values, inconsistent_models
 from hydroreport.advice.published.table import PublishedRow, read_published
 from hydroreport.indicators import DISCOURAGED_ALONE
+from hydroreport.settings.signatures import Data
 
 # Rank conflicts are sought against this many of a case's best models.
 _MOST_RIVALS = 20
@@ -18,10 +19,25 @@ _MOST_RIVALS = 20
 _MOST_IMPOSSIBLE = 12
 
 
-def check(table: Any) -> list[Flag]:
-    """Review indicators that someone has already computed.
+def check(table: Data) -> list[Flag]:
+    """Review indicators that someone has already computed, when their data are not at hand.
 
-    `table` is a DataFrame, a path or pasted text, with the indicators as its columns or its rows.
+    Parameters
+    ----------
+    table : path, pasted text or DataFrame
+        The indicators may be its columns or its rows.
+
+    Returns
+    -------
+    list of Flag
+        What is impossible, in conflict or missing. Warnings come first.
+
+    Examples
+    --------
+    >>> import hydroreport as hr
+    >>> flags = hr.check("model,MAE,RMSE\\nA,2.0,1.0")  # RMSE is never below MAE
+    >>> [flag.code for flag in flags]
+    ['impossible-values']
     """
     indicators, rows, unknown = read_published(table)
     labels = {indicator: indicator.symbol for indicator in indicators}
