@@ -22,7 +22,7 @@ def real_data():
 @pytest.fixture
 def own_indicators(monkeypatch):
     """Forget whatever the test registers."""
-    monkeypatch.setattr(import_module("hydroreport.indicators.catalogue"), "_own", {})
+    monkeypatch.setattr(import_module("hydroreport.indicators.catalogue"), "_registered", {})
 
 
 @pytest.fixture(scope="session")

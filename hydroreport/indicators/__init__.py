@@ -1,4 +1,4 @@
-"""The metrics core: the catalogue of indicators and the shared sums that they are formulas over."""
+"""The catalogue of indicators, and the sums that they are computed from."""
 
 from hydroreport.indicators.arrays import Scores, score
 from hydroreport.indicators.blocks import errors
@@ -13,6 +13,7 @@ from hydroreport.indicators.catalogue import (
 from hydroreport.indicators.indicator import DISCOURAGED_ALONE, FAMILIES, Indicator, Score
 from hydroreport.indicators.references import REFERENCES, Reference
 from hydroreport.indicators.sums import Sums
+from hydroreport.indicators.time_order import GaugeSeries, TimeOrderIndicator
 
 __all__ = [
     "DISCOURAGED_ALONE",
@@ -20,11 +21,13 @@ __all__ = [
     "FAMILIES",
     "PRESETS",
     "REFERENCES",
+    "GaugeSeries",
     "Indicator",
     "Reference",
     "Score",
     "Scores",
     "Sums",
+    "TimeOrderIndicator",
     "catalogue",
     "errors",
     "find",

@@ -1,4 +1,4 @@
-"""`hr.score`: indicators straight from two arrays, lean enough for a calibration loop."""
+"""`hr.score`: indicators straight from two arrays, fast enough for a calibration loop."""
 
 import math
 from collections.abc import Iterable
@@ -8,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hydroreport.errors import InputError
-from hydroreport.indicators.blocks import BLOCK
 from hydroreport.indicators.catalogue import find, resolve
 from hydroreport.indicators.indicator import Indicator, prepare
-from hydroreport.indicators.labelled import aligned, in_unit, is_list_of_arrays, unit_of
+from hydroreport.indicators.labelled import aligned, in_unit, is_list_of_arrays, times_of, unit_of
 from hydroreport.indicators.sums import Sums
+from hydroreport.indicators.time_order import GaugeSeries, TimeOrderIndicator
 from hydroreport.messages import Message
+
+Array = NDArray[Any]
 
 
 class Scores(dict[str, Any]):
@@ -42,91 +44,170 @@ def score(
     axis: int | None = None,
     directions: bool = False,
 ) -> Scores:
-    """Compute indicators for one set of pairs, or for each set along `axis` of an array.
+    """Compute indicators for one set of pairs, or for each series of an array.
 
-    Pairs with a missing, masked or infinite value are left out and counted. Series and DataArrays
-    are aligned by label. Predictions are converted to the observed unit where both sides state
-    one, as pint quantities or in a `units` attribute. An undefined value is NaN, with its reason
-    in `.reasons`. The default indicators are MAE, RMSE, PMARE, δ95 and ME.
+    Pairs with a missing, masked or infinite value are left out and counted. No flags are raised.
 
-    >>> score(observed=[1, 2, 3], predicted=[2, 3, 4], indicators=["rmse", "nse"])
+    Parameters
+    ----------
+    observed, predicted : array_like
+        Lists, arrays, Series, DataFrames or DataArrays. Those with labels are aligned by label,
+        and a time index gives the times to the indicators that need them. If both sides state a
+        unit (as pint quantities, or in a `units` attribute), `predicted` is converted.
+    indicators : str or list of str, optional
+        Keys or presets, such as "rmse,nse". The default is MAE, RMSE, PMARE, δ95 and ME.
+    axis : int, optional
+        The axis along which each series lies. `observed` may then be one record for all of them.
+    directions : bool
+        True if the values are degrees on a circle.
+
+    Returns
+    -------
+    Scores
+        A dict of the values by key. An undefined value is NaN, and `.reasons` says why.
+        `.n` counts the pairs used, and `.left_out` the others.
+
+    Examples
+    --------
+    >>> import hydroreport as hr
+    >>> hr.score(observed=[1, 2, 3], predicted=[2, 3, 4], indicators=["rmse", "nse"])
     {'rmse': 1.0, 'nse': -0.5}
     """
     chosen = resolve("recommended" if indicators is None else indicators)
-    if type(observed) is not np.ndarray or type(predicted) is not np.ndarray:
+    labelled = type(observed) is not np.ndarray or type(predicted) is not np.ndarray
+    if labelled:
         observed, predicted = aligned(*_in_one_unit(observed, predicted, directions))
-    o, p = _numbers(observed, "observed"), _numbers(predicted, "predicted")
-    with np.errstate(all="ignore"):
-        if axis is not None:
-            return _along(o, p, chosen, axis, directions)
-        o, p = (side.ravel() if side.size in (1, *side.shape) else side for side in (o, p))
-        _check_shapes(o, p)
-        if o.ndim > 1:
-            raise InputError(Message("score-needs-axis", shape=o.shape))
-        return _single(o, p, chosen, directions)
-
-
-def _single(
-    o: NDArray[Any], p: NDArray[Any], chosen: tuple[Indicator, ...], circular: bool
-) -> Scores:
-    sums = Sums(o, p, circular=circular)
-    # The centres are needed anyway, and are finite only if every value is. A look at the first
-    # block often spares the pass that would show they are not.
-    gappy = len(o) > BLOCK and not math.isfinite(o[:BLOCK].dot(p[:BLOCK]))
-    if gappy or not (len(o) and math.isfinite(sum(sums.centres))):
-        sums = Sums(o, p, circular=circular, keep=_usable(o, p))
-    prepare(sums, chosen)
-    scores = Scores()
-    scores.n, scores.left_out, scores.reasons = sums.size, len(o) - sums.size, {}
-    for each in chosen:
-        value, reason = each.score_quietly(sums)
-        scores[each.key] = float(value)
-        if not reason and (skipped := each.left_out(sums)):
-            reason = f"{skipped:,.0f} of {sums.size:,} pairs left out: the observation is zero"
-        if reason:
-            scores.reasons[each.key] = reason
-    return scores
-
-
-def _along(
-    o: NDArray[Any], p: NDArray[Any], chosen: tuple[Indicator, ...], axis: int, circular: bool
-) -> Scores:
-    if not -max(o.ndim, p.ndim) <= axis < max(o.ndim, p.ndim):
-        raise InputError(Message("score-no-such-axis", axis=axis, shape=p.shape))
-    o, p = (np.moveaxis(side, axis, -1) if side.ndim > 1 else side for side in (o, p))
-    if o.ndim == 1 and o.shape == p.shape[-1:]:
-        o = np.broadcast_to(o, p.shape)  # one record against many runs
-    _check_shapes(o, p)
-    keep = _usable(o, p)
-    n = np.full(o.shape[:-1], o.shape[-1])
-    if keep.all():
-        flat = o.ravel(), p.ravel()
+    given = observed, predicted
+    observed, predicted = _numbers(observed, "observed"), _numbers(predicted, "predicted")
+    if axis is None:
+        observed, predicted = _as_one_series(observed, predicted)
     else:
-        n, flat = np.asarray(np.count_nonzero(keep, axis=-1)), (o[keep], p[keep])
-    sums = Sums(*flat, np.cumsum([0, *n[n > 0].tolist()]), circular=circular)
+        observed, predicted = _with_series_last(observed, predicted, axis)
+
+    times = None
+    if labelled and any(indicator.follows_time for indicator in chosen):
+        times = times_of(given[0], axis)
+        if times is None:
+            times = times_of(given[1], axis)
+    if times is not None and len(times) != observed.shape[-1]:
+        times = None  # they lie along another axis
+    if times is not None:
+        order = times.argsort(kind="stable")
+        observed, predicted, times = observed[..., order], predicted[..., order], times[order]
+
+    with np.errstate(all="ignore"):
+        if axis is None:
+            return _score_one(observed, predicted, times, chosen, directions)
+        return _score_many(observed, predicted, times, chosen, directions)
+
+
+def _as_one_series(observed: Array, predicted: Array) -> tuple[Array, Array]:
+    """Flatten a single row or column, and refuse any other table."""
+    if observed.size in (1, *observed.shape):
+        observed = observed.ravel()
+    if predicted.size in (1, *predicted.shape):
+        predicted = predicted.ravel()
+    _check_shapes(observed, predicted)
+    if observed.ndim > 1:
+        raise InputError(Message("score-needs-axis", shape=observed.shape))
+    return observed, predicted
+
+
+def _with_series_last(observed: Array, predicted: Array, axis: int) -> tuple[Array, Array]:
+    """Two arrays of one shape, with each series along the last axis."""
+    dimensions = max(observed.ndim, predicted.ndim)
+    if not -dimensions <= axis < dimensions:
+        raise InputError(Message("score-no-such-axis", axis=axis, shape=predicted.shape))
+    if observed.ndim > 1:
+        observed = np.moveaxis(observed, axis, -1)
+    if predicted.ndim > 1:
+        predicted = np.moveaxis(predicted, axis, -1)
+    if observed.ndim == 1 and observed.shape == predicted.shape[-1:]:
+        observed = np.broadcast_to(observed, predicted.shape)  # one record against many runs
+    _check_shapes(observed, predicted)
+    return observed, predicted
+
+
+def _score_one(
+    observed: Array, predicted: Array, times: Any, chosen: tuple[Indicator, ...], circular: bool
+) -> Scores:
+    sums = Sums(observed, predicted, circular=circular)
+    # The centres are needed anyway, and they are finite only if every value is.
+    if not (len(observed) and math.isfinite(sum(sums.centres))):
+        sums = Sums(observed, predicted, circular=circular, keep=_usable(observed, predicted))
     prepare(sums, chosen)
     scores = Scores()
-    scores.n, scores.left_out, scores.reasons = n, o.shape[-1] - n, {}
-    for each in chosen:
-        values, reasons = np.full(n.shape, np.nan), np.full(n.shape, "no usable pairs", object)
-        values[n > 0], reasons[n > 0] = each.score_quietly(sums)
-        scores[each.key] = values
-        if np.isnan(values).any():
-            scores.reasons[each.key] = reasons
+    scores.n, scores.left_out, scores.reasons = sums.size, len(observed) - sums.size, {}
+    for indicator in chosen:
+        if times is not None and isinstance(indicator, TimeOrderIndicator):
+            value, reason = indicator.score_group([_series(observed, predicted, times)], circular)
+        else:
+            value, reason = indicator.score_unguarded(sums)
+        scores[indicator.key] = float(value)
+        if not reason and (zeros := int(indicator.left_out(sums))):
+            reason = str(Message("score-zeros-left-out", count=zeros, n=sums.size))
+        if reason:
+            scores.reasons[indicator.key] = reason
     return scores
 
 
-def _usable(o: NDArray[Any], p: NDArray[Any]) -> NDArray[np.bool_]:
-    keep = np.isfinite(o)
-    keep &= np.isfinite(p)
+def _score_many(
+    observed: Array, predicted: Array, times: Any, chosen: tuple[Indicator, ...], circular: bool
+) -> Scores:
+    keep = _usable(observed, predicted)
+    if keep.all():
+        n = np.full(observed.shape[:-1], observed.shape[-1])
+        pairs = observed.ravel(), predicted.ravel()
+    else:
+        n = np.asarray(np.count_nonzero(keep, axis=-1))
+        pairs = observed[keep], predicted[keep]
+    sums = Sums(*pairs, np.cumsum([0, *n[n > 0].tolist()]), circular=circular)
+    prepare(sums, chosen)
+    scores = Scores()
+    scores.n, scores.left_out, scores.reasons = n, observed.shape[-1] - n, {}
+    for indicator in chosen:
+        values, reasons = np.full(n.shape, np.nan), np.full(n.shape, "", object)
+        if times is not None and isinstance(indicator, TimeOrderIndicator):
+            for position in map(tuple, np.argwhere(n > 0)):
+                series = _series(observed[position], predicted[position], times)
+                values[position], reasons[position] = indicator.score_group([series], circular)
+        else:
+            values[n > 0], reasons[n > 0] = indicator.score_unguarded(sums)
+        if not n.all():
+            reasons[n == 0] = str(Message("undefined-no-pairs"))
+        scores[indicator.key] = values
+        if np.isnan(values).any():
+            scores.reasons[indicator.key] = reasons
+    return scores
+
+
+def _series(observed: Array, predicted: Array, times: Any) -> GaugeSeries:
+    """The usable pairs with their times, which are a pandas index."""
+    keep = _usable(observed, predicted)
+    times = times[keep]
+    clock = times.tz_localize(None).to_numpy()
+    time = clock
+    if times.tz is not None and times.tz.utcoffset(None) is None:  # the offset can change
+        time = times.tz_convert(None).to_numpy()
+    return GaugeSeries(observed[keep].astype(float), predicted[keep].astype(float), time, clock)
+
+
+def _usable(observed: Array, predicted: Array) -> NDArray[np.bool_]:
+    keep = np.isfinite(observed)
+    keep &= np.isfinite(predicted)
     if not keep.any():
-        raise InputError(Message("score-all-missing" if o.size else "score-empty", count=o.size))
+        code = "score-all-missing" if observed.size else "score-empty"
+        raise InputError(Message(code, count=observed.size))
     return keep
 
 
-def _check_shapes(o: NDArray[Any], p: NDArray[Any]) -> None:
-    if o.shape != p.shape:
-        sizes = (len(o), len(p)) if o.ndim == p.ndim == 1 else (o.shape, p.shape)
+def _check_shapes(observed: Array, predicted: Array) -> None:
+    if observed.shape != predicted.shape:
+        sizes = (
+            (len(observed), len(predicted))
+            if observed.ndim == predicted.ndim == 1
+            else (observed.shape, predicted.shape)
+        )
         raise InputError(Message("score-unequal-lengths", observed=sizes[0], predicted=sizes[1]))
 
 
@@ -144,7 +225,7 @@ def _in_one_unit(observed: Any, predicted: Any, directions: bool) -> tuple[Any, 
     return in_unit(observed, unit), in_unit(predicted, unit)
 
 
-def _numbers(values: Any, side: str) -> NDArray[Any]:
+def _numbers(values: Any, side: str) -> Array:
     """An array of a real type, with NaN for whatever marks a missing value."""
     if is_list_of_arrays(values):
         values = [_numbers(row, side) for row in values]
@@ -163,4 +244,6 @@ def _numbers(values: Any, side: str) -> NDArray[Any]:
             array = np.where(pd.isna(array) | masked, None, array).astype(np.float64)  # type: ignore[call-overload]
         except (TypeError, ValueError) as error:
             raise InputError(Message("score-not-numbers", side=side, cause=str(error))) from None
-    return array if masked is False or not np.any(masked) else np.where(masked, np.nan, array)
+    if masked is not False and np.any(masked):
+        return np.where(masked, np.nan, array)
+    return array

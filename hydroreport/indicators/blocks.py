@@ -1,4 +1,8 @@
-"""Pairs cut into cache-sized blocks, each able to total its terms by segment."""
+"""Cutting the pairs into blocks, and the terms that are summed over a block.
+
+A block is small enough for the processor's cache, which makes long sums several times faster.
+A segment is a run of pairs that gets one value of an indicator, such as the pairs of a station.
+"""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -19,24 +23,30 @@ _ONES = np.ones(BLOCK)
 class Block:
     """A run of consecutive pairs, which may start or end inside a segment."""
 
-    __slots__ = ("circular", "cuts", "delta", "deviations", "o", "p", "segments", "size")
-
     def __init__(
-        self, o: Floats, p: Floats, circular: bool, segments: int | slice, cuts: Indices | None
+        self,
+        observed: Floats,
+        predicted: Floats,
+        circular: bool,
+        segments: int | slice,
+        cuts: Indices | None,
     ) -> None:
-        self.o, self.p, self.circular = o, p, circular
+        self.observed = observed
+        self.predicted = predicted
+        self.circular = circular
         self.segments = segments
-        self.cuts = cuts  # where each segment starts here, then the end; None inside one segment
-        # Terms that several sums share, kept by whichever comes first. They are not to be changed.
-        self.size: Floats | None = None
-        self.delta: Floats | None = None
+        # Where each segment starts in the block, then the end. None if it lies inside one segment.
+        self.cuts = cuts
+        # Terms that several sums share, computed once. Do not change them in place.
+        self.absolute: Floats | None = None
+        self.relative: Floats | None = None
         self.deviations: Floats | None = None
 
     def errors(self) -> Floats:
         """A new array of P − O."""
-        return errors(self.o, self.p, self.circular)
+        return errors(self.observed, self.predicted, self.circular)
 
-    def spread(self, values: Values) -> Values:
+    def per_pair(self, values: Values) -> Values:
         """Give each pair its segment's value."""
         if not values.ndim:
             return values
@@ -44,13 +54,14 @@ class Block:
             return values[self.segments]
         return values[self.segments].repeat(self.cuts[1:] - self.cuts[:-1])
 
-    def total(self, a: NDArray[Any], b: Floats | None = None) -> Values:
-        """Σa, or Σab, for each segment here."""
+    def total(self, terms: NDArray[Any], factors: Floats | None = None) -> Values:
+        """The sum of the terms, or of terms × factors, for each segment in the block."""
         if self.cuts is None:
-            if b is None:
-                b = _ONES if len(a) == BLOCK else _ONES[: len(a)]
-            return a.dot(b)
-        return np.add.reduceat(a if b is None else a * b, self.cuts[:-1], dtype=np.float64)
+            # A product with ones is faster than `sum`.
+            return terms.dot(_ONES[: len(terms)] if factors is None else factors)
+        if factors is not None:
+            terms = terms * factors
+        return np.add.reduceat(terms, self.cuts[:-1], dtype=np.float64)
 
 
 # One number a pair.
@@ -72,54 +83,60 @@ def blocks(
     keep: NDArray[np.bool_] | None,
     circular: bool,
 ) -> Iterator[Block]:
-    """Walk the pairs. Widening to float64 a block at a time spares a copy of the input."""
-    wide = observed.dtype == predicted.dtype == np.float64
+    """Yield the pairs block by block. Each is converted to float64 alone, to save memory."""
+    is_float64 = observed.dtype == predicted.dtype == np.float64
     for start in range(0, len(observed), BLOCK):
-        here = slice(start, start + BLOCK)
-        o, p = observed[here], predicted[here]
+        rows = slice(start, start + BLOCK)
+        block_observed, block_predicted = observed[rows], predicted[rows]
         if keep is not None:
-            o, p = o[keep[here]], p[keep[here]]
-        if not wide:
-            o, p = o.astype(np.float64), p.astype(np.float64)
+            block_observed = block_observed[keep[rows]]
+            block_predicted = block_predicted[keep[rows]]
+        if not is_float64:
+            block_observed = block_observed.astype(np.float64)
+            block_predicted = block_predicted.astype(np.float64)
         segments: int | slice = 0
         cuts = None
         if bounds is not None:
             segments = first = int(bounds.searchsorted(start, "right")) - 1
-            last = int(bounds.searchsorted(start + len(o)))
+            last = int(bounds.searchsorted(start + len(block_observed)))
             if last - first > 1:
                 segments, cuts = slice(first, last), bounds[first : last + 1] - start
-                cuts[0], cuts[-1] = 0, len(o)
-        yield Block(o, p, circular, segments, cuts)
+                cuts[0], cuts[-1] = 0, len(block_observed)
+        yield Block(block_observed, block_predicted, circular, segments, cuts)
 
 
 def observed_values(block: Block) -> Floats:
-    return block.o
+    """O"""
+    return block.observed
 
 
 def predicted_values(block: Block) -> Floats:
-    return block.p
+    """P"""
+    return block.predicted
 
 
 def signed_errors(block: Block) -> Floats:
+    """e = P − O"""
     return block.errors()
 
 
 def absolute_errors(block: Block) -> Floats:
-    if block.size is None:
-        e = block.errors()
-        block.size = np.abs(e, out=e)
-    return block.size
+    """|e|"""
+    if block.absolute is None:
+        error = block.errors()
+        block.absolute = np.abs(error, out=error)
+    return block.absolute
 
 
 def ratios(block: Block) -> Floats:
     """|e/O|, which is not finite where O = 0."""
-    if block.delta is None:
-        ratio = absolute_errors(block) / block.o
-        block.delta = np.abs(ratio, out=ratio)
-    return block.delta
+    if block.relative is None:
+        ratio = absolute_errors(block) / block.observed
+        block.relative = np.abs(ratio, out=ratio)
+    return block.relative
 
 
 def relative_errors(block: Block) -> Floats:
     """δ = |e/O|. Infinite where O = 0, so that those pairs sort last and meet no tolerance."""
-    delta = ratios(block)
-    return delta if block.o.all() else np.where(block.o == 0, np.inf, delta)
+    relative = ratios(block)
+    return relative if block.observed.all() else np.where(block.observed == 0, np.inf, relative)

@@ -6,29 +6,22 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import get_args
+from typing import Any, get_args
 
 from hydroreport.errors import InputError, unknown
 from hydroreport.indicators.biases import BIASES
+from hydroreport.indicators.blocks import Floats
 from hydroreport.indicators.differences import DIFFERENCES, WITH_NUMBER
 from hydroreport.indicators.efficiencies import EFFICIENCIES
-from hydroreport.indicators.indicator import FAMILIES, Indicator, Unit
+from hydroreport.indicators.indicator import FAMILIES, Indicator, Kind, Unit, WordedKeys
+from hydroreport.indicators.time_order import GaugeSeries, TimeOrderIndicator
+from hydroreport.messages import Message
 
 _BUILT_IN = (*DIFFERENCES, *BIASES, *EFFICIENCIES)
-_own: dict[str, Indicator] = {}
+_registered: dict[str, Indicator] = {}
 
-NOTATION = (
-    "O is observed, P predicted, e = P − O and δ = |e/O|. Of the n pairs, m have O ≠ 0, and only "
-    "those have a δ. A bar marks a mean and σ a standard deviation, divided by n. N(…) counts the "
-    "pairs that meet a condition, and Q is the least value that the given share does not exceed."
-)
-NUMBERED_KEYS = {
-    "delta90": "Relative error that 90% of pairs do not exceed",
-    "ae90": "Absolute error that 90% of pairs do not exceed",
-    "within20": "Share of predictions within 20%",
-    "within_abs0.15": "Share of predictions within ±0.15, in the data's unit",
-    "above0.3": "Share of predictions more than 0.3 above the observed; likewise below0.3",
-}
+NOTATION = Message("indicator-notation")
+NUMBERED_KEYS = WordedKeys("indicator-example", "delta90 ae90 within20 within_abs0.15 above0.3")
 # EFDC Explorer's 17 statistics, in its order and under its labels.
 EFDC_LABELS = {
     "mean_observed": "Mean Obs",
@@ -49,14 +42,7 @@ EFDC_LABELS = {
     "d": "IOA",
     "kge": "KGE",
 }
-PRESETS = {
-    "recommended": "MAE, RMSE, PMARE, δ95 and ME; RMSE/range and AE95 take the place of PMARE and "
-    "δ95 where relative errors mean nothing",
-    "paper": "Table 1 of Sobenko et al. (2023)",
-    "efdc": "EFDC Explorer's 17 statistics, under its labels",
-    "moriasi": "NSE, RSR, percent bias and R², which Moriasi's guidelines rate",
-    "all": "Every indicator in the catalogue",
-}
+PRESETS = WordedKeys("indicator-preset", "recommended paper efdc moriasi all")
 _PRESET_KEYS = {
     "recommended": "mae rmse pmare delta95 me",
     "paper": "mae mse rmse srmse_mean pmare delta95 nse lme r r2 d c",
@@ -64,11 +50,6 @@ _PRESET_KEYS = {
     "moriasi": "nse rsr rme r2",
 }
 _RECOMMENDED_ABSOLUTE = "mae rmse srmse_range ae95 me"
-_AMBIGUOUS = dict.fromkeys(
-    ("srmse", "nrmse"),
-    "the paper divides RMSE by the observed mean and EFDC Explorer by the observed range. "
-    "Ask for 'srmse_mean' or 'srmse_range'.",
-)
 
 
 def _spelling(name: str) -> str:
@@ -78,43 +59,50 @@ def _spelling(name: str) -> str:
 
 
 _BY_NAME = {
-    _spelling(name): each for each in _BUILT_IN for name in (each.key, each.symbol, *each.aliases)
+    _spelling(name): indicator
+    for indicator in _BUILT_IN
+    for name in (indicator.key, indicator.symbol, *indicator.aliases)
 }
 _NUMBERED = {_spelling(prefix): maker for prefix, maker in WITH_NUMBER.items()}
 
 
 def catalogue() -> tuple[Indicator, ...]:
-    """Every indicator, by family."""
+    """Every indicator, built in or registered, sorted by family."""
     families = list(FAMILIES)
-    return tuple(sorted((*_BUILT_IN, *_own.values()), key=lambda i: families.index(i.family)))
+    indicators = [*_BUILT_IN, *_registered.values()]
+    return tuple(sorted(indicators, key=lambda indicator: families.index(indicator.family)))
 
 
 @cache
 def _built_in(name: str) -> Indicator | None:
     spelling = _spelling(name)
-    if spelling in _AMBIGUOUS:
-        raise InputError(f"{name!r} is ambiguous: {_AMBIGUOUS[spelling]}")
+    if spelling in ("srmse", "nrmse"):
+        raise InputError(Message("indicator-ambiguous", name=name))
     if spelling in _BY_NAME:
         return _BY_NAME[spelling]
     parts = re.fullmatch(r"([a-z]+)(\d*\.?\d+(?:e[+-]\d+)?)", spelling)
-    if parts and parts[1] in _NUMBERED and 0 < float(parts[2]) <= _NUMBERED[parts[1]][1]:
+    if parts and parts[1] in _NUMBERED:
         return _numbered(parts[1], float(parts[2]))
     return None
 
 
 @cache
-def _numbered(prefix: str, number: float) -> Indicator:
-    made = _NUMBERED[prefix][0](number)
-    return _BY_NAME.get(_spelling(made.key), made)
+def _numbered(prefix: str, number: float) -> Indicator | None:
+    make_record, largest = _NUMBERED[prefix]
+    if not 0 < number <= largest:
+        return None
+    indicator = make_record(number)
+    return _BY_NAME.get(_spelling(indicator.key), indicator)
 
 
 def find(name: str) -> Indicator:
-    """The indicator with this key, symbol or other name, in any case."""
-    found = _built_in(str(name)) or _own.get(_spelling(str(name)))
-    if found is None:
-        names = [word for each in catalogue() for word in (each.key, *each.aliases)]
-        raise unknown("indicator", name, [*names, *PRESETS], "`hydroreport indicators` lists them.")
-    return found
+    """The indicator with this key, symbol or other name, in upper or lower case."""
+    indicator = _built_in(str(name)) or _registered.get(_spelling(str(name)))
+    if indicator is None:
+        names = [word for known in catalogue() for word in (known.key, *known.aliases)]
+        what, fix = Message("indicator-word"), Message("indicator-see-list")
+        raise unknown(what, name, [*names, *PRESETS], fix)
+    return indicator
 
 
 def resolve(names: str | Iterable[str], *, relative: bool = True) -> tuple[Indicator, ...]:
@@ -122,23 +110,23 @@ def resolve(names: str | Iterable[str], *, relative: bool = True) -> tuple[Indic
 
     `relative` says whether relative errors mean something, which `recommended` depends on.
     """
-    found: list[Indicator] = []
+    indicators: list[Indicator] = []
     for name in names.split(",") if isinstance(names, str) else names:
         preset = str(name).strip().lower()
         if preset == "all":
-            found += catalogue()
+            indicators += catalogue()
         elif preset == "recommended" and not relative:
-            found += map(find, _RECOMMENDED_ABSOLUTE.split())
+            indicators += map(find, _RECOMMENDED_ABSOLUTE.split())
         elif preset in _PRESET_KEYS:
-            found += map(find, _PRESET_KEYS[preset].split())
+            indicators += map(find, _PRESET_KEYS[preset].split())
         else:
-            found.append(find(name))
-    return tuple(dict.fromkeys(found))
+            indicators.append(find(name))
+    return tuple(dict.fromkeys(indicators))
 
 
 def register(
     key: str,
-    function: Callable[..., float],
+    function: Callable[..., float | str],
     *,
     name: str = "",
     symbol: str = "",
@@ -149,39 +137,81 @@ def register(
     range: tuple[float, float] = (-math.inf, math.inf),
     pitfall: str = "",
     extreme: bool = False,
+    time_order: bool = False,
 ) -> Indicator:
     """Add your own indicator, or replace one that you added before.
 
-    `function(observed=..., predicted=...)` gets two float arrays with no missing values and
-    returns a number. Give `family="difference"` only if it measures the size of the errors,
-    and `extreme=True` if it rests on a largest or smallest value, which has no valid interval.
+    Parameters
+    ----------
+    key : str
+        What to ask for in `indicators`: lower-case letters, digits and underscores.
+    function : callable
+        Gets `observed` and `predicted`, two float arrays with no missing values, and returns a
+        number.
+    name, symbol, formula, pitfall : str
+        What reports print about it. The formula is in LaTeX.
+    family : str
+        Its heading in lists. Give "difference" only if it measures the size of the errors.
+    unit : {"", "%", "data", "data²", "hours"}
+        "data" is the unit of the observations.
+    ideal : float, optional
+        The value of a perfect model. Models are compared only if it is given.
+    range : tuple of float
+        Its lowest and highest possible values.
+    extreme : bool
+        True if it rests on a largest or smallest value. It then gets no confidence interval.
+    time_order : bool
+        True if it needs the times. The function is then called for one gauge and depth at a time,
+        in time order, and also gets `time`, a datetime64 array. It may return a text, which says
+        why there is no value. It gets no confidence interval.
+
+    Returns
+    -------
+    Indicator
+        The new record of the catalogue.
+
+    Examples
+    --------
+    >>> import hydroreport as hr
+    >>> _ = hr.register("excess", lambda observed, predicted: (predicted - observed).sum())
+    >>> hr.score(observed=[1, 2], predicted=[2, 4], indicators="excess")
+    {'excess': 3.0}
     """
     if not re.fullmatch(r"[a-z][a-z0-9_]*", key):
-        raise InputError(f"The key {key!r} must be lower-case letters, digits and underscores.")
+        raise InputError(Message("register-bad-key", key=key))
     if key in (*PRESETS, "n", "model") or _built_in(key):
-        raise InputError(f"The key {key!r} is taken. Choose another.")
+        raise InputError(Message("register-key-taken", key=key))
+    keywords = ["observed", "predicted", "time"] if time_order else ["observed", "predicted"]
     try:
-        inspect.signature(function).bind(observed=None, predicted=None)
+        inspect.signature(function).bind(**dict.fromkeys(keywords))
     except TypeError:
-        raise InputError(
-            f"The function for {key!r} must take the keywords observed and predicted."
-        ) from None
+        raise InputError(Message("register-keywords", key=key, keywords=keywords)) from None
     if family not in FAMILIES:
-        raise unknown("family", family, FAMILIES)
+        raise unknown(Message("indicator-word-family"), family, FAMILIES)
     if unit not in get_args(Unit):
-        raise unknown("unit", unit, get_args(Unit))
-    _own[_spelling(key)] = made = Indicator(
-        key,
-        symbol or key,
-        name or key,
-        family=family,
-        formula=formula,
-        function=lambda s: s.each(lambda o, p: function(observed=o, predicted=p)),
-        pitfall=pitfall,
-        range=range,
-        ideal=ideal,
-        unit=unit,
-        kind="extreme" if extreme else "whole",
-        own=True,
-    )
-    return made
+        raise unknown(Message("indicator-word-unit"), unit, get_args(Unit))
+
+    def of_series(series: GaugeSeries) -> float | str:
+        return function(observed=series.observed, predicted=series.predicted, time=series.time)
+
+    def of_pairs(observed: Floats, predicted: Floats) -> Any:
+        return function(observed=observed, predicted=predicted)
+
+    fields: dict[str, Any] = {
+        "key": key,
+        "symbol": symbol or key,
+        "family": family,
+        "formula": formula,
+        "range": range,
+        "ideal": ideal,
+        "unit": unit,
+        "user_words": {"name": name or key, "pitfall": pitfall},
+    }
+    indicator: Indicator
+    if time_order:
+        indicator = TimeOrderIndicator(function=of_series, **fields)
+    else:
+        kind: Kind = "extreme" if extreme else "whole"
+        indicator = Indicator(function=lambda sums: sums.apply(of_pairs), kind=kind, **fields)
+    _registered[_spelling(key)] = indicator
+    return indicator

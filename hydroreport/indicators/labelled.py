@@ -1,4 +1,4 @@
-"""Honouring the labels and units of what `hr.score` is given: pandas, xarray and pint objects.
+"""The labels, times and units of what `hr.score` is given: pandas, xarray and pint objects.
 
 Whoever passes such data has already imported its library, so none is imported here.
 """
@@ -42,7 +42,7 @@ def in_unit(values: Any, unit: Any) -> Any:
     if _is_data_array(values) and _is_quantity(values.data):
         return values.copy(data=in_unit(values.data, unit))
     if _is_quantity(values):
-        # pint knows more units than we do, but would misread a label: `ppt` is a picopint.
+        # pint knows more units than hydroreport, but would misread a label: `ppt` is a picopint.
         if not isinstance(unit, str) and values.is_compatible_with(_label(unit)):
             return values.m_as(_label(unit))
         values = np.asanyarray(values.magnitude)
@@ -65,6 +65,27 @@ def aligned(observed: Any, predicted: Any) -> tuple[Any, Any]:
     if _is_pandas(observed) and _is_pandas(predicted):
         return _aligned_pandas(observed, predicted)
     return observed, predicted
+
+
+def times_of(values: Any, axis: int | None) -> Any:
+    """The pandas index of the times along `axis`, or None if the values have no such index."""
+    if _is_pandas(values):
+        indexes = values.axes
+    elif _is_data_array(values):
+        indexes = [values.indexes.get(name) for name in values.dims]
+    else:
+        return None
+    if not indexes:
+        return None
+    if axis is None or len(indexes) == 1:
+        axis = int(np.argmax(values.shape))
+    pd = sys.modules["pandas"]
+    index = indexes[axis]
+    if isinstance(index, pd.PeriodIndex):
+        return index.to_timestamp()
+    if index is not None and index.inferred_type in ("datetime64", "date"):
+        return pd.DatetimeIndex(index)
+    return None
 
 
 def _is_array(values: Any) -> bool:
@@ -145,7 +166,9 @@ def _aligned_pandas(observed: Any, predicted: Any) -> tuple[Any, Any]:
         side.squeeze("columns") if side.ndim == 2 else side for side in (observed, predicted)
     )
     if observed.ndim == predicted.ndim == 2:
-        labelled = not all(isinstance(s.columns, pd.RangeIndex) for s in (observed, predicted))
+        labelled = not all(
+            isinstance(side.columns, pd.RangeIndex) for side in (observed, predicted)
+        )
         if labelled and predicted.columns.is_unique and set(observed) & set(predicted):
             predicted = predicted.reindex(columns=observed.columns)
     left, right = observed.index, predicted.index

@@ -1,4 +1,4 @@
-"""The shared sums that every indicator is a formula over, vectorised by segment."""
+"""The sums that indicators are computed from, for many segments (such as stations) at once."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property, partial
@@ -17,12 +17,14 @@ _ROUNDING = 1 + 1e-10
 
 
 class Sums:
-    """Lazily computed sums over finite pairs. Segment i is `bounds[i]:bounds[i + 1]`, not empty.
+    """The sums over finite pairs, each computed when it is first needed.
 
-    The pairs are reached only through `add_up`, `ranked`, `extreme` and `each`. Whatever
-    overrides those (bootstrap resamples, a cluster's partitions) gets every indicator from
-    the same formulas. Deviations are taken from a centre near the mean and then corrected by
-    their own sum, which keeps full accuracy for values near 1e9 and holds for any centre.
+    Segment i is the pairs `bounds[i]:bounds[i + 1]`, and is not empty. Every value here is an
+    array with one number for each segment, or one number if there is one segment.
+
+    Only `add_up`, `ranked`, `extreme`, `apply` and `steps` read the pairs. The bootstrap and the
+    cluster override these, and so use the same formulas. Deviations are taken from a centre near
+    the mean and then corrected by their own sum, which keeps full accuracy for values near 1e9.
     """
 
     def __init__(
@@ -35,13 +37,11 @@ class Sums:
         keep: NDArray[np.bool_] | None = None,
         series_starts: Indices | None = None,
     ) -> None:
-        """`keep` masks a single segment. `series_starts` are where a pair follows no other."""
-        self.observed, self.predicted, self.circular, self.keep = (
-            observed,
-            predicted,
-            circular,
-            keep,
-        )
+        """`keep` picks the pairs of a single segment. `series_starts` are where gauges start."""
+        self.observed = observed
+        self.predicted = predicted
+        self.circular = circular
+        self.keep = keep
         self.size = len(observed) if keep is None else int(np.count_nonzero(keep))
         self.bounds = bounds if bounds is not None and len(bounds) > 2 else None
         self.series_starts = series_starts
@@ -51,6 +51,7 @@ class Sums:
             self.n = np.diff(self.bounds).astype(np.float64)
 
     def blocks(self) -> Iterator[Block]:
+        """The pairs, block by block."""
         return terms.blocks(self.observed, self.predicted, self.bounds, self.keep, self.circular)
 
     def add_up(self, totals_of: Callable[[Block], Sequence[Values]]) -> Sequence[Values]:
@@ -66,17 +67,17 @@ class Sums:
             sums[:, block.segments] += part
         return list(np.asarray(sums))
 
-    def sweep(self, wanted: Collection[str], *, ranking: bool = False) -> None:
-        """Take the shared sums of these names in one pass, where each would take its own.
+    def sum_in_one_pass(self, wanted: Collection[str], *, ranking: bool = False) -> None:
+        """Compute the named groups of sums in one pass, which saves a third of the time.
 
-        With `ranking`, also keep δ for the next quantile of it. This only saves time.
+        With `ranking`, also keep every δ, for the next quantile of δ.
         """
         centres = self.centres
         shared: dict[str, Callable[[Block], Sequence[Values]]] = {
             "_errors": totals.errors,
             "_relative": totals.relative,
-            "_observed": partial(totals.observed, centres),
-            "_predicted": partial(totals.predicted, centres),
+            "_observed": partial(totals.observed_moments, centres),
+            "_predicted": partial(totals.predicted_moments, centres),
             "_agreement": partial(totals.agreement, centres, None),
         }
         names = [name for name in shared if name in wanted and name not in vars(self)]
@@ -85,64 +86,73 @@ class Sums:
         groups, ends = [shared[name] for name in names], [0] * len(names)
         deltas, filled = np.empty(self.size if ranking else 0), 0
 
-        def totals_of(b: Block) -> Sequence[Values]:
+        def totals_of(block: Block) -> Sequence[Values]:
             nonlocal filled
-            found: list[Values] = []
+            results: list[Values] = []
             for i, group in enumerate(groups):
-                found += group(b)
-                ends[i] = len(found)
+                results += group(block)
+                ends[i] = len(results)
             if ranking:
-                deltas[filled : filled + len(b.o)] = terms.ratios(b)
-                filled += len(b.o)
-            return found
+                deltas[filled : filled + len(block.observed)] = terms.ratios(block)
+                filled += len(block.observed)
+            return results
 
-        found = self.add_up(totals_of)
+        results = self.add_up(totals_of)
         for name, (start, end) in zip(names, pairwise([0, *ends]), strict=True):
-            vars(self)[name] = found[start:end]
+            vars(self)[name] = results[start:end]
         if ranking:
             # NaN, from 0/0, sorts last as infinity does.
             self._gathered[terms.relative_errors] = deltas
-        # Only where the mean dwarfs the spread does rounding it to one float cost accuracy.
-        if "_agreement" in names and (abs(centres[0]) > 1e4 * self.sd_o).any():
+        # If the mean is far larger than the spread, the centre is not exact enough for these.
+        if "_agreement" in names and (abs(centres[0]) > 1e4 * self.sd_observed).any():
             del self._agreement
 
     def gather(self, term: Term) -> Floats:
         """A new array with the term of every pair."""
         values, start = np.empty(self.size), 0
         for block in self.blocks():
-            values[start : start + len(block.o)] = term(block)
-            start += len(block.o)
+            values[start : start + len(block.observed)] = term(block)
+            start += len(block.observed)
         return values
 
     def ranked(self, term: Term, rank: Values) -> Values:
         """The rank-th smallest term of each segment, from 1."""
         values = self._gathered.pop(term) if term in self._gathered else self.gather(term)
 
-        def pick(segment: Floats, k: int) -> float:
-            segment.partition(k - 1)
-            return segment[k - 1]
+        def pick(segment: Floats, rank: int) -> float:
+            segment.partition(rank - 1)
+            return segment[rank - 1]
 
         if self.bounds is None:
             return pick(values, int(rank))
-        spans = zip(pairwise(self.bounds.tolist()), rank.astype(int).tolist(), strict=True)
-        return np.array([pick(values[start:stop], k) for (start, stop), k in spans])
+        segments = np.split(values, self.bounds[1:-1])
+        return np.array(list(map(pick, segments, rank.astype(int).tolist())))
 
-    def extreme(self, term: Term, which: np.ufunc = np.maximum) -> Values:
+    def extreme(self, term: Term, function: np.ufunc = np.maximum) -> Values:
         """The largest (or, with `np.minimum`, smallest) term of each segment."""
         if self.bounds is None:
-            return which.reduce([which.reduce(term(b)) for b in self.blocks() if len(b.o)])
-        return which.reduceat(self.gather(term), self.bounds[:-1])
+            return function.reduce(
+                [function.reduce(term(block)) for block in self.blocks() if len(block.observed)]
+            )
+        return function.reduceat(self.gather(term), self.bounds[:-1])
 
-    def each(self, function: Callable[[Floats, Floats], float]) -> Values:
+    def apply(self, function: Callable[[Floats, Floats], float]) -> Values:
         """Call `function(observed, predicted)` on copies of each segment's pairs."""
-        o, p = self.gather(terms.observed_values), self.gather(terms.predicted_values)
+        observed, predicted = (
+            self.gather(terms.observed_values),
+            self.gather(terms.predicted_values),
+        )
         if self.bounds is None:
-            return np.float64(function(o, p))
+            return np.float64(function(observed, predicted))
         spans = pairwise(self.bounds.tolist())
-        return np.array([function(o[a:b], p[a:b]) for a, b in spans], dtype=np.float64)
+        return np.array(
+            [function(observed[start:stop], predicted[start:stop]) for start, stop in spans],
+            dtype=np.float64,
+        )
 
     def count(self, test: Callable[[Block], NDArray[np.bool_]]) -> Values:
-        return self.add_up(lambda b: [b.total(test(b))])[0]
+        """How many pairs pass the test."""
+        return self.add_up(lambda block: [block.total(test(block))])[0]
 
     def quantile(self, term: Term, percent: float, among: Values) -> Values:
         """The least term that `percent` of the `among` smallest do not exceed."""
@@ -150,25 +160,27 @@ class Sums:
 
     def within(self, term: Term, limit: float) -> Values:
         """How many terms do not exceed `limit`."""
-        return self.count(lambda b: term(b) <= limit * _ROUNDING)
+        return self.count(lambda block: term(block) <= limit * _ROUNDING)
 
     def squares(self, term: Term) -> Values:
         """A term's sum of squares about its mean."""
         (centre,) = self.near_means(term)
 
-        def totals_of(b: Block) -> Sequence[Values]:
-            deviation = term(b) - b.spread(centre)
-            return b.total(deviation), b.total(deviation, deviation)
+        def totals_of(block: Block) -> Sequence[Values]:
+            deviation = term(block) - block.per_pair(centre)
+            return block.total(deviation), block.total(deviation, deviation)
 
         first, second = self.add_up(totals_of)
-        return _centred(second, first, self.n)
+        return _squares_about_mean(second, first, self.n)
 
     def near_means(self, *wanted: Term) -> Sequence[Values]:
         """For each term, a number near each segment's mean of it."""
-        return [each / self.n for each in self.add_up(lambda b: [b.total(t(b)) for t in wanted])]
+        sums = self.add_up(lambda block: [block.total(term(block)) for term in wanted])
+        return [total / self.n for total in sums]
 
     @cached_property
     def centres(self) -> Sequence[Values]:
+        """Numbers near the means of O and of P."""
         return self.near_means(terms.observed_values, terms.predicted_values)
 
     @cached_property
@@ -177,6 +189,7 @@ class Sums:
 
     @property
     def me(self) -> Values:
+        """The mean error"""
         return self._errors[0] / self.n
 
     @property
@@ -191,40 +204,44 @@ class Sums:
 
     @cached_property
     def rmse(self) -> Values:
+        """The root mean square error"""
         return np.sqrt(self.sse / self.n)
 
     @cached_property
     def crmse(self) -> Values:
+        """The standard deviation of the errors"""
         # Not from RMSE² − ME², which cancels when the bias is large.
         return np.sqrt(self.squares(terms.signed_errors) / self.n)
 
     @cached_property
     def _observed(self) -> Sequence[Values]:
-        return self.add_up(partial(totals.observed, self.centres))
+        return self.add_up(partial(totals.observed_moments, self.centres))
 
     @cached_property
     def _predicted(self) -> Sequence[Values]:
-        return self.add_up(partial(totals.predicted, self.centres))
+        return self.add_up(partial(totals.predicted_moments, self.centres))
 
     @cached_property
-    def mean_o(self) -> Values:
+    def mean_observed(self) -> Values:
+        """Ō"""
         return self.centres[0] + self._observed[0] / self.n
 
     @cached_property
-    def mean_p(self) -> Values:
+    def mean_predicted(self) -> Values:
+        """P̄"""
         return self.centres[1] + self._predicted[0] / self.n
 
     @cached_property
     def sso(self) -> Values:
         """Σ(O − Ō)²"""
         first, second = self._observed
-        return _centred(second, first, self.n)
+        return _squares_about_mean(second, first, self.n)
 
     @cached_property
     def ssp(self) -> Values:
         """Σ(P − P̄)²"""
         first, second, _ = self._predicted
-        return _centred(second, first, self.n)
+        return _squares_about_mean(second, first, self.n)
 
     @cached_property
     def sop(self) -> Values:
@@ -232,16 +249,21 @@ class Sums:
         return self._predicted[2] - self._observed[0] * self._predicted[0] / self.n
 
     @cached_property
-    def sd_o(self) -> Values:
+    def sd_observed(self) -> Values:
+        """The standard deviation of O, divided by n"""
         return np.sqrt(self.sso / self.n)
 
     @cached_property
-    def sd_p(self) -> Values:
+    def sd_predicted(self) -> Values:
+        """The standard deviation of P, divided by n"""
         return np.sqrt(self.ssp / self.n)
 
     @cached_property
     def r(self) -> Values:
-        return np.minimum(np.maximum(self.sop / self.n / (self.sd_o * self.sd_p), -1.0), 1.0)
+        """Pearson's correlation coefficient"""
+        return np.minimum(
+            np.maximum(self.sop / self.n / (self.sd_observed * self.sd_predicted), -1.0), 1.0
+        )
 
     def about_mean(self, shift: Values) -> Sequence[Values]:
         """Σ|O−m|, Σ|P−m| and Σ(|O−m| + |P−m|)², for m = the observed centre + `shift`."""
@@ -271,7 +293,7 @@ class Sums:
         return self.add_up(totals.relative)
 
     @property
-    def sum_delta(self) -> Values:
+    def sum_relative(self) -> Values:
         """Σ|e/O| over the pairs with O ≠ 0"""
         return self._relative[0]
 
@@ -283,15 +305,19 @@ class Sums:
     @cached_property
     def steps(self) -> Sequence[Values]:
         """Σe² and Σ(O − the O before)², over the pairs that follow another in their series."""
-        o, p = self.gather(terms.observed_values), self.gather(terms.predicted_values)
-        change, error = np.diff(o, prepend=o[0]), p - o
-        for starts in ([0] if self.bounds is None else self.bounds[:-1]), self.series_starts:
-            if starts is not None:
-                change[starts] = error[starts] = 0
-        squares = Sums(error, change, self.bounds)
-        return squares.add_up(lambda b: (b.total(b.o, b.o), b.total(b.p, b.p)))
+        observed, predicted = (
+            self.gather(terms.observed_values),
+            self.gather(terms.predicted_values),
+        )
+        change, error = np.diff(observed, prepend=observed[0]), predicted - observed
+        firsts = [0] if self.bounds is None else self.bounds[:-1]
+        change[firsts] = error[firsts] = 0
+        if self.series_starts is not None:
+            change[self.series_starts] = error[self.series_starts] = 0
+        by_segment = np.add.reduceat([error**2, change**2], firsts, axis=1)
+        return list(by_segment[:, 0] if self.bounds is None else by_segment)
 
 
-def _centred(squares: Values, total: Values, n: Values) -> Values:
+def _squares_about_mean(squares: Values, total: Values, n: Values) -> Values:
     # abs: for constant values, rounding can leave a trace below zero.
     return abs(squares - total * total / n)

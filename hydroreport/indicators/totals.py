@@ -1,4 +1,4 @@
-"""What one block adds to each group of shared sums."""
+"""What one block adds to each group of sums in `Sums`."""
 
 import math
 from collections.abc import Sequence
@@ -11,48 +11,55 @@ from hydroreport.indicators.blocks import Block, Floats, Values, ratios
 Centres = Sequence[Values]
 
 
-def errors(b: Block) -> Sequence[Values]:
+def errors(block: Block) -> Sequence[Values]:
     """Σe, Σe² and Σ|e|"""
-    e = b.errors()
-    signed, squared = b.total(e), b.total(e, e)
-    b.size = np.abs(e, out=e)
-    return signed, squared, b.total(b.size)
+    error = block.errors()
+    signed, squared = block.total(error), block.total(error, error)
+    block.absolute = np.abs(error, out=error)
+    return signed, squared, block.total(block.absolute)
 
 
-def relative(b: Block) -> Sequence[Values]:
+def relative(block: Block) -> Sequence[Values]:
     """Σδ over the pairs with O ≠ 0, and the number of the others"""
-    total = b.total(ratios(b))
-    if math.isfinite(total if b.cuts is None else total.sum()):
+    total = block.total(ratios(block))
+    if math.isfinite(total if block.cuts is None else total.sum()):
         return total, total * 0
-    zero = b.o == 0
-    return b.total(np.where(zero, 0, ratios(b))), b.total(zero)
+    zero = block.observed == 0
+    return block.total(np.where(zero, 0, ratios(block))), block.total(zero)
 
 
-def observed(centres: Centres, b: Block) -> Sequence[Values]:
-    """Σo and Σo², where o is O less its centre"""
-    o = _deviations(centres, b)
-    return b.total(o), b.total(o, o)
+def observed_moments(centres: Centres, block: Block) -> Sequence[Values]:
+    """Σo and Σo², where o is O minus its centre"""
+    observed = _deviations(centres, block)
+    return block.total(observed), block.total(observed, observed)
 
 
-def predicted(centres: Centres, b: Block) -> Sequence[Values]:
-    """Σp, Σp² and Σop, where p is P less its centre"""
-    p = b.p - b.spread(centres[1])
-    return b.total(p), b.total(p, p), b.total(p, _deviations(centres, b))
+def predicted_moments(centres: Centres, block: Block) -> Sequence[Values]:
+    """Σp, Σp² and Σop, where p is P minus its centre"""
+    predicted = block.predicted - block.per_pair(centres[1])
+    return (
+        block.total(predicted),
+        block.total(predicted, predicted),
+        block.total(predicted, _deviations(centres, block)),
+    )
 
 
-def agreement(centres: Centres, shift: Values | None, b: Block) -> Sequence[Values]:
+def agreement(centres: Centres, shift: Values | None, block: Block) -> Sequence[Values]:
     """Σ|O−m|, Σ|P−m| and Σ(|O−m| + |P−m|)², for m = the observed centre + `shift`"""
-    o, p = _deviations(centres, b), b.p - b.spread(centres[0])
-    b.deviations = None  # they are about to be changed
+    observed, predicted = _deviations(centres, block), block.predicted - block.per_pair(centres[0])
+    block.deviations = None  # they are about to be changed
     if shift is not None:
-        o -= b.spread(shift)
-        p -= b.spread(shift)
-    first = b.total(np.abs(o, out=o)), b.total(np.abs(p, out=p))
-    p += o
-    return *first, b.total(p, p)
+        observed -= block.per_pair(shift)
+        predicted -= block.per_pair(shift)
+    absolute_totals = (
+        block.total(np.abs(observed, out=observed)),
+        block.total(np.abs(predicted, out=predicted)),
+    )
+    predicted += observed
+    return *absolute_totals, block.total(predicted, predicted)
 
 
-def _deviations(centres: Centres, b: Block) -> Floats:
-    if b.deviations is None:
-        b.deviations = b.o - b.spread(centres[0])
-    return b.deviations
+def _deviations(centres: Centres, block: Block) -> Floats:
+    if block.deviations is None:
+        block.deviations = block.observed - block.per_pair(centres[0])
+    return block.deviations

@@ -1,4 +1,9 @@
-"""From pairs to samples, and from samples to tables."""
+"""From pairs to samples, and from samples to tables.
+
+`study.select` filters the rows (`row_filter`, `completeness`, `aggregation`), accounts for them
+(`ledger`) and groups them into samples. `selection` chooses the indicators, and `tables` lays
+out their values. `partitions` does the same for data on a cluster.
+"""
 
 from hydroreport.scoring.sample import Sample
 from hydroreport.scoring.scale import Fitness, Scale

@@ -16,6 +16,8 @@ _UNITS = {"daily": "D", "monthly": "M"}
 
 
 class Aggregated(NamedTuple):
+    """The daily or monthly pairs, and how they relate to the pairs they were made from."""
+
     pairs: Pairs
     # For each new pair, the position in `index` of one of the pairs that it is made from.
     origin: Indices
@@ -25,7 +27,7 @@ class Aggregated(NamedTuple):
     spot_samples: bool
 
 
-def aggregated(
+def aggregate_pairs(
     pairs: Pairs,
     index: Indices,
     keys: Sequence[pd.Categorical],
@@ -56,14 +58,14 @@ def aggregated(
     ends = (starts.view(np.int64) + 1).view(starts.dtype)
     lengths = (ends.astype(clock.dtype) - starts.astype(clock.dtype)).astype(np.int64)
     steps = usual_step[series[index[first]]]
-    room = np.maximum(np.floor(lengths / steps), 1)
+    pairs_that_fit = np.maximum(np.floor(lengths / steps), 1)
 
     def covered(rows: Mask) -> Mask:
         bins, ticks = _in_time_order(bin_of[rows], len(first), clock[index[rows]].view(np.int64))
         new_time = np.ones(len(bins), bool)
         new_time[1:] = (np.diff(bins) != 0) | (np.diff(ticks) != 0)
         times = np.bincount(bins[new_time], minlength=len(first))
-        return (times > 0) & (100 * times >= min_coverage * room)
+        return (times > 0) & (100 * times >= min_coverage * pairs_that_fit)
 
     def of_kind(names: list[str]) -> Mask:
         return np.asarray(keys[0].take(first).isin(names))
@@ -107,8 +109,8 @@ def aggregated(
         bins.append(np.flatnonzero(kept))
         observed.append(combined(pairs.observed, rows)[kept])
         for model, pieces in predicted.items():
-            own = np.where(scored.get(model, False), values.get(model, np.nan), np.nan)
-            pieces.append(np.broadcast_to(own, len(first))[kept])
+            model_values = np.where(scored.get(model, False), values.get(model, np.nan), np.nan)
+            pieces.append(np.broadcast_to(model_values, len(first))[kept])
 
     origin = first[np.concatenate(bins)]
     new_pairs = replace(
@@ -124,7 +126,7 @@ def aggregated(
         traces={},
     )
     finer = of_kind([name for name, quantity in quantities if not _is_as_coarse(quantity, step)])
-    return Aggregated(new_pairs, origin, used, bool((finer & (room == 1)).any()))
+    return Aggregated(new_pairs, origin, used, bool((finer & (pairs_that_fit == 1)).any()))
 
 
 def _usual_steps(clock: np.ndarray, series: Indices, count: int) -> Floats:

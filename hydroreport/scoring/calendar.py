@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from hydroreport.errors import InputError
+from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Pairs, Times
 from hydroreport.settings import fold
 from hydroreport.settings.values import duration
@@ -22,16 +23,14 @@ def calendar_key(name: str) -> str | None:
     return key if key in CALENDAR else None
 
 
-def times_for(pairs: Pairs, purpose: str) -> Times:
+def times_for(pairs: Pairs, purpose: Message) -> Times:
     """The pairs' times, or a refusal that says what needed them."""
     if pairs.time is None:
-        raise pairs.time_refusal or InputError(
-            f"{purpose} needs times. Name their column with the option time."
-        )
+        raise pairs.time_refusal or InputError(Message("times-needed", purpose=purpose))
     return pairs.time
 
 
-def span_of(typed: str, what: str) -> tuple[pd.Timestamp, pd.Timestamp]:
+def _span_of(typed: str, what: Message) -> tuple[pd.Timestamp, pd.Timestamp]:
     """The first and last instants of a year, month, day or time: `2020` ends on 31 December."""
     try:
         if _ISO.fullmatch(typed.strip()):
@@ -39,20 +38,17 @@ def span_of(typed: str, what: str) -> tuple[pd.Timestamp, pd.Timestamp]:
             return period.start_time, period.end_time.floor("us")
     except ValueError:
         pass
-    raise InputError(
-        f"{what}: {typed!r} is not a date. Write it as 2020, 2020-06, 2020-06-30 or "
-        "2020-06-30 12:00, on the observations' clock."
-    )
+    raise InputError(Message("not-a-date-in-setting", what=what, text=typed))
 
 
 def period_limits(name: str, span: str) -> tuple[pd.Timestamp | None, pd.Timestamp | None]:
     """The first and last instants of `START/END`; None for an open end."""
-    start, end = (
-        span_of(typed, f"Period {name!r}")[side] if typed.strip() else None
-        for side, typed in enumerate(span.split("/"))
-    )
+    what = Message("period-named", name=name)
+    first, last = span.split("/")
+    start = _span_of(first, what)[0] if first.strip() else None
+    end = _span_of(last, what)[1] if last.strip() else None
     if start is not None and end is not None and end < start:
-        raise InputError(f"Period {name!r} ends before it starts: {span}.")
+        raise InputError(Message("period-backwards", name=name, span=span))
     return start, end
 
 
@@ -62,8 +58,8 @@ def warm_up_end(typed: str, start: np.datetime64) -> pd.Timestamp:
         try:
             return pd.Timestamp(start) + pd.Timedelta(duration(typed))
         except InputError as error:
-            raise InputError(f"Setting 'warm_up': {error}, or a date.") from None
-    return span_of(typed, "Setting 'warm_up'")[0]
+            raise error.within("warm-up-not-understood") from None
+    return _span_of(typed, Message("warm-up-setting"))[0]
 
 
 def calendar_labels(time: Times, key: str, water_year_start: int) -> pd.Categorical:

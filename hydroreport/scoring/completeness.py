@@ -10,7 +10,7 @@ from hydroreport.indicators.blocks import Indices
 from hydroreport.pairing.pairs import NO_PARAMETER, OUTSIDE, PARAMETER, Column, Pairs
 from hydroreport.readers.reading import INFINITE
 from hydroreport.scoring.grouping import group_codes, label_keys
-from hydroreport.scoring.row_filter import Mask, Sieve
+from hydroreport.scoring.row_filter import Mask, RowFilter
 
 # A run may lack this share of the observations in the period being scored,
 SLIGHT_GAPS = 0.1
@@ -47,7 +47,7 @@ class Shortfall(NamedTuple):
 
 
 def find_shortfalls(
-    sieve: Sieve,
+    row_filter: RowFilter,
     models: Sequence[str],
     places: Sequence[pd.Categorical],
     station_columns: Sequence[str],
@@ -56,17 +56,19 @@ def find_shortfalls(
 ) -> tuple[list[Shortfall], Mapping[str, Mask]]:
     """Find the shortfalls, and for each model the rows that its gaps must not take from others.
 
-    `places` label the rows in play by parameter, period and each of `station_columns`.
+    `places` label the remaining rows by parameter, period and each of `station_columns`.
     """
-    pairs = sieve.pairs
-    observed = ~np.isnan(sieve.here(pairs.observed.values))
-    gaps = {model: np.isnan(sieve.here(pairs.predicted[model].values)) for model in models}
+    pairs = row_filter.pairs
+    observed = ~np.isnan(row_filter.of_rows(pairs.observed.values))
+    gaps = {model: np.isnan(row_filter.of_rows(pairs.predicted[model].values)) for model in models}
     if not any((gap & observed).any() for gap in gaps.values()):
         return [], {}
     if pairs.station in pairs.by and pairs.station not in station_columns:
-        places = [*places, _with_blank(sieve.label(str(pairs.station)))]
+        places = [*places, _with_blank(row_filter.label(str(pairs.station)))]
     place, place_count = group_codes(places, len(observed))
-    clock = sieve.index if pairs.time is None else sieve.here(pairs.time).view(np.int64)
+    clock = (
+        row_filter.index if pairs.time is None else row_filter.of_rows(pairs.time).view(np.int64)
+    )
 
     def count(rows: Mask) -> Indices:
         return np.bincount(place[rows], minlength=place_count)
@@ -74,9 +76,11 @@ def find_shortfalls(
     predicted = ~np.all(list(gaps.values()), axis=0)
     expected = observed.copy()
     if len(pairs.sources) > 1:
-        expected &= sieve.here(_within_runs(pairs, models, named_periods))
+        expected &= row_filter.of_rows(_within_runs(pairs, models, named_periods))
         for model in models:
-            expected &= predicted | ~sieve.here(_has_reason(pairs.predicted[model], _EXCUSES))
+            expected &= predicted | ~row_filter.of_rows(
+                _has_reason(pairs.predicted[model], _EXCUSES)
+            )
     padding = np.zeros(len(observed), bool)
     if not named_periods:
         first, last = _first_and_last(clock[predicted], place[predicted], place_count)
@@ -85,7 +89,7 @@ def find_shortfalls(
         expected &= ~(leading & is_warm_up[place])
         if len(pairs.sources) > 1 and pairs.time is not None:
             trailing = expected & (clock > last[place]) & (count(predicted) > 0)[place]
-            time = sieve.here(pairs.time)
+            time = row_filter.of_rows(pairs.time)
             late = trailing & (time - LONGEST_PADDING > last.view(time.dtype)[place])
             padding = trailing & (count(late) == 0)[place]
 
@@ -94,8 +98,10 @@ def find_shortfalls(
     shortfalls, unshared = [], {}
     for model, gap in gaps.items():
         column = pairs.predicted[model]
-        infinite = observed & sieve.here(_has_reason(column, [INFINITE.code]))
-        wanted = (expected | infinite) & ~sieve.here(_has_reason(column, [NO_PARAMETER.code]))
+        infinite = observed & row_filter.of_rows(_has_reason(column, [INFINITE.code]))
+        wanted = (expected | infinite) & ~row_filter.of_rows(
+            _has_reason(column, [NO_PARAMETER.code])
+        )
         total, lacking = count(wanted), count(wanted & gap)
         _, last = _first_and_last(clock[~gap], place[~gap], place_count)
         at_end = count(wanted & ~padding & (clock > last[place]))

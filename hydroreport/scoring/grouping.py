@@ -12,7 +12,7 @@ from hydroreport.pairing.pairs import Pairs
 
 
 def group_codes(keys: Sequence[pd.Categorical], size: int) -> tuple[Indices, int]:
-    """Number the rows so that the numbers sort as their labels do. Also gives a bound on them."""
+    """A number for each row that sorts as its labels do, and a bound that they are all below."""
     codes: NDArray[Any] = np.zeros(size, np.int8)
     bound = 1
     for key in keys:
@@ -39,12 +39,10 @@ def sort_into_groups(codes: Indices, bound: int) -> tuple[Indices | slice, Indic
 
 def label_keys(pairs: Pairs, columns: Iterable[str | None]) -> list[pd.Categorical]:
     """Keys for `group_codes` from those of the columns that the pairs have. Blank is a label."""
-    labels = [
-        pd.Categorical(pairs.labels[name])
-        for name in dict.fromkeys(columns)
-        if name in pairs.labels
-    ]
-    return [
-        pd.Categorical.from_codes(label.codes.astype(np.intp) + 1, range(len(label.categories) + 1))
-        for label in labels
-    ]
+    keys = []
+    for name in dict.fromkeys(columns):
+        if name in pairs.labels:
+            label = pd.Categorical(pairs.labels[name])
+            codes = label.codes.astype(np.intp) + 1
+            keys.append(pd.Categorical.from_codes(codes, range(len(label.categories) + 1)))
+    return keys

@@ -1,4 +1,4 @@
-"""The accounts of every observation and of every file's rows: used, or why not."""
+"""The ledgers: which observations and file rows were used, and why others were not."""
 
 import re
 from collections import Counter
@@ -21,7 +21,9 @@ FILE_COLUMNS = ["file", "outcome", "reason", "rows"]
 MISSING = Message("ledger-missing-value")
 
 
-class Entry(NamedTuple):
+class LedgerEntry(NamedTuple):
+    """Some pairs that have one outcome."""
+
     outcome: Outcome
     rows: Indices  # positions in the pairs
     # A Categorical has a reason for each of the pairs. None is a plain missing value.
@@ -30,12 +32,16 @@ class Entry(NamedTuple):
 
 
 class InputFile(NamedTuple):
+    """A file that was read, under the name that the ledgers give it."""
+
     name: str
     reading: Reading
     models: tuple[str, ...]  # none for the observations
 
 
-def tally(pairs: Pairs, entries: Iterable[Entry], station_columns: Sequence[str]) -> pd.DataFrame:
+def count_observations(
+    pairs: Pairs, entries: Iterable[LedgerEntry], station_columns: Sequence[str]
+) -> pd.DataFrame:
     """Count the observations by parameter, station and reason, and the rows that hold none."""
     places = [name for name in (PARAMETER, *station_columns) if name in pairs.labels]
     files = input_files(pairs)
@@ -64,7 +70,9 @@ def tally(pairs: Pairs, entries: Iterable[Entry], station_columns: Sequence[str]
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def tally_files(pairs: Pairs, entries: Sequence[Entry], models: Sequence[str]) -> pd.DataFrame:
+def count_file_rows(
+    pairs: Pairs, entries: Sequence[LedgerEntry], models: Sequence[str]
+) -> pd.DataFrame:
     """Count every file's rows by outcome and reason. The first entry holds the pairs used."""
     rows = []
     for place, file in enumerate(input_files(pairs)):
@@ -74,7 +82,7 @@ def tally_files(pairs: Pairs, entries: Sequence[Entry], models: Sequence[str]) -
             counts = _run_rows(pairs, entries[0].rows, file, models)
         for skipped in file.reading.skipped:
             counts[skipped.outcome, str(skipped.reason)] += skipped.count
-        rows += [(file.name, *fate, count) for fate, count in counts.items() if count]
+        rows += [(file.name, *outcome, count) for outcome, count in counts.items() if count]
     return pd.DataFrame(rows, columns=FILE_COLUMNS)
 
 
@@ -83,15 +91,13 @@ def input_files(pairs: Pairs) -> list[InputFile]:
     observations, *runs = pairs.sources or (Reading(),)
     files = [InputFile(file_name(observations.name), observations, ())]
     for place, reading in enumerate(runs, 1):
-        models = tuple(model for model, own in pairs.source_of_model.items() if own == place)
+        models = tuple(model for model, source in pairs.source_of_model.items() if source == place)
         files.append(InputFile(file_name(reading.name), reading, models))
     uses = Counter(file.name for file in files)
-    return [
-        file._replace(name=f"{file.name} ({', '.join(file.models)})")
-        if uses[file.name] > 1 and file.models
-        else file
-        for file in files
-    ]
+    for position, file in enumerate(files):
+        if uses[file.name] > 1 and file.models:
+            files[position] = file._replace(name=f"{file.name} ({', '.join(file.models)})")
+    return files
 
 
 def file_name(path: str) -> str:
@@ -100,69 +106,69 @@ def file_name(path: str) -> str:
 
 
 def _observation_rows(
-    pairs: Pairs, entries: Sequence[Entry], reading: Reading
+    pairs: Pairs, entries: Sequence[LedgerEntry], reading: Reading
 ) -> Counter[tuple[str, str]]:
-    fates: list[tuple[str, str]] = []
-    fate_of_pair = np.zeros(len(pairs), np.intp)
+    outcomes: list[tuple[str, str]] = []
+    outcome_of_pair = np.zeros(len(pairs), np.intp)
     for entry in entries:
         if entry.outcome != "altered":
             reasons = _reasons(entry)
-            fate_of_pair[entry.rows] = len(fates) + reasons.codes.astype(np.intp)
-            fates += [(entry.outcome, reason) for reason in reasons.categories]
+            outcome_of_pair[entry.rows] = len(outcomes) + reasons.codes.astype(np.intp)
+            outcomes += [(entry.outcome, reason) for reason in reasons.categories]
     if pairs.pair_of_observation is not None:
-        fate_of_pair = fate_of_pair[pairs.pair_of_observation]
+        outcome_of_pair = outcome_of_pair[pairs.pair_of_observation]
     table_rows = pairs.row_of_observation
     if pairs.pair_of_stacked_row is not None:
-        fate_of_pair, table_rows = fate_of_pair[pairs.pair_of_stacked_row], None
+        outcome_of_pair, table_rows = outcome_of_pair[pairs.pair_of_stacked_row], None
     if table_rows is None:
-        table_rows = np.arange(len(fate_of_pair))
-    return _count_rows(reading, table_rows, fate_of_pair, fates)
+        table_rows = np.arange(len(outcome_of_pair))
+    return _count_rows(reading, table_rows, outcome_of_pair, outcomes)
 
 
 def _run_rows(
     pairs: Pairs, used: Indices, file: InputFile, selected: Sequence[str]
 ) -> Counter[tuple[str, str]]:
-    fates: list[tuple[str, str]] = [("used", "")]
+    outcomes: list[tuple[str, str]] = [("used", "")]
     codes, positions = [], []
     for model in file.models:
         run = pairs.run_rows[model](used[~np.isnan(pairs.predicted[model].values[used])])
         positions.append(run.positions)
         if model in selected:
-            reasons = _worded(run.why)
-            codes.append(np.where(run.used, 0, len(fates) + reasons.codes.astype(np.intp)))
-            fates += [("left out", reason) for reason in reasons.categories]
+            reasons = _in_words(run.why)
+            codes.append(np.where(run.used, 0, len(outcomes) + reasons.codes.astype(np.intp)))
+            outcomes += [("left out", reason) for reason in reasons.categories]
         else:
-            codes.append(np.full(len(run.used), len(fates)))
-            fates.append(("excluded", str(Message("ledger-not-selected", what="model"))))
+            codes.append(np.full(len(run.used), len(outcomes)))
+            outcomes.append(("excluded", str(Message("ledger-not-selected", what="model"))))
     if not codes:
         return Counter()
-    return _count_rows(file.reading, np.concatenate(positions), np.concatenate(codes), fates)
+    return _count_rows(file.reading, np.concatenate(positions), np.concatenate(codes), outcomes)
 
 
 def _count_rows(
-    reading: Reading, table_rows: Indices, codes: Indices, fates: Sequence[tuple[str, str]]
+    reading: Reading, table_rows: Indices, codes: Indices, outcomes: Sequence[tuple[str, str]]
 ) -> Counter[tuple[str, str]]:
-    """Count a file's rows. One with several values takes the earliest of their `fates`."""
+    """Count a file's rows. A row with several values counts under the first of their outcomes."""
     file_rows = table_rows
     if reading.rows is not None and not isinstance(reading.rows, range):
         file_rows = reading.rows[table_rows]
-    fate_of_row = np.full(file_rows.max(initial=0) + 1, len(fates))
-    np.minimum.at(fate_of_row, file_rows, codes)
+    outcome_of_row = np.full(file_rows.max(initial=0) + 1, len(outcomes))
+    np.minimum.at(outcome_of_row, file_rows, codes)
     counts: Counter[tuple[str, str]] = Counter()
-    for fate, count in zip(fates, np.bincount(fate_of_row).tolist(), strict=False):
-        counts[fate] += count
+    for outcome, count in zip(outcomes, np.bincount(outcome_of_row).tolist(), strict=False):
+        counts[outcome] += count
     return counts
 
 
-def _reasons(entry: Entry) -> pd.Categorical:
+def _reasons(entry: LedgerEntry) -> pd.Categorical:
     """The reason for each of the entry's rows, in words."""
     if isinstance(entry.reason, pd.Categorical):
-        return _worded(entry.reason.take(entry.rows))
+        return _in_words(entry.reason.take(entry.rows))
     words = "" if entry.outcome == "used" else str(entry.reason or MISSING)
     return pd.Categorical.from_codes(np.zeros(len(entry.rows), np.int8), [words], validate=False)
 
 
-def _worded(reasons: pd.Categorical) -> pd.Categorical:
+def _in_words(reasons: pd.Categorical) -> pd.Categorical:
     codes, words = pd.factorize(np.array([str(MISSING), *map(str, reasons.categories)], object))
     return pd.Categorical.from_codes(codes[reasons.codes.astype(np.intp) + 1], words)
 

@@ -1,4 +1,7 @@
-"""A study whose pairs lie in partitions that each hold whole stations."""
+"""A study whose pairs lie on a cluster, in partitions that each hold whole stations.
+
+Each partition is scored as a study of its own. Only the scores and totals come back.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,28 +13,29 @@ import numpy as np
 import pandas as pd
 
 from hydroreport.errors import InputError
-from hydroreport.indicators import Indicator, Score, find
+from hydroreport.indicators import Indicator, Score, TimeOrderIndicator, find
 from hydroreport.indicators.blocks import Indices
-from hydroreport.indicators.merging import Record, recorded, replayed
+from hydroreport.indicators.merging import RecordedTotals, record_totals, scores_from_totals
+from hydroreport.indicators.time_order import SeriesValue
 from hydroreport.messages import Message
 from hydroreport.pairing import Column, Pairs, make_pairs
 from hydroreport.pairing.pairs import PARAMETER
 from hydroreport.readers import load
 from hydroreport.readers.numeric import codes_among
 from hydroreport.scoring.sample import ABSENT, Sample
-from hydroreport.scoring.scale import Scale, Survey
+from hydroreport.scoring.scale import ObservedTotals, Scale
 from hydroreport.scoring.study import Study, check_parameter_names, no_pairs, select
 from hydroreport.settings import Settings, fold
 
 Key = tuple[str, str]  # parameter, period
 Level = Literal["groups", "stations", "pooled"]
-Records = Mapping[tuple[Key, str], Record]  # by sample and model
+Records = Mapping[tuple[Key, str], RecordedTotals]  # by sample and model
 # Calls a function on every partition, whose index holds its rows' places in the whole table.
-Spread = Callable[[Callable[[pd.DataFrame], Any]], Sequence[Any]]
+MapPartitions = Callable[[Callable[[pd.DataFrame], Any]], Sequence[Any]]
 
 
 @dataclass(frozen=True)
-class Part:
+class PartitionResult:
     """What one partition sends back: no pairs, only a row for each of its groups."""
 
     outline: Study  # with no pairs, samples or ledger
@@ -42,41 +46,53 @@ class Part:
     # The numbers that were taken as codes for a missing value, and whether any value is negative.
     missing_codes: list[float]
     has_negatives: bool
-    surveys: Mapping[str, Survey]
+    observed_totals: Mapping[str, ObservedTotals]
     groups: Mapping[tuple[Key, Level], pd.DataFrame]
     # Columns by model and: "n", or an indicator's key with "value", "reason" or "skipped".
     scores: Mapping[tuple[Key, Level], pd.DataFrame]
     records: Records
+    # By sample, model and key of an indicator in time order: the value of each series.
+    series_values: Mapping[tuple[Key, str, str], list[SeriesValue]]
     # By label column: where in the whole table each label first stands.
-    firsts: Mapping[str, pd.Series]
+    first_rows: Mapping[str, pd.Series]
 
 
+@np.errstate(all="ignore")
 def score_partition(
     settings: Settings,
     share: bool,
     wanted: Sequence[str | Indicator],
     first: Records | None,
     rows: pd.DataFrame,
-) -> Part | None:
+) -> PartitionResult | None:
     """Score a partition. `first`, the first pass's records merged, makes this the second pass."""
     if rows.empty:
         return None
-    indicators = [find(each) if isinstance(each, str) else each for each in wanted]
+    indicators = [find(given) if isinstance(given, str) else given for given in wanted]
     pairs = make_pairs(load(rows, settings.reading()), {}, settings)
     study = select(pairs, settings, whole=False, share=share)
-    in_order = any(each.kind == "sequence" for each in indicators)
-    groups, scores, records = {}, {}, {}
+    in_order = any(indicator.kind == "sequence" for indicator in indicators)
+    groups, scores, records, series_values = {}, {}, {}, {}
     for sample in study.samples:
         key = sample.parameter, sample.period
-        levels: dict[Level, Sample] = {"groups": sample, "stations": sample.by_station}
-        for level, each in levels.items() if first is None else ():
-            groups[key, level], scores[key, level] = each.groups, _columns(each, indicators)
+        if first is None:
+            levels: dict[Level, Sample] = {"groups": sample, "stations": sample.by_station}
+            for level, grouped in levels.items():
+                groups[key, level] = grouped.groups
+                scores[key, level] = _columns(grouped, indicators)
         pooled = sample.by_station.chronological.pooled if in_order else sample.pooled
-        for model in (model for model in study.models if pooled.n(model).any()):
+        for model in study.models:
+            if not pooled.n(model).any():
+                continue
             sums = pooled.sums(model, series=in_order)
-            records[key, model] = recorded(sums, indicators, first[key, model] if first else None)
+            records[key, model] = record_totals(
+                sums, indicators, first[key, model] if first else None
+            )
+            for indicator in indicators:
+                if first is None and isinstance(indicator, TimeOrderIndicator):
+                    series_values[key, model, indicator.key] = _of_series(pooled, indicator, model)
     places = pd.Series(np.resize(rows.index, len(pairs)))
-    firsts = {
+    first_rows = {
         name: places.groupby(label, observed=True).min().rename(str)
         for name, label in pairs.labels.items()
     }
@@ -90,14 +106,14 @@ def score_partition(
     )
     sides = pairs.observed, *pairs.predicted.values()
     reasons = [why for side in sides if side.why is not None for why in side.why.categories]
-    return Part(
+    return PartitionResult(
         replace(
             study,
             pairs=no_rows,
             samples=(),
             count=pd.DataFrame,
             count_files=pd.DataFrame,
-            messages=tuple(study.notes),
+            messages=(*pairs.messages, *study.messages),
             select_unshared=None,
         ),
         study.ledger,
@@ -105,87 +121,113 @@ def score_partition(
         study.select_unshared is not None,
         codes_among(reason for reason in reasons if isinstance(reason, Message)),
         any((side.values < 0).any() for side in sides),
-        {name: scale.survey() for name, scale in study.scales.items()},
+        {name: scale.totals() for name, scale in study.scales.items()},
         groups,
         scores,
         records,
-        firsts,
+        series_values,
+        first_rows,
     )
+
+
+def _of_series(pooled: Sample, indicator: TimeOrderIndicator, model: str) -> list[SeriesValue]:
+    if pooled.time is None:
+        return [pooled.score(indicator, model).reasons[0]]
+    (group,) = pooled.gauge_series(model)
+    return [indicator.of_series(series, pooled.quantity.circular) for series in group]
 
 
 def _columns(sample: Sample, indicators: Sequence[Indicator]) -> pd.DataFrame:
     columns = {}
     for model in sample.models:
         columns[model, "", "n"] = sample.n(model)
-        for each in indicators:
-            found = *sample.score(each, model), sample.left_out(each, model)
-            for name, values in zip(("value", "reason", "skipped"), found, strict=True):
-                columns[model, each.key, name] = values
+        for indicator in indicators:
+            columns_of_score = *sample.score(indicator, model), sample.left_out(indicator, model)
+            for name, values in zip(("value", "reason", "skipped"), columns_of_score, strict=True):
+                columns[model, indicator.key, name] = values
     return pd.DataFrame(columns)
 
 
-class Passes:
+class ClusterScores:
     """Some indicators over all the partitions: by group at once, and pooled when asked for."""
 
     def __init__(
-        self, spread: Spread, settings: Settings, indicators: Sequence[Indicator], share: bool
+        self,
+        map_partitions: MapPartitions,
+        settings: Settings,
+        indicators: Sequence[Indicator],
+        share: bool,
     ) -> None:
         # A built-in indicator travels as its key; a user's own as its code.
-        wanted = [each if each.own else each.key for each in indicators]
-        self.indicators, self.spread = indicators, spread
+        wanted = [indicator if indicator.registered else indicator.key for indicator in indicators]
+        self.indicators, self.map_partitions = indicators, map_partitions
         self.task = partial(score_partition, settings, share, wanted)
-        self.parts: list[Part] = [part for part in spread(partial(self.task, None)) if part]
+        self.parts: list[PartitionResult] = [
+            part for part in map_partitions(partial(self.task, None)) if part
+        ]
         self.first = _merged([part.records for part in self.parts])
+        self.series_values = _merged([part.series_values for part in self.parts])
         self.groups: dict[tuple[Key, Level], pd.DataFrame] = {}
         self.scores: dict[tuple[Key, Level], pd.DataFrame] = {}
-        self.firsts = {
-            name: pd.concat([part.firsts.get(name) for part in self.parts]).groupby(level=0).min()
-            for name in {name for part in self.parts for name in part.firsts}
+        self.first_rows = {
+            name: pd.concat([part.first_rows.get(name) for part in self.parts])
+            .groupby(level=0)
+            .min()
+            for name in {name for part in self.parts for name in part.first_rows}
         }
         for place in dict.fromkeys(place for part in self.parts for place in part.groups):
-            found = [part for part in self.parts if place in part.groups]
-            groups = pd.concat([part.groups[place] for part in found], ignore_index=True)
-            scores = pd.concat([part.scores[place] for part in found], ignore_index=True)
-            columns = list(found[0].outline.station_columns)
+            with_place = [part for part in self.parts if place in part.groups]
+            groups = pd.concat([part.groups[place] for part in with_place], ignore_index=True)
+            scores = pd.concat([part.scores[place] for part in with_place], ignore_index=True)
+            columns = list(with_place[0].outline.station_columns)
             order = groups.sort_values(columns, kind="stable", key=self._places).index
             self.groups[place] = groups.loc[order].reset_index(drop=True)
             self.scores[place] = scores.loc[order]
 
     def _places(self, labels: pd.Series) -> pd.Series:
-        return labels.map(str).map(self.firsts[str(labels.name)])
+        return labels.map(str).map(self.first_rows[str(labels.name)])
 
     def in_order(self, column: str | None, labels: Iterable[str]) -> list[str]:
         """The labels in order of appearance, as they are in memory."""
-        return sorted(labels, key=lambda label: self.firsts.get(column or "", {}).get(label, 0))
+        return sorted(labels, key=lambda label: self.first_rows.get(column or "", {}).get(label, 0))
 
     @cached_property
     def second(self) -> Records:
-        parts = self.spread(partial(self.task, self.first))
+        """The totals of the second pass, which only pooled values need."""
+        parts = self.map_partitions(partial(self.task, self.first))
         return _merged([part.records for part in parts if part])
 
     def pooled(self, key: Key, indicator: Indicator, model: str, circular: bool) -> Score:
+        """The indicator over the pairs of all the stations of a sample."""
         if (key, model) not in self.first:
-            return Score(np.array([np.nan]), np.array([ABSENT], object))
+            return Score.undefined(1, ABSENT)
+        if isinstance(indicator, TimeOrderIndicator):
+            value, reason = indicator.combine(self.series_values[key, model, indicator.key])
+            return Score(np.array([value]), np.array([reason], object))
         records = self.first[key, model], self.second[key, model]
-        return replayed(*records, self.indicators, circular)[self.indicators.index(indicator)]
+        return scores_from_totals(*records, self.indicators, circular)[
+            self.indicators.index(indicator)
+        ]
 
 
 def _merged(mappings: Sequence[Mapping[Any, Any]]) -> dict[Any, Any]:
-    keys = dict.fromkeys(key for each in mappings for key in each)
-    return {key: reduce(add, (each[key] for each in mappings if key in each)) for key in keys}
+    keys = dict.fromkeys(key for mapping in mappings for key in mapping)
+    return {
+        key: reduce(add, (mapping[key] for mapping in mappings if key in mapping)) for key in keys
+    }
 
 
 @dataclass(frozen=True, eq=False)
-class Tallied(Sample):
-    """A sample that has its groups' scores and none of their pairs."""
+class PartitionedSample(Sample):
+    """A sample on a cluster. It has its groups' scores, and none of their pairs."""
 
     level: Level
-    # The passes that hold an indicator, which are run if none do yet. None: any.
-    passes: Callable[[Indicator | None], Passes] = field(repr=False)
+    # Gives the scores that hold an indicator, and computes them if needed. For None, any will do.
+    cluster_scores: Callable[[Indicator | None], ClusterScores] = field(repr=False)
 
     def _column(self, model: str, indicator: Indicator | None, name: str) -> Any:
         level = "stations" if self.level == "pooled" else self.level
-        scores = self.passes(indicator).scores[(self.parameter, self.period), level]
+        scores = self.cluster_scores(indicator).scores[(self.parameter, self.period), level]
         column = scores[model, indicator.key if indicator else "", name]
         return np.array([column.sum()]) if self.level == "pooled" else column.to_numpy(copy=True)
 
@@ -199,7 +241,7 @@ class Tallied(Sample):
         if self.level != "pooled":
             return Score(*(self._column(model, indicator, name) for name in ("value", "reason")))
         key = self.parameter, self.period
-        return self.passes(indicator).pooled(key, indicator, model, self.quantity.circular)
+        return self.cluster_scores(indicator).pooled(key, indicator, model, self.quantity.circular)
 
     @cached_property
     def pooled(self) -> "Sample":
@@ -207,12 +249,12 @@ class Tallied(Sample):
 
     @cached_property
     def by_station(self) -> "Sample":
-        groups = self.passes(None).groups[(self.parameter, self.period), "stations"]
+        groups = self.cluster_scores(None).groups[(self.parameter, self.period), "stations"]
         return self if self.level == "pooled" else replace(self, level="stations", groups=groups)
 
 
 def gather_study(
-    spread: Spread,
+    map_partitions: MapPartitions,
     settings: Settings,
     indicators: Sequence[Indicator],
     *,
@@ -224,21 +266,23 @@ def gather_study(
     `indicators` are scored in the first pass. `whole_series` says that the partitions hold the
     data's own stations whole, and not only the groups to score.
     """
-    first = Passes(spread, settings, indicators, share)
+    first = ClusterScores(map_partitions, settings, indicators, share)
     done = dict.fromkeys([None, *indicators], first)
 
-    def passes(indicator: Indicator | None) -> Passes:
+    def cluster_scores(indicator: Indicator | None) -> ClusterScores:
         if indicator is not None and indicator not in done:
-            done[indicator] = Passes(spread, settings, [indicator], share)
+            done[indicator] = ClusterScores(map_partitions, settings, [indicator], share)
         return done[indicator]
 
     def unshared() -> Study:
-        study = gather_study(spread, settings, indicators, whole_series=whole_series, share=False)
+        study = gather_study(
+            map_partitions, settings, indicators, whole_series=whole_series, share=False
+        )
         assert isinstance(study, Study)
         return study
 
     if not first.parts:
-        raise InputError("There are no usable pairs: the data have no rows.")
+        raise InputError(Message("partitions-no-rows"))
     if cause := _disagreement(first.parts, whole_series):
         return cause
     ledger = _added_up([part.ledger for part in first.parts], "count")
@@ -247,30 +291,31 @@ def gather_study(
         raise no_pairs(ledger)
     outline = _outline(first, settings)
     check_parameter_names(outline.pairs.quantities, settings)
-    surveys = _merged([part.surveys for part in first.parts])
+    observed_totals = _merged([part.observed_totals for part in first.parts])
     scales = {
-        name: Scale.of(name, quantity, partial(surveys.__getitem__, name), settings)
+        name: Scale.of(name, quantity, partial(observed_totals.__getitem__, name), settings)
         for name, quantity in outline.pairs.quantities.items()
     }
     keys = [key for key, level in first.groups if level == "groups"]
-    found = first.in_order(outline.period_column, (period for _, period in keys))
-    periods = list(dict.fromkeys([*settings.periods, *found]))
+    named = first.in_order(outline.period_column, (period for _, period in keys))
+    periods = list(dict.fromkeys([*settings.periods, *named]))
     unreached = {shortfall.period for shortfall in outline.shortfalls}
     if empty := set(periods) - {period for _, period in keys} - unreached:
-        raise InputError(f"Period {min(empty)!r} holds no usable pairs.")
-    nowhere = np.empty(0, np.intp)
+        raise InputError(Message("period-no-pairs", name=min(empty)))
+    no_rows = np.empty(0, np.intp)
     samples = tuple(
-        Tallied(
+        PartitionedSample(
             *key,
-            scales[key[0]],
-            outline.models,
-            outline.pairs,
-            nowhere,
-            nowhere,
-            first.groups[key, "groups"],
-            outline.station_columns,
-            "groups",
-            passes,
+            scale=scales[key[0]],
+            models=outline.models,
+            pairs=outline.pairs,
+            index=no_rows,
+            bounds=no_rows,
+            groups=first.groups[key, "groups"],
+            station_columns=outline.station_columns,
+            study_stations=outline.station_columns,
+            level="groups",
+            cluster_scores=cluster_scores,
         )
         for key in sorted(keys, key=lambda key: (list(scales).index(key[0]), periods.index(key[1])))
     )
@@ -284,24 +329,28 @@ def gather_study(
     )
 
 
-def _disagreement(parts: Sequence[Part], whole_series: bool) -> Message | None:
+def _disagreement(parts: Sequence[PartitionResult], whole_series: bool) -> Message | None:
     """A fact that the partitions settled in different ways, so that it takes all the rows."""
     if len({frozenset(part.outline.models) for part in parts}) > 1:
         return Message("partitions-differ-in-models")
     # A parameter's label gains its unit only in a partition that has it in several.
     variants: dict[str, set[frozenset[Any]]] = {}
     for part in parts:
-        own: dict[str, set[Any]] = {}
+        in_partition: dict[str, set[Any]] = {}
         for label, quantity in part.outline.pairs.quantities.items():
-            own.setdefault(fold(quantity.name).rstrip("."), set()).add((label, quantity))
-        for name, described in own.items():
+            in_partition.setdefault(fold(quantity.name).rstrip("."), set()).add((label, quantity))
+        for name, described in in_partition.items():
             variants.setdefault(name, set()).add(frozenset(described))
     for name, ways in variants.items():
         if len(ways) > 1:
             return Message("partitions-differ-in-parameter", name=name)
     codes = [code for part in parts for code in part.missing_codes]
     # A negative code among positive values is plain however the rows are divided.
-    if codes and not whole_series and (max(codes) >= 0 or any(p.has_negatives for p in parts)):
+    if (
+        codes
+        and not whole_series
+        and (max(codes) >= 0 or any(part.has_negatives for part in parts))
+    ):
         return Message("partitions-split-series", number=codes[0])
     return None
 
@@ -312,10 +361,10 @@ def _added_up(tables: Sequence[pd.DataFrame], count: str) -> pd.DataFrame:
     return table.groupby(keys, sort=False, as_index=False)[count].sum()[table.columns]
 
 
-def _outline(passes: Passes, settings: Settings) -> Study:
-    outlines = [part.outline for part in passes.parts]
-    quantities = dict(item for each in outlines for item in each.pairs.quantities.items())
-    quantities = {name: quantities[name] for name in passes.in_order(PARAMETER, quantities)}
+def _outline(cluster_scores: ClusterScores, settings: Settings) -> Study:
+    outlines = [part.outline for part in cluster_scores.parts]
+    quantities = dict(item for outline in outlines for item in outline.pairs.quantities.items())
+    quantities = {name: quantities[name] for name in cluster_scores.in_order(PARAMETER, quantities)}
     whole = outlines[0]
     if len(quantities) == 1 and PARAMETER not in map(fold, settings.by or ()):
         by = tuple(name for name in whole.by if name != PARAMETER)

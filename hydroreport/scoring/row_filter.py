@@ -12,40 +12,44 @@ from hydroreport.indicators.blocks import Indices
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Pairs
 from hydroreport.scoring.calendar import period_limits, times_for, warm_up_end
-from hydroreport.scoring.ledger import Entry, Outcome
+from hydroreport.scoring.ledger import LedgerEntry, Outcome
 from hydroreport.settings import Settings, fold
 
 Mask = NDArray[np.bool_]
 
 
-def matched(what: str, names: Iterable[str], known: Iterable[object]) -> list[str]:
-    """The known names that the typed ones stand for, whatever their case or padding."""
+def match_names(what: str, names: Iterable[str], known: Iterable[object]) -> list[str]:
+    """The known models, stations, parameters or periods that typed names stand for.
+
+    Case and surrounding spaces do not matter. An unknown name is refused.
+    """
     exact = {str(name): None for name in known}
     folded = {fold(name): name for name in exact}
-    found = []
+    matches = []
     for name in names:
         if name not in exact and fold(name) not in folded:
-            raise unknown(what, name, exact)
-        found.append(name if name in exact else folded[fold(name)])
-    return list(dict.fromkeys(found))
+            raise unknown(Message(f"scoring-word-{what}"), name, exact)
+        matches.append(name if name in exact else folded[fold(name)])
+    return list(dict.fromkeys(matches))
 
 
-class Sieve:
-    """The rows still in play. A row that lies in two periods is in `index` twice."""
+class RowFilter:
+    """The rows that remain to be scored. A row that lies in two periods is in `index` twice."""
 
     def __init__(self, pairs: Pairs) -> None:
         self.pairs = pairs
         self.index: Indices = np.arange(len(pairs))
         self.period: pd.Categorical | None = None
-        self.entries: list[Entry] = []
-        self._whole = True
+        self.entries: list[LedgerEntry] = []
+        self._has_every_row = True
 
-    def here(self, values: NDArray[np.generic] | pd.Categorical) -> NDArray | pd.Categorical:
-        """The values of the rows in play."""
-        return values if self._whole else values.take(self.index)
+    def of_rows(self, values: NDArray[np.generic] | pd.Categorical) -> NDArray | pd.Categorical:
+        """The values of the remaining rows."""
+        return values if self._has_every_row else values.take(self.index)
 
     def label(self, column: str) -> pd.Categorical:
-        return self.here(pd.Categorical(self.pairs.labels[column]))
+        """A label column, for the remaining rows."""
+        return self.of_rows(pd.Categorical(self.pairs.labels[column]))
 
     def drop(
         self,
@@ -54,37 +58,42 @@ class Sieve:
         reason: Message | pd.Categorical | None,
         model: str = "",
     ) -> None:
+        """Remove the masked rows, and enter them in the ledger."""
         if mask.any():
-            self.entries.append(Entry(outcome, self.index[mask], reason, model))
+            self.entries.append(LedgerEntry(outcome, self.index[mask], reason, model))
             self._keep(~mask)
 
     def _keep(self, rows: Mask | Indices) -> None:
-        self.index, self._whole = self.index[rows], False
+        self.index, self._has_every_row = self.index[rows], False
         if self.period is not None:
             self.period = self.period[rows]
 
     def keep_named(self, what: str, column: str, names: Sequence[str]) -> None:
+        """Keep the rows that have one of these names in the column."""
         label = self.label(column)
-        wanted = label.categories.astype(str).isin(matched(what, names, label.categories))
+        wanted = label.categories.astype(str).isin(match_names(what, names, label.categories))
         reason = Message("ledger-not-selected", what=what)
         self.drop(~np.append(wanted, False)[label.codes], "excluded", reason)
 
-    def keep_in_time(self, settings: Settings, purpose: str, *, every_period: bool) -> None:
+    def keep_in_time(self, settings: Settings, purpose: Message, *, every_period: bool) -> None:
         """Drop rows with no time, the warm-up and what lies outside every period."""
         time = times_for(self.pairs, purpose)
-        self.drop(np.isnat(self.here(time)), "left out", Message("ledger-no-time"))
+        self.drop(np.isnat(self.of_rows(time)), "left out", Message("ledger-no-time"))
         if settings.warm_up and len(self.index):
             end = warm_up_end(settings.warm_up, self._start(time))
-            self.drop(self.here(time) < end.to_datetime64(), "excluded", Message("ledger-warm-up"))
+            self.drop(
+                self.of_rows(time) < end.to_datetime64(), "excluded", Message("ledger-warm-up")
+            )
         if settings.periods and len(self.index):
-            self._split_periods(self.here(time), settings, every_period)
+            self._split_periods(self.of_rows(time), settings, every_period)
 
     def _start(self, time: NDArray[np.datetime64]) -> np.datetime64:
         """When the runs start, which is what a warm-up counts from, whatever is selected."""
         if self.pairs.traces:
             return min(times[0] for times, _ in self.pairs.traces.values() if len(times))
         known = ~np.isnat(time)
-        modelled = known & np.any([~np.isnan(c.values) for c in self.pairs.predicted.values()], 0)
+        present = [~np.isnan(column.values) for column in self.pairs.predicted.values()]
+        modelled = known & np.any(present, axis=0)
         return time[modelled if modelled.any() else known].min()
 
     def _split_periods(self, time: NDArray[np.datetime64], settings: Settings, every: bool) -> None:
@@ -97,37 +106,37 @@ class Sieve:
             if end is not None:
                 inside &= time <= end.to_datetime64()
             if every and not inside.any():
+                first, last = pd.Timestamp(time.min()), pd.Timestamp(time.max())
                 raise InputError(
-                    f"Period {name!r} ({span}) holds no observations: those selected run from "
-                    f"{pd.Timestamp(time.min())} to {pd.Timestamp(time.max())}."
+                    Message("period-no-observations", name=name, span=span, first=first, last=last)
                 )
             members.append(inside)
         outside = ~np.any(members, axis=0)
         self.entries.append(
-            Entry("excluded", self.index[outside], Message("ledger-outside-periods"))
+            LedgerEntry("excluded", self.index[outside], Message("ledger-outside-periods"))
         )
         periods, rows = np.nonzero(members)
         self._keep(rows)
         self.period = pd.Categorical.from_codes(periods, list(settings.periods))
 
     def keep_common(self, models: Sequence[str], unshared: Mapping[str, Mask | bool]) -> bool:
-        """Keep the rows that every model has. Tells if that cost any model a pair of its own.
+        """Keep the rows that every model has. Return whether any model lost a pair by that.
 
         In its `unshared` rows, a model's gaps do not count against the other models.
         """
-        lacking = np.isnan(self.here(self.pairs.observed.values))
-        gaps = {model: np.isnan(self.here(self.pairs.predicted[model].values)) for model in models}
-        nobody = np.all(list(gaps.values()), axis=0)
+        lacking = np.isnan(self.of_rows(self.pairs.observed.values))
         gaps = {
-            model: gap & (nobody | np.logical_not(unshared[model])) if model in unshared else gap
-            for model, gap in gaps.items()
+            model: np.isnan(self.of_rows(self.pairs.predicted[model].values)) for model in models
         }
+        nobody = np.all(list(gaps.values()), axis=0)
+        for model, rows in unshared.items():
+            gaps[model] &= nobody | np.logical_not(rows)
         causes = [(lacking, self.pairs.observed.why, ""), *self._shared_causes(gaps)]
         causes += [(gap, self.pairs.predicted[model].why, model) for model, gap in gaps.items()]
         dropped = np.zeros(len(self.index), bool)
         for gap, why, model in causes:
             if gap.any():
-                self.entries.append(Entry("left out", self.index[gap & ~dropped], why, model))
+                self.entries.append(LedgerEntry("left out", self.index[gap & ~dropped], why, model))
                 dropped |= gap
         if dropped.any():
             self._keep(~dropped)
@@ -139,26 +148,29 @@ class Sieve:
         if len(stated) < max(len(gaps), 2):
             return []
         first, *others = stated
-        shared, codes = np.all(list(gaps.values()), axis=0), self.here(first.codes)
+        shared, codes = np.all(list(gaps.values()), axis=0), self.of_rows(first.codes)
         for why in others:
             alike = why.set_categories(first.categories)
-            shared &= (self.here(alike.codes) == codes) & (codes >= 0)
+            shared &= (self.of_rows(alike.codes) == codes) & (codes >= 0)
         return [(shared, first, "")]
 
-    def account(self, models: Sequence[str]) -> list[Entry]:
+    def ledger_entries(self, models: Sequence[str]) -> list[LedgerEntry]:
         """The whole ledger, in which a row that two periods share counts once."""
         seen = np.zeros(len(self.pairs), bool)
         entries = []
-        for entry in (Entry("used", self.index), *self.entries):
-            fresh = np.zeros(len(self.pairs), bool)
-            fresh[entry.rows] = True
-            fresh &= ~seen
-            seen |= fresh
-            entries.append(entry._replace(rows=np.flatnonzero(fresh)))
+        for entry in (LedgerEntry("used", self.index), *self.entries):
+            new = np.zeros(len(self.pairs), bool)
+            new[entry.rows] = True
+            new &= ~seen
+            seen |= new
+            entries.append(entry._replace(rows=np.flatnonzero(new)))
         used = entries[0].rows
-        sides = [("", self.pairs.observed), *((m, self.pairs.predicted[m]) for m in models)]
+        sides = [
+            ("", self.pairs.observed),
+            *((model, self.pairs.predicted[model]) for model in models),
+        ]
         return entries + [
-            Entry("altered", used[side.altered.codes[used] >= 0], side.altered, model)
+            LedgerEntry("altered", used[side.altered.codes[used] >= 0], side.altered, model)
             for model, side in sides
             if side.altered is not None
         ]

@@ -10,14 +10,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from hydroreport.errors import unknown
-from hydroreport.indicators import Indicator, Score, Sums, errors
+from hydroreport.indicators import GaugeSeries, Indicator, Score, Sums, TimeOrderIndicator, errors
 from hydroreport.indicators.blocks import Floats, Indices
 from hydroreport.indicators.indicator import prepare
+from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Pairs, Quantity, Times
-from hydroreport.scoring.grouping import sort_into_groups
+from hydroreport.scoring.grouping import group_codes, label_keys, sort_into_groups
 from hydroreport.scoring.scale import Scale
 
-ABSENT = "the model has no values here"
+ABSENT = Message("undefined-model-absent")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,21 +40,26 @@ class Sample:
     groups: pd.DataFrame
     # The columns of `groups` that name a station, as against a month, season or year.
     station_columns: tuple[str, ...]
-    _kept: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+    # The study's station columns, which keep the gauges' series apart even in a pooled sample.
+    study_stations: tuple[str, ...]
+    _cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.index)
 
     @property
     def quantity(self) -> Quantity:
+        """What is measured, and its unit."""
         return self.scale.quantity
 
     @cached_property
     def observed(self) -> Floats:
+        """The observed value of each pair."""
         return self.pairs.observed.values.take(self.index)
 
     @cached_property
     def predicted(self) -> Mapping[str, Floats]:
+        """The predicted value of each pair, by model."""
         return {model: self.pairs.predicted[model].values.take(self.index) for model in self.models}
 
     def errors(self, model: str) -> Floats:
@@ -62,10 +68,12 @@ class Sample:
 
     @cached_property
     def time(self) -> Times | None:
+        """The time of each pair, if the data have times."""
         return None if self.pairs.time is None else self.pairs.time.take(self.index)
 
     @cached_property
     def depth(self) -> Floats | None:
+        """The depth of each pair, if the data have depths."""
         return None if self.pairs.depth is None else self.pairs.depth.take(self.index)
 
     @cached_property
@@ -78,22 +86,25 @@ class Sample:
 
     @property
     def is_time_series(self) -> bool:
+        """Whether the pairs follow each other in time, even if their dates are unknown."""
         return self.pairs.time is not None or self.pairs.sequential
 
     @cached_property
     def group_of_pair(self) -> Indices:
+        """The number of each pair's group."""
         return np.arange(len(self.groups)).repeat(np.diff(self.bounds))
 
     @cached_property
     def group_stations(self) -> list[str]:
         """The name of each group's station; "" if the groups are not stations."""
+        if not self.station_columns:
+            return [""] * len(self.groups)
         columns = [self.groups[name].astype(str).tolist() for name in self.station_columns]
-        return [" · ".join(names) for names in zip(*columns, strict=True)] or [""] * len(
-            self.groups
-        )
+        return [" · ".join(names) for names in zip(*columns, strict=True)]
 
     @cached_property
     def stations(self) -> list[str]:
+        """The names of the stations, each once."""
         return list(dict.fromkeys(self.group_stations))
 
     @cached_property
@@ -104,7 +115,7 @@ class Sample:
     @cached_property
     def by_station(self) -> "Sample":
         """The same pairs with one group a station."""
-        first = {name: i for i, name in reversed(list(enumerate(self.group_stations)))}
+        first = {name: group for group, name in reversed(list(enumerate(self.group_stations)))}
         return self._merged([first[name] for name in self.stations], self.station_columns)
 
     def _merged(self, firsts: list[int], columns: tuple[str, ...]) -> "Sample":
@@ -119,34 +130,34 @@ class Sample:
         vars(merged).update(observed=self.observed, predicted=self.predicted)  # spare the copies
         return merged
 
-    def at(self, station: str) -> "Sample":
+    def at_station(self, station: str) -> "Sample":
         """The pairs of one station."""
-        found = [i for i, name in enumerate(self.group_stations) if name == station]
-        if not found:
-            raise unknown("station", station, self.stations)
-        bounds = self.bounds[found[0] : found[-1] + 2]
+        positions = [group for group, name in enumerate(self.group_stations) if name == station]
+        if not positions:
+            raise unknown(Message("scoring-word-station"), station, self.stations)
+        bounds = self.bounds[positions[0] : positions[-1] + 2]
         return replace(
             self,
             index=self.index[bounds[0] : bounds[-1]],
             bounds=bounds - bounds[0],
-            groups=self.groups.iloc[found].reset_index(drop=True),
+            groups=self.groups.iloc[positions].reset_index(drop=True),
         )
 
     def shared_by(self, models: Sequence[str]) -> "Sample":
         """The pairs that all these models have, without the groups in which there are none."""
-        partial = tuple(sorted(model for model in models if self.n(model).sum() < len(self)))
-        if not partial:
+        incomplete = tuple(sorted(model for model in models if self.n(model).sum() < len(self)))
+        if not incomplete:
             return self
-        if (partial, "shared") not in self._kept:
-            kept = np.all([~np.isnan(self.predicted[model]) for model in partial], axis=0)
+        if (incomplete, "shared") not in self._cache:
+            kept = np.all([~np.isnan(self.predicted[model]) for model in incomplete], axis=0)
             counts = np.add.reduceat(kept, self.bounds[:-1], dtype=np.intp)
-            self._kept[partial, "shared"] = replace(
+            self._cache[incomplete, "shared"] = replace(
                 self,
                 index=self.index[kept],
                 bounds=np.concatenate([[0], np.cumsum(counts[counts > 0])]),
                 groups=self.groups[counts > 0].reset_index(drop=True),
             )
-        return self._kept[partial, "shared"]
+        return self._cache[incomplete, "shared"]
 
     @cached_property
     def by_gauge(self) -> "Sample":
@@ -179,29 +190,28 @@ class Sample:
 
     def n(self, model: str) -> Indices:
         """The number of pairs that the model has in each group."""
-        if (model, "n") not in self._kept:
+        if (model, "n") not in self._cache:
             present = ~np.isnan(self.predicted[model])
-            whole = present.all()
-            self._kept[model, "n"] = (
-                np.diff(self.bounds)
-                if whole
-                else np.add.reduceat(present, self.bounds[:-1], 0, int)
-            )
-        return self._kept[model, "n"]
+            if present.all():
+                self._cache[model, "n"] = np.diff(self.bounds)
+            else:
+                self._cache[model, "n"] = np.add.reduceat(present, self.bounds[:-1], dtype=int)
+        return self._cache[model, "n"]
 
     def sums(self, model: str, *, series: bool = False) -> Sums:
         """The model's sums, with a segment for each group in which it has pairs."""
-        if (model, series) not in self._kept:
+        if (model, series) not in self._cache:
             n = self.n(model)
-            here = slice(None) if n.sum() == len(self) else ~np.isnan(self.predicted[model])
-            self._kept[model, series] = Sums(
-                self.observed[here],
-                self.predicted[model][here],
+            present = slice(None) if n.sum() == len(self) else ~np.isnan(self.predicted[model])
+            starts = np.flatnonzero(np.diff(self.series[present])) + 1 if series else None
+            self._cache[model, series] = Sums(
+                self.observed[present],
+                self.predicted[model][present],
                 np.concatenate([[0], np.cumsum(n[n > 0])]),
                 circular=self.quantity.circular,
-                series_starts=np.flatnonzero(np.diff(self.series[here])) + 1 if series else None,
+                series_starts=starts,
             )
-        return self._kept[model, series]
+        return self._cache[model, series]
 
     def prepare(self, indicators: tuple[Indicator, ...], model: str) -> None:
         """Take in one pass the sums that these indicators share. This only saves time."""
@@ -211,17 +221,46 @@ class Sample:
 
     def score(self, indicator: Indicator, model: str) -> Score:
         """The indicator for each group."""
-        if (model, indicator) not in self._kept:
+        if (model, indicator) not in self._cache:
             present = self.n(model) > 0
-            score = Score(np.full(len(present), np.nan), np.full(len(present), ABSENT, object))
+            score = Score(np.full(len(present), np.nan), np.full(len(present), "", object))
+            if not present.all():
+                score.reasons[~present] = str(ABSENT)
             if present.any():
-                sequence = indicator.kind == "sequence"
-                # A user's own formula may depend on the order, as a lag does.
-                in_order = sequence or (indicator.own and self.pairs.time is not None)
-                sums = (self.chronological if in_order else self).sums(model, series=sequence)
-                score.values[present], score.reasons[present] = indicator.score(sums)
-            self._kept[model, indicator] = score
-        return self._kept[model, indicator]
+                score.values[present], score.reasons[present] = self._score(indicator, model)
+            self._cache[model, indicator] = score
+        return self._cache[model, indicator]
+
+    def _score(self, indicator: Indicator, model: str) -> Score:
+        """The indicator for the groups in which the model has pairs."""
+        if indicator.kind == "sequence":
+            return indicator.score(self.chronological.sums(model, series=True))
+        if self.pairs.time is None or not indicator.follows_time:
+            return indicator.score(self.sums(model))
+        if isinstance(indicator, TimeOrderIndicator):
+            groups = self.gauge_series(model)
+            with np.errstate(all="ignore"):
+                scores = [indicator.score_group(group, self.quantity.circular) for group in groups]
+            return Score([score.values for score in scores], [score.reasons for score in scores])
+        return indicator.score(self.chronological.sums(model))
+
+    def gauge_series(self, model: str) -> list[list[GaugeSeries]]:
+        """For each group in which the model has pairs, its series: one for each gauge and depth."""
+        assert self.time is not None
+        time = self.time if self.pairs.instants is None else self.pairs.instants.take(self.index)
+        labels = label_keys(self.pairs, [self.pairs.station, *self.study_stations])
+        keys = [pd.Categorical(self.group_of_pair), *(label.take(self.index) for label in labels)]
+        if self.depth is not None:
+            keys.append(pd.Categorical(pd.factorize(self.depth)[0]))
+        codes, _ = group_codes(keys, len(self))
+        order = np.lexsort([time, codes])
+        order = order[~np.isnan(self.predicted[model][order])]
+        columns = self.observed, self.predicted[model], time, self.time
+        groups: dict[int, list[GaugeSeries]] = {}
+        for rows in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1):
+            series = GaugeSeries._make(column[rows] for column in columns)
+            groups.setdefault(self.group_of_pair[rows[0]], []).append(series)
+        return list(groups.values())
 
     def value(self, indicator: Indicator, model: str) -> float:
         """The indicator over all the sample's pairs."""
@@ -231,5 +270,6 @@ class Sample:
         """How many of each group's pairs the indicator cannot use, as their observation is 0."""
         counts, present = np.zeros(len(self.groups), np.intp), self.n(model) > 0
         if present.any():
-            counts[present] = indicator.left_out(self.sums(model))
+            with np.errstate(all="ignore"):
+                counts[present] = indicator.left_out(self.sums(model))
         return counts

@@ -9,14 +9,15 @@ import numpy as np
 
 from hydroreport.indicators import Indicator
 from hydroreport.indicators.blocks import Floats, Indices
+from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Quantity
 from hydroreport.settings import Settings
 
 DEFAULT_TOLERANCE = 10.0
-# δ95 would hide more pairs than the 5% that it admits to.
+# With a larger share of zeros, δ95 would skip more pairs than the 5% beyond it.
 _OFTEN_ZERO = 0.05
-# Observations below this share of the mean are tiny. They spoil Σδ when they hold most of it,
-# and this many times their share of the pairs.
+# Observations below this share of the mean are tiny. Relative errors are unfit if these make up
+# most of Σδ, and this many times their share of the pairs.
 _TINY, _OUT_OF_PROPORTION = 0.1, 3
 # Signs cancel enough to spoil the mean when |Ō| is below this share of the mean of |O|.
 _CANCELLING = 0.8
@@ -32,44 +33,44 @@ class Fitness(NamedTuple):
     cause: Cause
     # For "zeros", the share of observations that are; for "tiny", how many hold what share of Σδ.
     share: float = 0.0
-    few: int = 0
+    tiny_count: int = 0
 
     @property
     def reason(self) -> str:
-        return {
-            "fit": "the values have a true zero and keep clear of it",
-            "set": "the settings say so",
-            "arbitrary_zero": "the zero of this quantity is arbitrary",
-            "sign_change": "the observations change sign",
-            "zeros": f"{self.share:.0%} of the observations are zero",
-            "tiny": f"{self.share:.0%} of the sum of relative errors comes from {self.few:,} "
-            f"observation{'s' * (self.few > 1)} near zero",
-        }[self.cause]
+        """The cause in words."""
+        percent = f"{self.share:.0%}"
+        return str(Message(f"fitness-{self.cause}", percent=percent, count=self.tiny_count))
 
 
 @dataclass(frozen=True, eq=False)
 class Scale:
-    """Decided once a parameter, over all its stations and periods."""
+    """How a parameter's errors are judged. It is the same for all its stations and periods."""
 
     quantity: Quantity
-    survey: Callable[[], "Survey"]
-    ruled: bool | None  # the user's word on whether relative errors mean something
+    totals: Callable[[], "ObservedTotals"]
+    relative_errors: bool | None  # the setting: whether they mean something
     given_tolerance: float | None  # percent
     absolute_tolerance: float | None  # in the quantity's unit
 
     @classmethod
     def of(
-        cls, parameter: str, quantity: Quantity, survey: Callable[[], "Survey"], settings: Settings
+        cls,
+        parameter: str,
+        quantity: Quantity,
+        totals: Callable[[], "ObservedTotals"],
+        settings: Settings,
     ) -> "Scale":
+        """The scale of a parameter, with the settings that name it."""
         names = str(parameter), quantity.name
         tolerances = settings.tolerance.of(*names), settings.absolute_tolerance.of(*names)
-        return cls(quantity, survey, settings.relative_errors.of(*names), *tolerances)
+        return cls(quantity, totals, settings.relative_errors.of(*names), *tolerances)
 
     @cached_property
     def fitness(self) -> Fitness:
-        if self.ruled is None:
-            return self.survey().fitness(self.quantity)
-        return Fitness(self.ruled, self.ruled, "set")
+        """Whether relative errors mean something: as the settings say, or else as the data show."""
+        if self.relative_errors is None:
+            return self.totals().fitness(self.quantity)
+        return Fitness(self.relative_errors, self.relative_errors, "set")
 
     @property
     def tolerance(self) -> float:
@@ -88,7 +89,7 @@ class Scale:
 
 
 @dataclass(frozen=True)
-class Survey:
+class ObservedTotals:
     """The counts and sums that fitness is judged by. Those of different stations add up."""
 
     n: int
@@ -100,10 +101,14 @@ class Survey:
     delta: Floats  # Σδ of each model
     tiny_delta: Floats  # the same over the tiny observations
 
-    def __add__(self, other: "Survey") -> "Survey":
-        return Survey(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
+    @np.errstate(over="ignore", invalid="ignore")
+    def __add__(self, other: "ObservedTotals") -> "ObservedTotals":
+        return ObservedTotals(
+            *(first + second for first, second in zip(astuple(self), astuple(other), strict=True))
+        )
 
     def fitness(self, quantity: Quantity) -> Fitness:
+        """Judge whether an error may be divided by each observation, and by their mean."""
         if quantity.arbitrary_zero or quantity.circular:
             return Fitness(False, False, "arbitrary_zero")
         if self.negative and self.positive:
@@ -111,14 +116,23 @@ class Survey:
         zeros = 1 - (self.negative + self.positive) / self.n
         if zeros > _OFTEN_ZERO:
             return Fitness(False, True, "zeros", zeros)
-        share = float(np.max(self.tiny_delta / np.where(self.delta > 0, self.delta, 1)))
+        with np.errstate(invalid="ignore"):
+            shares = self.tiny_delta / np.where(self.delta > 0, self.delta, 1)
+        # If the tiny observations' sum has overflowed, they make up all of Σδ.
+        share = float(np.max(np.where(np.isinf(self.tiny_delta), 1, shares)))
         if share > max(0.5, _OUT_OF_PROPORTION * self.tiny / self.n):
             return Fitness(False, True, "tiny", share, self.tiny)
         return Fitness(True, True, "fit")
 
 
-def survey(observed: Floats, predictions: Iterable[Floats], bounds: Indices) -> Survey:
-    """An observation is tiny beside the others of its own group, so that small rivers are not."""
+@np.errstate(over="ignore", under="ignore", invalid="ignore")
+def observed_totals(
+    observed: Floats, predictions: Iterable[Floats], bounds: Indices
+) -> ObservedTotals:
+    """Total one parameter's pairs, which `bounds` cuts into groups.
+
+    An observation is tiny only beside its own group's mean, so a small river is not tiny.
+    """
     size, counts = np.abs(observed), np.diff(bounds)
     totals = np.add.reduceat(size, bounds[:-1])
     size[size == 0] = np.inf
@@ -131,4 +145,4 @@ def survey(observed: Floats, predictions: Iterable[Floats], bounds: Indices) -> 
         deltas.append((delta.sum(), delta[tiny].sum()))
     below, above = (int(np.count_nonzero(side)) for side in (observed < 0, observed > 0))
     sums = float(observed.sum()), float(totals.sum())
-    return Survey(len(observed), below, above, *sums, len(tiny), *np.transpose(deltas))
+    return ObservedTotals(len(observed), below, above, *sums, len(tiny), *np.transpose(deltas))

@@ -8,6 +8,7 @@ import numpy as np
 from hydroreport.errors import InputError
 from hydroreport.figure_types import FIGURES
 from hydroreport.indicators import EFDC_LABELS, Indicator, Score, resolve
+from hydroreport.messages import Message
 from hydroreport.scoring.calendar import times_for
 from hydroreport.scoring.sample import Sample
 from hydroreport.scoring.study import Study
@@ -16,7 +17,7 @@ from hydroreport.settings import Settings, fold
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    """Presets resolved for a study. `recommended` differs from one parameter to another."""
+    """What is reported for a study. `recommended` differs from one parameter to another."""
 
     indicators: tuple[Indicator, ...]
     by_parameter: Mapping[str, tuple[Indicator, ...]]
@@ -32,31 +33,37 @@ class Selection:
         chosen = indicator in self.by_parameter[sample.parameter]
         return not chosen and not sample.scale.suits(indicator)
 
+    def shown(self, sample: Sample) -> list[Indicator]:
+        """The indicators that are not withheld for this sample."""
+        return [indicator for indicator in self.indicators if not self.withheld(sample, indicator)]
+
     def score(self, sample: Sample, indicator: Indicator, model: str) -> Score:
         """The indicator for each of the sample's groups, as it is reported."""
         if self.withheld(sample, indicator):
-            reason = f"relative errors mean nothing here: {sample.scale.fitness.reason}"
-            size = len(sample.groups)
-            return Score(np.full(size, np.nan), np.full(size, reason, object))
+            reason = Message("undefined-relative-errors", reason=sample.scale.fitness.reason)
+            return Score.undefined(len(sample.groups), reason)
         return sample.score(indicator, model)
 
 
 def choose(study: Study, settings: Settings) -> Selection:
+    """The indicators and figures that the settings ask for, with presets resolved."""
     names = settings.indicators
     if not names:
-        raise InputError("No indicator is selected. Choose at least one, or 'recommended'.")
+        raise InputError(Message("no-indicator-selected"))
     presets = {fold(name) for name in names}
     by_parameter = {}
     for parameter, scale in study.scales.items():
         chosen = resolve(names, relative="recommended" not in presets or scale.fitness.observation)
         if scale.quantity.circular and "recommended" in presets:
             asked = resolve(name for name in names if fold(name) != "recommended")
-            chosen = tuple(each for each in chosen if each.circular or each in asked)
+            chosen = tuple(
+                indicator for indicator in chosen if indicator.circular or indicator in asked
+            )
         by_parameter[parameter] = chosen
-    wanted = {each for chosen in by_parameter.values() for each in chosen}
+    wanted = {indicator for chosen in by_parameter.values() for indicator in chosen}
     ordered = _interleaved(resolve(names), resolve(names, relative=False))
     return Selection(
-        tuple(each for each in ordered if each in wanted),
+        tuple(indicator for indicator in ordered if indicator in wanted),
         by_parameter,
         _plots(study, settings),
         EFDC_LABELS if "efdc" in presets else {},
@@ -67,22 +74,22 @@ def _interleaved(first: tuple[Indicator, ...], second: tuple[Indicator, ...]) ->
     """Both orders in one: what only `second` has goes just before its next shared indicator."""
     merged = list(first)
     position = len(merged)
-    for each in reversed(second):
-        if each in merged:
-            position = merged.index(each)
+    for indicator in reversed(second):
+        if indicator in merged:
+            position = merged.index(indicator)
         else:
-            merged.insert(position, each)
+            merged.insert(position, indicator)
     return merged
 
 
 def cannot_plot(key: str, sample: Sample) -> str:
     """Why the figure cannot be drawn for the sample; empty if it can."""
     if FIGURES[key].needs_times and sample.time is None:
-        return "it needs a column of times"
+        return str(Message("cannot-plot-without-times"))
     if FIGURES[key].needs_casts and not _has_casts(sample):
-        return "it needs observations at several depths at one time and station"
+        return str(Message("cannot-plot-without-casts"))
     if not FIGURES[key].suits_directions and sample.quantity.circular:
-        return "it has no meaning for directions"
+        return str(Message("undefined-for-directions"))
     return ""
 
 
@@ -105,10 +112,12 @@ def _plots(study: Study, settings: Settings) -> tuple[str, ...]:
     if "all" in settings.plots:
         return tuple(filter(possible, FIGURES))
     keys = tuple(key for key in settings.plots if key != "none")
-    for key in keys if study.in_memory else ():
+    if not study.in_memory:
+        return keys
+    for key in keys:
         if key == "time_series":
-            times_for(study.pairs, f"The figure {key!r}")
+            times_for(study.pairs, Message("purpose-figure", key=key))
         if not possible(key):
             reason = cannot_plot(key, study.samples[0])
-            raise InputError(f"The figure {key!r} cannot be drawn: {reason}.")
+            raise InputError(Message("cannot-plot", key=key, reason=reason))
     return keys

@@ -12,14 +12,14 @@ from hydroreport.errors import InputError, unknown
 from hydroreport.indicators.blocks import Indices
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import PARAMETER, Pairs, Quantity
-from hydroreport.scoring.aggregation import aggregated
+from hydroreport.scoring.aggregation import aggregate_pairs
 from hydroreport.scoring.calendar import CALENDAR, calendar_key, calendar_labels
 from hydroreport.scoring.completeness import Shortfall, find_shortfalls
 from hydroreport.scoring.grouping import group_codes, sort_into_groups
-from hydroreport.scoring.ledger import tally, tally_files
-from hydroreport.scoring.row_filter import Mask, Sieve, matched
+from hydroreport.scoring.ledger import count_file_rows, count_observations
+from hydroreport.scoring.row_filter import Mask, RowFilter, match_names
 from hydroreport.scoring.sample import Sample
-from hydroreport.scoring.scale import Scale, Survey, survey
+from hydroreport.scoring.scale import ObservedTotals, Scale, observed_totals
 from hydroreport.settings import EVERY, Settings, fold
 
 PERIOD = "period"
@@ -37,24 +37,23 @@ class Study:
     period_column: str | None
     # The label columns of the tables, in order.
     by: tuple[str, ...]
+    # They make the two ledgers, which take time and are often not needed.
     count: Callable[[], pd.DataFrame]
     count_files: Callable[[], pd.DataFrame]
     # The columns of `by` that name a station, as against a parameter, period or month.
     station_columns: tuple[str, ...] = ()
     shortfalls: tuple[Shortfall, ...] = ()
-    # What is worth telling beyond the notes of the pairs.
-    messages: tuple[Message | str, ...] = ()
+    # Notes on the scoring, beside those of the pairs.
+    messages: tuple[Message, ...] = ()
     # Makes the study again with no rows shared. None if sharing cost no model a pair.
     select_unshared: Callable[[], "Study"] | None = None
     # False where the pairs lie on a cluster: the samples then have scores but no pairs.
     in_memory: bool = True
 
-    def require_pairs(self, purpose: str) -> None:
+    def require_pairs(self, purpose: Message | str) -> None:
+        """Refuse work that needs the pairs, if they lie on a cluster."""
         if not self.in_memory:
-            raise InputError(
-                f"{purpose} needs the pairs in memory, and these lie in partitions. Select the "
-                "stations to fetch with the option stations."
-            )
+            raise InputError(Message("partitions-need-pairs", purpose=purpose))
 
     @property
     def notes(self) -> list[str]:
@@ -93,16 +92,17 @@ class Study:
 
     @cached_property
     def scales(self) -> Mapping[str, Scale]:
-        """By parameter."""
+        """The scale of each parameter."""
         return {sample.parameter: sample.scale for sample in self.samples}
 
     @cached_property
     def periods(self) -> list[str]:
+        """The names of the periods; `[""]` if there are none."""
         return list(dict.fromkeys(sample.period for sample in self.samples))
 
     @cached_property
     def stations(self) -> list[str]:
-        """`[""]` if the study is not split by station."""
+        """The names of the stations; `[""]` if the study is not split by station."""
         return list(dict.fromkeys(name for sample in self.samples for name in sample.stations))
 
     def find(
@@ -111,14 +111,16 @@ class Study:
         """The samples that match, cut down to the station if one is named."""
         samples = list(self.samples)
         if parameter is not None:
-            (parameter,) = matched("parameter", [str(parameter)], self.scales)
+            (parameter,) = match_names("parameter", [str(parameter)], self.scales)
             samples = [sample for sample in samples if sample.parameter == parameter]
         if period is not None:
-            (period,) = matched("period", [str(period)], self.periods)
+            (period,) = match_names("period", [str(period)], self.periods)
             samples = [sample for sample in samples if sample.period == period]
         if station is not None:
-            (station,) = matched("station", [str(station)], self.stations)
-            samples = [sample.at(station) for sample in samples if station in sample.stations]
+            (station,) = match_names("station", [str(station)], self.stations)
+            samples = [
+                sample.at_station(station) for sample in samples if station in sample.stations
+            ]
         return samples
 
 
@@ -130,66 +132,71 @@ def select(pairs: Pairs, settings: Settings, *, whole: bool = True, share: bool 
     """
     if whole:
         check_parameter_names(pairs.quantities, settings)
-    models = tuple(matched("model", _model_names(pairs, settings), pairs.predicted))
+    models = tuple(match_names("model", _model_names(pairs, settings), pairs.predicted))
     by = _by_columns(pairs, settings, whole)
     period_column = next((name for name in by if fold(name) == PERIOD), None)
     calendar = [name for name in by if name not in pairs.labels and calendar_key(name)]
     stations = tuple(name for name in by if name not in (PARAMETER, period_column, *calendar))
 
-    sieve = Sieve(pairs)
+    row_filter = RowFilter(pairs)
     for what, column, names in (
         ("station", pairs.station or next(iter(stations), None), settings.stations),
         ("parameter", PARAMETER if PARAMETER in pairs.labels else None, settings.parameters),
     ):
         if names and column is None:
-            raise InputError(f"A {what} is selected, but the data have no {what} column.")
+            raise InputError(Message(f"no-{what}-column-to-select"))
         if names and column:
-            sieve.keep_named(what, column, names)
+            row_filter.keep_named(what, column, names)
     for column in dict.fromkeys((PARAMETER, *by)):
         if column in pairs.labels:
             reason = Message("ledger-no-label", column=column)
-            sieve.drop(sieve.label(column).codes < 0, "left out", reason)
+            row_filter.drop(row_filter.label(column).codes < 0, "left out", reason)
     timed = [name for name in ("periods", "warm_up", "aggregate") if getattr(settings, name)]
-    if timed or calendar:
-        purpose = f"The option {timed[0]}" if timed else f"Scoring by {calendar[0]}"
-        sieve.keep_in_time(settings, purpose, every_period=whole)
+    if timed:
+        purpose = Message("purpose-option", setting=timed[0])
+        row_filter.keep_in_time(settings, purpose, every_period=whole)
+    elif calendar:
+        purpose = Message("purpose-calendar", name=calendar[0])
+        row_filter.keep_in_time(settings, purpose, every_period=whole)
 
     def places() -> list[pd.Categorical]:
-        blank = pd.Categorical.from_codes(np.zeros(len(sieve.index), np.int8), [""], validate=False)
-        period = sieve.label(str(period_column)) if period_column in pairs.labels else blank
+        blank = pd.Categorical.from_codes(
+            np.zeros(len(row_filter.index), np.int8), [""], validate=False
+        )
+        period = row_filter.label(str(period_column)) if period_column in pairs.labels else blank
         return [
-            sieve.label(PARAMETER) if PARAMETER in pairs.labels else blank,
-            period if sieve.period is None else sieve.period,
-            *map(sieve.label, stations),
+            row_filter.label(PARAMETER) if PARAMETER in pairs.labels else blank,
+            period if row_filter.period is None else row_filter.period,
+            *map(row_filter.label, stations),
         ]
 
     shortfalls, unshared = find_shortfalls(
-        sieve, models, places(), stations, named_periods=bool(settings.periods)
+        row_filter, models, places(), stations, named_periods=bool(settings.periods)
     )
-    cost_pairs = sieve.keep_common(models, unshared if share else dict.fromkeys(models, True))
+    pairs_lost = row_filter.keep_common(models, unshared if share else dict.fromkeys(models, True))
 
     samples: tuple[Sample, ...] = ()
     messages = []
-    if len(sieve.index):
+    if len(row_filter.index):
         keys = places() + [
             calendar_labels(
-                sieve.here(pairs.time), calendar_key(name) or "", settings.water_year_start
+                row_filter.of_rows(pairs.time), calendar_key(name) or "", settings.water_year_start
             )
             for name in calendar
         ]
-        scored, index = pairs, sieve.index
+        scored, index = pairs, row_filter.index
         if step := settings.aggregate:
             coverage = settings.min_coverage
-            coarse = aggregated(pairs, index, keys, models, stations, step, coverage)
+            coarse = aggregate_pairs(pairs, index, keys, models, stations, step, coverage)
             reason = Message("ledger-poorly-covered", step=step, percent=coverage)
-            sieve.drop(~coarse.used, "left out", reason)
+            row_filter.drop(~coarse.used, "left out", reason)
             scored, index = coarse.pairs, np.arange(len(coarse.origin))
             keys = [key.take(coarse.origin) for key in keys]
             if coarse.spot_samples:
                 messages.append(Message("aggregate-spot-samples", step=step))
         if len(index):
             samples = _samples(scored, index, keys, models, stations, calendar, settings)
-    again = partial(select, pairs, settings, whole=whole, share=False)
+    select_unshared = partial(select, pairs, settings, whole=whole, share=False)
     study = Study(
         pairs,
         models,
@@ -197,12 +204,12 @@ def select(pairs: Pairs, settings: Settings, *, whole: bool = True, share: bool 
         parameter_column=PARAMETER if PARAMETER in by else None,
         period_column=period_column,
         by=by,
-        count=lambda: tally(pairs, sieve.account(models), stations),
-        count_files=lambda: tally_files(pairs, sieve.account(models), models),
+        count=lambda: count_observations(pairs, row_filter.ledger_entries(models), stations),
+        count_files=lambda: count_file_rows(pairs, row_filter.ledger_entries(models), models),
         station_columns=stations,
         shortfalls=tuple(shortfalls),
         messages=tuple(messages),
-        select_unshared=again if cost_pairs else None,
+        select_unshared=select_unshared if pairs_lost else None,
     )
     if whole and not samples:
         raise no_pairs(study.ledger)
@@ -219,18 +226,18 @@ def _by_columns(pairs: Pairs, settings: Settings, whole: bool) -> tuple[str, ...
     labels = {fold(name): name for name in pairs.labels} | {name: name for name in pairs.labels}
     by = []
     for name in pairs.by if settings.by is None else settings.by:
-        found = labels.get(name, labels.get(fold(name)))
+        column = labels.get(name, labels.get(fold(name)))
         derived = calendar_key(name) or (settings.periods and fold(name) == PERIOD)
-        if found is None and not derived:
-            raise unknown("column to score by", name, [*pairs.labels, *CALENDAR])
-        by.append(found or name)
-    lone = whole and len(pairs.quantities) == 1 and len(pairs.sources) < 2
-    if PARAMETER in pairs.labels and not lone:
+        if column is None and not derived:
+            raise unknown(Message("scoring-word-column"), name, [*pairs.labels, *CALENDAR])
+        by.append(column or name)
+    one_parameter = whole and len(pairs.quantities) == 1 and len(pairs.sources) < 2
+    if PARAMETER in pairs.labels and not one_parameter:
         by.append(PARAMETER)
-    own = [name for name in by if fold(name) == PERIOD]
-    if settings.periods and any(name in pairs.labels for name in own):
-        raise InputError(f"Score by the column {own[0]!r} or by named periods, not both.")
-    return tuple(dict.fromkeys([*by, PERIOD] if settings.periods and not own else by))
+    period_columns = [name for name in by if fold(name) == PERIOD]
+    if settings.periods and any(name in pairs.labels for name in period_columns):
+        raise InputError(Message("period-column-and-periods", column=period_columns[0]))
+    return tuple(dict.fromkeys([*by, PERIOD] if settings.periods and not period_columns else by))
 
 
 def _samples(
@@ -250,47 +257,58 @@ def _samples(
     groups = pd.DataFrame(dict(zip([*stations, *calendar], labels, strict=True)), range(len(first)))
 
     samples, scales, start = [], {}, 0
-    for (parameter, period), run in groupby(
+    for (parameter, period), members in groupby(
         zip(parameters.tolist(), periods.tolist(), strict=True)
     ):
-        stop = start + len(list(run))
+        stop = start + len(list(members))
         if parameter not in scales:
-            whole = bounds[start : start + int((parameters == parameter).sum()) + 1]
-            look = partial(_survey, pairs, models, index, whole)
-            scales[parameter] = Scale.of(parameter, pairs.quantities[parameter], look, settings)
+            parameter_bounds = bounds[start : start + int((parameters == parameter).sum()) + 1]
+            totals = partial(_observed_totals, pairs, models, index, parameter_bounds)
+            scales[parameter] = Scale.of(parameter, pairs.quantities[parameter], totals, settings)
         cuts = bounds[start : stop + 1]
-        own = groups.iloc[start:stop].reset_index(drop=True)
+        sample_groups = groups.iloc[start:stop].reset_index(drop=True)
         rows = index[cuts[0] : cuts[-1]]
-        head = str(parameter), str(period), scales[parameter], models
-        samples.append(Sample(*head, pairs, rows, cuts - cuts[0], own, stations))
+        samples.append(
+            Sample(
+                parameter=str(parameter),
+                period=str(period),
+                scale=scales[parameter],
+                models=models,
+                pairs=pairs,
+                index=rows,
+                bounds=cuts - cuts[0],
+                groups=sample_groups,
+                station_columns=stations,
+                study_stations=stations,
+            )
+        )
         start = stop
     return tuple(samples)
 
 
-def _survey(pairs: Pairs, models: Sequence[str], index: Indices, bounds: Indices) -> Survey:
+def _observed_totals(
+    pairs: Pairs, models: Sequence[str], index: Indices, bounds: Indices
+) -> ObservedTotals:
     rows = index[bounds[0] : bounds[-1]]
     predictions = (pairs.predicted[model].values[rows] for model in models)
-    return survey(pairs.observed.values[rows], predictions, bounds - bounds[0])
+    return observed_totals(pairs.observed.values[rows], predictions, bounds - bounds[0])
 
 
 def check_parameter_names(quantities: Mapping[str, Quantity], settings: Settings) -> None:
-    known = [name for key, each in quantities.items() for name in (key, each.name) if name != ""]
+    """Refuse settings for parameters that the data lack, and one tolerance for several units."""
+    known = []
+    for label, quantity in quantities.items():
+        known += [name for name in (label, quantity.name) if name != ""]
     for given in settings.relative_errors, settings.tolerance, settings.absolute_tolerance:
-        matched("parameter", [name for name in given if name != EVERY], known)
-    if EVERY in settings.absolute_tolerance and len({q.unit for q in quantities.values()}) > 1:
-        raise InputError(
-            "The parameters have different units, so one absolute_tolerance cannot serve them "
-            f"all. Give it by parameter, such as {known[0]}=0.1."
-        )
+        match_names("parameter", [name for name in given if name != EVERY], known)
+    units = {quantity.unit for quantity in quantities.values()}
+    if EVERY in settings.absolute_tolerance and len(units) > 1:
+        raise InputError(Message("one-tolerance-for-several-units", parameter=known[0]))
 
 
 def no_pairs(ledger: pd.DataFrame) -> InputError:
+    """The refusal of a study with no usable pairs, with the ledger's reasons."""
     ledger = ledger[ledger["outcome"] != "not data"]
     counts = ledger.groupby(["model", "reason"], sort=False)["count"].sum()
-    causes = [
-        f"{count:,}{f' for {model}' if model else ''}: {reason}"
-        for (model, reason), count in counts.items()
-    ]
-    return InputError(
-        f"There are no usable pairs ({'; '.join(causes) or 'the data have no rows'})."
-    )
+    causes = [(model, reason, count) for (model, reason), count in counts.items()]
+    return InputError(Message("no-usable-pairs" if causes else "no-rows-to-score", causes=causes))

@@ -9,7 +9,8 @@ import pandas as pd
 from hydroreport.errors import InputError
 from hydroreport.indicators import Indicator, catalogue
 from hydroreport.indicators.blocks import Floats
-from hydroreport.scoring.row_filter import matched
+from hydroreport.messages import Message
+from hydroreport.scoring.row_filter import match_names
 from hydroreport.scoring.sample import Sample
 from hydroreport.scoring.selection import Selection
 from hydroreport.scoring.study import Study
@@ -32,7 +33,7 @@ def labelled(
         labels = {study.parameter_column: sample.parameter, study.period_column: sample.period}
         labels |= {name: sample.groups[name].array.repeat(len(parts)) for name in sample.groups}
         values = {name: _interleave([part[name] for part in parts], size) for name in parts[0]}
-        taken = {*values, *(each.key for each in catalogue())}
+        taken = {*values, *(indicator.key for indicator in catalogue())}
         columns = {
             f"{name} (group)" if name in taken else name: labels[name]
             for name in study.by
@@ -45,7 +46,7 @@ def labelled(
 
 
 def _interleave(columns: Sequence[Any], size: int) -> Any:
-    arrays = [np.array(c, object) if isinstance(c, str) else np.asarray(c) for c in columns]
+    arrays = [np.asarray(column, object if isinstance(column, str) else None) for column in columns]
     return np.stack([np.broadcast_to(array, size) for array in arrays], axis=1).ravel()
 
 
@@ -60,22 +61,27 @@ def indicator_table(study: Study, selection: Selection, *, pooled: bool = False)
     def rows(sample: Sample) -> Iterable[Columns]:
         for model in study.models:
             sample.prepare(selection.by_parameter[sample.parameter], model)
-            scores = {i.key: selection.score(sample, i, model).values for i in selection.indicators}
+            scores = {
+                indicator.key: selection.score(sample, indicator, model).values
+                for indicator in selection.indicators
+            }
             yield {"model": model, "n": sample.n(model), **scores}
 
     return labelled(study, composites(study) if pooled else study.samples, rows)
 
 
 def station_weights(sample: Sample, weights: Named[float]) -> Floats:
+    """The weight of each of the sample's stations; 1 where none is given."""
     given = (weights.of(name) for name in sample.stations)
     return np.array([1.0 if weight is None else weight for weight in given])
 
 
 def check_weights(study: Study, weights: Named[float]) -> None:
+    """Refuse weights for stations that the study does not have."""
     if weights and study.stations == [""]:
-        raise InputError("Station weights need stations: name their column with the option by.")
+        raise InputError(Message("weights-need-stations"))
     if weights:
-        matched("station", weights, study.ledger["station"].unique())
+        match_names("station", weights, study.ledger["station"].unique())
 
 
 def station_mean(
@@ -99,8 +105,8 @@ def station_means(study: Study, selection: Selection, weights: Named[float]) -> 
         for model in study.models:
             counted = np.count_nonzero(sample.by_station.n(model) * given)
             means = {
-                each.key: station_mean(sample, selection, each, model, given)
-                for each in selection.indicators
+                indicator.key: station_mean(sample, selection, indicator, model, given)
+                for indicator in selection.indicators
             }
             yield {"model": model, "stations": counted, **means}
 
@@ -113,12 +119,13 @@ def remarks(study: Study, selection: Selection, *, pooled: bool = False) -> pd.D
     def rows(sample: Sample) -> Iterable[Columns]:
         for model in study.models:
             n = sample.n(model)
-            for each in selection.indicators:
-                reasons = selection.score(sample, each, model).reasons.copy()
-                skipped = sample.left_out(each, model)
-                for i in np.flatnonzero((skipped > 0) & (reasons == "")):
-                    reasons[i] = f"{skipped[i]:,} of {n[i]:,} pairs left out: the observation is 0"
-                yield {"model": model, "indicator": each.key, "reason": reasons}
+            for indicator in selection.indicators:
+                reasons = selection.score(sample, indicator, model).reasons.copy()
+                skipped = sample.left_out(indicator, model)
+                for group in np.flatnonzero((skipped > 0) & (reasons == "")):
+                    remark = Message("remark-zeros-left-out", count=skipped[group], n=n[group])
+                    reasons[group] = str(remark)
+                yield {"model": model, "indicator": indicator.key, "reason": reasons}
 
     table = labelled(study, composites(study) if pooled else study.samples, rows)
     return table[table["reason"] != ""].reset_index(drop=True)

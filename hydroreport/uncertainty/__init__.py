@@ -1,6 +1,10 @@
-"""Confidence intervals for indicators and for the differences between models."""
+"""Confidence intervals for indicators and for the differences between models.
 
-from hydroreport.uncertainty.bootstrap import Bootstrap, Difference, Method
+`bootstrap` is the entry. It cuts the pairs into `bins`, and `estimator` then chooses a
+`block_length`, draws `weights`, computes the `resampled` sums and reads off the `limits`.
+"""
+
+from hydroreport.uncertainty.bootstrap import Bootstrap, BootstrapMethod
 from hydroreport.uncertainty.estimator import Interval
 from hydroreport.uncertainty.statistic import Estimate
 from hydroreport.uncertainty.student import student_t
@@ -8,10 +12,9 @@ from hydroreport.uncertainty.tables import difference_table, interval_table
 
 __all__ = [
     "Bootstrap",
-    "Difference",
+    "BootstrapMethod",
     "Estimate",
     "Interval",
-    "Method",
     "difference_table",
     "interval_table",
     "student_t",

@@ -1,4 +1,4 @@
-"""Each group's pairs cut into a few hundred cells, the smallest units that are resampled."""
+"""Cutting each group's pairs into a few hundred bins, the smallest units that are resampled."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,24 +13,24 @@ from numpy.typing import NDArray
 from hydroreport.indicators.blocks import Floats, Indices
 from hydroreport.scoring import Sample
 
-# The cap makes the cost of resampling independent of the number of pairs.
-MOST_CELLS = 256
-FEWEST_CELLS = 6
-# Sorting makes the cells independent of the order of the rows, but is too slow past this size.
+# This limit makes the cost of resampling independent of the number of pairs.
+MOST_BINS = 256
+FEWEST_BINS = 6
+# Sorting makes the bins independent of the order of the rows, but is too slow past this size.
 _MOST_SORTED = 500_000
 
 
-class Cells(NamedTuple):
-    """One group's pairs. Cell i is `pairs[starts[i]:starts[i + 1]]`, and the last runs on."""
+class BinnedPairs(NamedTuple):
+    """One group's pairs. Bin i starts at `pairs[starts[i]]`, and ends where the next starts."""
 
     group: int
     pairs: Indices  # into the sample's arrays
     starts: Indices
-    in_time: bool  # whether the cells are stretches of time, and not random bins
+    in_time: bool  # whether the bins are stretches of time, and not drawn at random
 
 
 class Batch(NamedTuple):
-    """Groups that have the same number of cells, with their cells end to end."""
+    """Groups that have the same number of bins, with their bins end to end."""
 
     groups: Indices
     pairs: Indices
@@ -39,6 +39,7 @@ class Batch(NamedTuple):
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The number of groups, and of bins in each."""
         return len(self.groups), (len(self.bounds) - 1) // len(self.groups)
 
 
@@ -50,44 +51,47 @@ def rounded_down(counts: Any, bits: int) -> Any:
 
 @lru_cache(1024)
 def even_starts(size: int, parts: int) -> Indices:
+    """Where each part starts, if `size` items are cut into parts of about one size."""
     return np.arange(parts) * size // parts
 
 
-_CELLS_FOR = rounded_down(np.arange(MOST_CELLS + 1), 5).tolist()
+_BINS_FOR = rounded_down(np.arange(MOST_BINS + 1), 5).tolist()
 
 
-def cut(sample: Sample, models: Sequence[str], seed: int) -> list[Cells]:
-    """Cut up the pairs that all the models have."""
+def bin_pairs(sample: Sample, models: Sequence[str], seed: int) -> list[BinnedPairs]:
+    """For each group, put the pairs that all the models have into bins."""
     predicted = [sample.predicted[model] for model in models]
-    shared = np.all([~np.isnan(values) for values in predicted], axis=0)
+    has_all_models = np.all([~np.isnan(values) for values in predicted], axis=0)
     clock = _clock(sample)
     shuffles: dict[int, Indices] = {}
-    found = []
+    groups = []
     for group, (start, stop) in enumerate(pairwise(sample.bounds.tolist())):
-        index = start + shared[start:stop].nonzero()[0]
+        index = start + has_all_models[start:stop].nonzero()[0]
         if not len(index):
             continue
         if clock is not None:
             index, steps = _in_time_order(index, clock[index])
-            # A survey of one moment is no series, but nor are a cast's depths independent.
+            # Pairs of one moment count as independent, unless they are the depths of one cast.
             if len(steps) > 1 or sample.depth is not None:
-                found.append(Cells(group, index, steps[_starts(len(steps))], True))
+                groups.append(BinnedPairs(group, index, steps[_starts(len(steps))], True))
                 continue
         if len(index) > _MOST_SORTED:
-            bins = np.random.default_rng(seed).integers(MOST_CELLS, size=len(index), dtype=np.uint8)
+            bins = np.random.default_rng(seed).integers(MOST_BINS, size=len(index), dtype=np.uint8)
             sizes = np.bincount(bins)
             index = index[bins.argsort(kind="stable")]
-            found.append(Cells(group, index, sizes.cumsum() - sizes, False))
+            groups.append(BinnedPairs(group, index, sizes.cumsum() - sizes, False))
             continue
         if len(index) not in shuffles:
             shuffles[len(index)] = np.random.default_rng(seed).permutation(len(index))
         order = _by_value([values[index] for values in (sample.observed, *predicted)])
-        found.append(Cells(group, index[order[shuffles[len(index)]]], _starts(len(index)), False))
-    return found
+        groups.append(
+            BinnedPairs(group, index[order[shuffles[len(index)]]], _starts(len(index)), False)
+        )
+    return groups
 
 
 def _starts(size: int) -> Indices:
-    return even_starts(size, _CELLS_FOR[min(size, MOST_CELLS)])
+    return even_starts(size, _BINS_FOR[min(size, MOST_BINS)])
 
 
 def _clock(sample: Sample) -> NDArray[np.int64] | None:
@@ -114,21 +118,25 @@ def _by_value(columns: Sequence[Floats]) -> Indices:
     return np.argsort(sum(values * np.pi**-i for i, values in enumerate(columns)))
 
 
-def batches(groups: Sequence[Cells], size: int) -> list[list[Cells]]:
-    """Sort the groups that have enough cells into lists of at most `size` that are alike."""
+def sort_into_batches(groups: Sequence[BinnedPairs], size: int) -> list[list[BinnedPairs]]:
+    """Sort the groups that have enough bins into lists of at most `size` that are alike."""
     alike = defaultdict(list)
-    for cells in groups:
-        if len(cells.starts) >= FEWEST_CELLS:
-            alike[len(cells.starts), cells.in_time].append(cells)
-    return [each[i : i + size] for each in alike.values() for i in range(0, len(each), size)]
+    for bins in groups:
+        if len(bins.starts) >= FEWEST_BINS:
+            alike[len(bins.starts), bins.in_time].append(bins)
+    batches = []
+    for members in alike.values():
+        batches += [members[start : start + size] for start in range(0, len(members), size)]
+    return batches
 
 
-def joined(alike: Sequence[Cells]) -> Batch:
-    ends = np.cumsum([0, *(len(cells.pairs) for cells in alike)])
-    starts = np.stack([cells.starts for cells in alike]) + ends[:-1, None]
+def join_batch(alike: Sequence[BinnedPairs]) -> Batch:
+    """Join groups that have the same number of bins, to resample them in one step."""
+    ends = np.cumsum([0, *(len(bins.pairs) for bins in alike)])
+    starts = np.stack([bins.starts for bins in alike]) + ends[:-1, None]
     return Batch(
-        np.array([cells.group for cells in alike]),
-        np.concatenate([cells.pairs for cells in alike]),
+        np.array([bins.group for bins in alike]),
+        np.concatenate([bins.pairs for bins in alike]),
         np.append(starts, ends[-1]),
         alike[0].in_time,
     )

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from hydroreport.indicators.blocks import Floats, Indices
-from hydroreport.uncertainty.bins import FEWEST_CELLS, rounded_down
+from hydroreport.uncertainty.bins import FEWEST_BINS, rounded_down
 from hydroreport.uncertainty.weights import block_totals
 
 # The published length gives the best estimate of a variance. An interval needs less bias.
@@ -20,15 +20,17 @@ _COARSE = 32
 _DRIFT = 0.5
 
 
-class Blocking(NamedTuple):
+class BlockChoice(NamedTuple):
+    """The blocks chosen for each series."""
+
     number: Indices  # of blocks
-    # The variance over what the blocks show of it, as neighbours are still a little alike.
+    # The true variance over that between blocks, since neighbouring blocks are still alike.
     inflation: Floats
-    drifts: np.ndarray
+    drifts: np.ndarray  # whether the series is one long drift, which cannot be resampled
 
 
 def autocorrelations(series: Floats) -> Floats:
-    """From lag 0. A constant series has none beyond that."""
+    """The autocorrelations from lag 0. Those of a constant series are 0."""
     size = series.shape[1]
     spectrum = np.fft.rfft(series - series.mean(axis=1, keepdims=True), 2 * size)
     products = np.fft.irfft(spectrum.real**2 + spectrum.imag**2)[:, :size]
@@ -36,7 +38,7 @@ def autocorrelations(series: Floats) -> Floats:
 
 
 def memory(correlations: Floats) -> Floats:
-    """Σ|k|ρ(k) / Σρ(k) over all lags k, through Politis and White's flat-top window."""
+    """How many lags the dependence lasts: Σ|k|ρ(k) / Σρ(k), by Politis and White's window."""
     size = correlations.shape[1]
     widest = math.ceil(math.sqrt(size)) + _QUIET_LAGS
     lags = np.arange(1, widest + 1)
@@ -51,12 +53,12 @@ def memory(correlations: Floats) -> Floats:
 
 
 def slow_memory(series: Floats) -> Floats:
-    """`memory` of slow swings that noise hides from one cell to the next, where they are clear."""
+    """The `memory` of slow swings, which noise can hide between one bin and the next."""
     size = series.shape[1]
     parts = min(size, _COARSE)
     rho = autocorrelations(block_totals(series, parts))[:, 1]
     reach = np.where(rho > 1.7 / math.sqrt(parts), 2 * rho / (1 - rho**2), 0)  # as for AR(1)
-    return size * np.minimum(reach / parts, 1 / FEWEST_CELLS)
+    return size * np.minimum(reach / parts, 1 / FEWEST_BINS)
 
 
 def block_length(reach: Floats, size: int) -> Floats:
@@ -64,14 +66,14 @@ def block_length(reach: Floats, size: int) -> Floats:
     return np.cbrt(1.5 * reach**2 * size)
 
 
-def blocking(*influences: Floats) -> Blocking:
-    """Merge cells into blocks, given how much each cell moves one or more results."""
+def choose_blocks(*influences: Floats) -> BlockChoice:
+    """Choose how many blocks to merge the bins into, from how much each bin moves a result."""
     groups, size = influences[0].shape
     series = np.concatenate(influences)
     correlations = autocorrelations(series)
     reach = np.maximum(memory(correlations), slow_memory(series)).reshape(-1, groups).max(axis=0)
     wanted = size / np.maximum(_LONGER * block_length(reach, size), 1)
-    count = rounded_down(np.maximum(wanted, FEWEST_CELLS).astype(np.intp), 3)
+    count = rounded_down(np.maximum(wanted, FEWEST_BINS).astype(np.intp), 3)
     reach = np.maximum(reach, 1e-9)
 
     def shown(length: Floats | int) -> Floats:
@@ -79,4 +81,4 @@ def blocking(*influences: Floats) -> Blocking:
         return 1 + reach / length * np.expm1(-length / reach)
 
     inflation = (count - 1) * shown(size) / (count * shown(size / count) - shown(size))
-    return Blocking(count, inflation, correlations[:groups, max(size // 8, 2)] > _DRIFT)
+    return BlockChoice(count, inflation, correlations[:groups, max(size // 8, 2)] > _DRIFT)

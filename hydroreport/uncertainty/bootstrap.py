@@ -1,4 +1,4 @@
-"""The seeded, paired bootstrap of a study's samples, with what it has found so far."""
+"""The seeded, paired bootstrap: confidence intervals for the samples of a study."""
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
@@ -9,10 +9,18 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from hydroreport.indicators import Indicator, find
+from hydroreport.messages import Message
 from hydroreport.progress import track
 from hydroreport.scoring import Sample
 from hydroreport.settings import Settings
-from hydroreport.uncertainty.bins import FEWEST_CELLS, MOST_CELLS, Cells, batches, cut, joined
+from hydroreport.uncertainty.bins import (
+    FEWEST_BINS,
+    MOST_BINS,
+    BinnedPairs,
+    bin_pairs,
+    join_batch,
+    sort_into_batches,
+)
 from hydroreport.uncertainty.estimator import Estimator, Interval
 from hydroreport.uncertainty.statistic import Estimate, point_estimate
 from hydroreport.uncertainty.weights import draw_counts
@@ -30,16 +38,8 @@ _TYPICAL = 50
 # On a busy machine, threads waiting for each other make these small products many times slower.
 _THREADS = ThreadpoolController()
 
-_NO_INTERVAL = {
-    "extreme": "it rests on an extreme value, for which a bootstrap is not valid",
-    "sequence": "it depends on the order of the pairs, which resampling breaks",
-}
-_TOO_LARGE = "it must be computed afresh for each resample, which takes too long for so many pairs"
 
-Difference = Estimate
-
-
-class Method(NamedTuple):
+class BootstrapMethod(NamedTuple):
     """How a sample is resampled. Each indicator has its own block length; these are MAE's."""
 
     blocks: bool
@@ -50,13 +50,16 @@ class Method(NamedTuple):
 
 
 class Bootstrap:
-    """Confidence intervals. Results are kept for as long as their sample lives."""
+    """Computes confidence intervals, and keeps them for as long as their sample exists."""
 
     def __init__(self, settings: Settings) -> None:
         self.confidence, self.resamples = settings.confidence, settings.resamples
         self.seed = settings.seed
-        self._found: WeakKeyDictionary[Sample, dict[Any, Estimate]] = WeakKeyDictionary()
-        self._cut = lru_cache(16)(partial(cut, seed=self.seed))
+        # By sample, then by models and confidence.
+        self._known: WeakKeyDictionary[Sample, dict[Any, dict[Indicator, Estimate]]] = (
+            WeakKeyDictionary()
+        )
+        self._bin_pairs = lru_cache(16)(partial(bin_pairs, seed=self.seed))
         kept = max(_BATCH // max(self.resamples, 1), 4)
         self._counts = lru_cache(kept)(partial(draw_counts, self.seed, self.resamples))
 
@@ -68,8 +71,8 @@ class Bootstrap:
         self, sample: Sample, indicators: Sequence[Indicator], model: str
     ) -> list[Interval]:
         """`interval` for several indicators, which share their work."""
-        found = self._estimates(sample, indicators, (model,), self.confidence)
-        return [Interval(each.low, each.high, each.reasons) for each in found]
+        estimates = self._estimates(sample, indicators, (model,), self.confidence)
+        return [Interval(low, high, reasons) for _, low, high, reasons in estimates]
 
     def difference(
         self,
@@ -78,7 +81,7 @@ class Bootstrap:
         first: str,
         second: str,
         confidence: float | None = None,
-    ) -> Difference:
+    ) -> Estimate:
         """How much further from the ideal `first` is than `second`, on the pairs that both have.
 
         Negative means that `first` is better. `confidence` is in percent.
@@ -92,44 +95,49 @@ class Bootstrap:
         first: str,
         second: str,
         confidence: float | None = None,
-    ) -> list[Difference]:
+    ) -> list[Estimate]:
         """`difference` for several indicators, which share their work."""
         models = min(first, second), max(first, second)
-        found = self._estimates(sample, indicators, models, confidence or self.confidence)
+        estimates = self._estimates(sample, indicators, models, confidence or self.confidence)
         if first == models[0]:
-            return found
-        return [Difference(0 - d.value, 0 - d.high, 0 - d.low, d.reasons) for d in found]
+            return estimates
+        return [
+            Estimate(0 - value, 0 - high, 0 - low, reasons)
+            for value, low, high, reasons in estimates
+        ]
 
     def contrast(self, first: Sample, second: Sample, indicator: Indicator, model: str) -> Estimate:
         """The ratio of a positive indicator in two independent samples, group by group.
 
         Its limits combine those of the two values, on a logarithmic scale.
         """
-        a, b = (
-            self._estimates(sample, [indicator], (model,), self.confidence)[0]
-            for sample in (first, second)
-        )
+        (top,) = self._estimates(first, [indicator], (model,), self.confidence)
+        (bottom,) = self._estimates(second, [indicator], (model,), self.confidence)
         with np.errstate(all="ignore"):
-            ratio = a.value / b.value
-            low = ratio / np.exp(np.hypot(np.log(a.low / a.value), np.log(b.high / b.value)))
-            high = ratio * np.exp(np.hypot(np.log(a.high / a.value), np.log(b.low / b.value)))
-        reasons = np.where(a.reasons != "", a.reasons, b.reasons)
-        reasons[(reasons == "") & ~((a.low > 0) & (b.low > 0))] = "a value may be zero or negative"
+            ratio = top.value / bottom.value
+            below = np.hypot(np.log(top.low / top.value), np.log(bottom.high / bottom.value))
+            above = np.hypot(np.log(top.high / top.value), np.log(bottom.low / bottom.value))
+            low, high = ratio / np.exp(below), ratio * np.exp(above)
+        reasons = np.where(top.reasons != "", top.reasons, bottom.reasons)
+        positive = (top.low > 0) & (bottom.low > 0)
+        reasons[(reasons == "") & ~positive] = str(Message("interval-not-positive"))
         low, high = np.where(reasons == "", [low, high], np.nan)
         return Estimate(np.where(np.isfinite(ratio), ratio, np.nan), low, high, reasons)
 
-    def method(self, sample: Sample) -> Method:
+    def method(self, sample: Sample) -> BootstrapMethod:
         """The facts that a report states about the intervals."""
         mae = find("mae")
         pairs = []
-        for model in sample.models if sample.is_time_series and self.resamples else ():
-            series = [cells for cells in self._cut(sample, (model,)) if cells.in_time]
-            for alike in batches(series[:: len(series) // _TYPICAL + 1], _TYPICAL):
-                estimator = Estimator(sample, [model], joined(alike))
+        if not (sample.is_time_series and self.resamples):
+            return BootstrapMethod(False, 1, self.resamples, self.confidence, self.seed)
+        for model in sample.models:
+            series = [bins for bins in self._bin_pairs(sample, (model,)) if bins.in_time]
+            for alike in sort_into_batches(series[:: len(series) // _TYPICAL + 1], _TYPICAL):
+                estimator = Estimator(sample, [model], join_batch(alike))
                 with np.errstate(all="ignore"):
                     counts = estimator.blocks(mae, estimator.influence(mae)).number
-                pairs += [len(cells.pairs) / n for cells, n in zip(alike, counts, strict=True)]
-        return Method(
+                pairs += [len(bins.pairs) / n for bins, n in zip(alike, counts, strict=True)]
+        return BootstrapMethod(
             bool(pairs),
             round(np.median(pairs or [1])),
             self.resamples,
@@ -144,13 +152,12 @@ class Bootstrap:
         models: tuple[str, ...],
         confidence: float,
     ) -> list[Estimate]:
-        found = self._found.setdefault(sample, {})
-        new = [each for each in indicators if (each, models, confidence) not in found]
+        known = self._known.setdefault(sample, {}).setdefault((models, confidence), {})
+        new = [indicator for indicator in indicators if indicator not in known]
         if new:
             with np.errstate(all="ignore"), _THREADS.limit(limits=1, user_api="blas"):
-                made = self._resample(sample, new, models, confidence)
-            found.update({(each, models, confidence): made[each] for each in new})
-        return [found[each, models, confidence] for each in indicators]
+                known.update(self._resample(sample, new, models, confidence))
+        return [known[indicator] for indicator in indicators]
 
     def _resample(
         self,
@@ -159,21 +166,24 @@ class Bootstrap:
         models: tuple[str, ...],
         confidence: float,
     ) -> dict[Indicator, Estimate]:
-        made = {each: point_estimate(sample, each, models) for each in indicators}
+        estimates = {
+            indicator: point_estimate(sample, indicator, models) for indicator in indicators
+        }
         wanted = {}
-        for indicator, estimate in made.items():
+        for indicator, estimate in estimates.items():
             if reason := self._refusal(sample, indicator):
-                estimate.reasons[estimate.reasons == ""] = reason
+                estimate.reasons[estimate.reasons == ""] = str(reason)
             elif (estimate.reasons == "").any():
                 wanted[indicator] = estimate
-        groups = self._cut(sample, models) if wanted else []
-        for cells in groups:
-            if len(cells.starts) < FEWEST_CELLS:
+        groups = self._bin_pairs(sample, models) if wanted else []
+        for bins in groups:
+            if len(bins.starts) < FEWEST_BINS:
+                too_few = _too_few(bins)
                 for estimate in wanted.values():
-                    estimate.reasons[cells.group] = estimate.reasons[cells.group] or _too_few(cells)
-        size = max(_BATCH // max(self.resamples, MOST_CELLS), 1)
-        for alike in track(batches(groups, size), "Confidence intervals"):
-            batch = joined(alike)
+                    estimate.reasons[bins.group] = estimate.reasons[bins.group] or too_few
+        size = max(_BATCH // max(self.resamples, MOST_BINS), 1)
+        for alike in track(sort_into_batches(groups, size), str(Message("interval-progress"))):
+            batch = join_batch(alike)
             estimator = Estimator(sample, models, batch)
             for indicator, estimate in wanted.items():
                 resamples = self._resamples_for(sample, indicator)
@@ -182,23 +192,29 @@ class Bootstrap:
                 defined = ~np.isnan(value)
                 for whole, values in zip(estimate[1:], part, strict=True):
                     whole[batch.groups[defined]] = values[defined]
-        return made
+        return estimates
 
     def _resamples_for(self, sample: Sample, indicator: Indicator) -> int:
         if indicator.kind != "whole":
             return self.resamples
-        affordable = _WORK // (len(sample) + _WORK_OF_CALL * len(sample.groups)) - MOST_CELLS
+        affordable = _WORK // (len(sample) + _WORK_OF_CALL * len(sample.groups)) - MOST_BINS
         return min(self.resamples, affordable)
 
-    def _refusal(self, sample: Sample, indicator: Indicator) -> str:
+    def _refusal(self, sample: Sample, indicator: Indicator) -> Message | None:
+        """Why the indicator gets no interval in any group, if that is so."""
+        if not self.resamples:
+            return Message("interval-turned-off")
         if self.resamples < _FEWEST_RESAMPLES:
-            few = f"an interval needs at least {_FEWEST_RESAMPLES} resamples"
-            return few if self.resamples else "intervals are turned off: resamples is 0"
+            return Message("interval-few-resamples", fewest=_FEWEST_RESAMPLES)
         if self._resamples_for(sample, indicator) < min(self.resamples, _FEWEST_AFRESH):
-            return _TOO_LARGE
-        return _NO_INTERVAL.get(indicator.kind, "")
+            return Message("interval-too-slow")
+        if indicator.kind == "extreme":
+            return Message("interval-extreme")
+        if indicator.kind in ("sequence", "time_order"):
+            return Message("interval-time-order")
+        return None
 
 
-def _too_few(cells: Cells) -> str:
-    what = "pairs" if len(cells.pairs) < FEWEST_CELLS else "distinct times"
-    return f"too few {what}, as it takes at least {FEWEST_CELLS}"
+def _too_few(bins: BinnedPairs) -> str:
+    code = "interval-few-pairs" if len(bins.pairs) < FEWEST_BINS else "interval-few-times"
+    return str(Message(code, fewest=FEWEST_BINS))

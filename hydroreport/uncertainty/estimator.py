@@ -8,20 +8,15 @@ from numpy.typing import NDArray
 
 from hydroreport.indicators import Indicator, Sums, find
 from hydroreport.indicators.blocks import Floats, errors
+from hydroreport.messages import Message
 from hydroreport.scoring import Sample
 from hydroreport.uncertainty import limits
 from hydroreport.uncertainty.bins import Batch
-from hydroreport.uncertainty.block_length import Blocking, blocking
-from hydroreport.uncertainty.resampled import Quantiles, Resampled, Tally
+from hydroreport.uncertainty.block_length import BlockChoice, choose_blocks
+from hydroreport.uncertainty.resampled import BinnedSums, Quantiles, Resampled
 from hydroreport.uncertainty.statistic import statistic
 from hydroreport.uncertainty.student import student_t
 from hydroreport.uncertainty.weights import Draws, Jackknife
-
-DRIFTS = "too few independent blocks: the errors persist over much of the record"
-UNBOUNDED = "too few pairs, or independent stretches of them, lie beyond this quantile to bound it"
-OFTEN_UNDEFINED = "it is undefined in many resamples"
-ONE_SIDED = "every pair falls on the same side, so resampling shows no spread"
-SCATTERED = "the directions are too scattered to bound their mean"
 
 
 class Interval(NamedTuple):
@@ -33,30 +28,30 @@ class Interval(NamedTuple):
 
 
 class Estimator:
-    """With one model, it estimates indicators; with two, how much worse the first is."""
+    """Intervals of one model's indicators or, with two models, of their difference."""
 
     def __init__(self, sample: Sample, models: Sequence[str], batch: Batch) -> None:
         self.batch, self.circular = batch, sample.quantity.circular
-        self.tallies = [
-            Tally(batch, sample.observed, sample.predicted[model], self.circular)
+        self.binned_sums = [
+            BinnedSums(batch, sample.observed, sample.predicted[model], self.circular)
             for model in models
         ]
-        self.jackknives = [Resampled(tally, Jackknife()) for tally in self.tallies]
+        self.jackknives = [Resampled(binned, Jackknife()) for binned in self.binned_sums]
         self._last: tuple[Draws, list[Resampled]] | None = None
 
     def _is_direction(self, indicator: Indicator) -> bool:
         return self.circular and indicator.family == "summary"
 
     def _statistic(self, indicator: Indicator, sums: Sequence[Sums]) -> Floats:
-        values = statistic(indicator, [indicator.values(each) for each in sums])
+        values = statistic(indicator, list(map(indicator.values, sums)))
         if self._is_direction(indicator):
             return values[:, :1] + errors(values[:, :1], values, circular=True)
         return values
 
     def influence(self, indicator: Indicator) -> Floats:
-        """How much each cell raises the statistic, on a scale that powers of it cannot overflow."""
+        """How much each bin raises the statistic, scaled so that its powers cannot overflow."""
         if indicator.kind == "order":
-            without = np.sum([indicator.values(each) for each in self.jackknives], axis=0)
+            without = np.sum(list(map(indicator.values, self.jackknives)), axis=0)
         else:
             without = self._statistic(indicator, self.jackknives)
         change = without[:, :1] - without[:, 1:]
@@ -64,20 +59,21 @@ class Estimator:
         change /= np.maximum(np.abs(change).max(axis=1, keepdims=True), np.finfo(float).tiny)
         return change - change.mean(axis=1, keepdims=True)
 
-    def blocks(self, indicator: Indicator, influence: Floats) -> Blocking:
-        groups, cells = influence.shape
+    def blocks(self, indicator: Indicator, influence: Floats) -> BlockChoice:
+        """The blocks for this indicator. Without times, each bin is a block."""
+        groups, bins = influence.shape
         if not self.batch.in_time:
-            return Blocking(np.full(groups, cells), np.ones(groups), np.zeros(groups, bool))
+            return BlockChoice(np.full(groups, bins), np.ones(groups), np.zeros(groups, bool))
         if indicator.kind != "order":
-            return blocking(influence)
+            return choose_blocks(influence)
         # The few pairs beyond a high quantile show little of how long the errors persist.
         median = find("delta50" if indicator.scaled_by else "ae50")
-        return blocking(influence, self.influence(median))
+        return choose_blocks(influence, self.influence(median))
 
     def _resampled(self, draws: Draws) -> list[Resampled]:
-        """Indicators that draw alike share their sums."""
+        """The resampled sums, which are reused while the draws stay the same."""
         if self._last is None or not self._last[0].same_as(draws):
-            self._last = draws, [Resampled(tally, draws) for tally in self.tallies]
+            self._last = draws, [Resampled(binned, draws) for binned in self.binned_sums]
         return self._last[1]
 
     def interval(
@@ -88,42 +84,44 @@ class Estimator:
         resamples: int,
         counts: Callable[[int], Floats],
     ) -> Interval:
+        """The limits around `value`. `counts` gives the draws for a number of blocks."""
         influence = self.influence(indicator)
         blocks = self.blocks(indicator, influence)
         draws = Draws(blocks.number, resamples, counts)
-        acceleration, freedom = limits.shape(influence, blocks.number)
+        acceleration, freedom = limits.acceleration_and_freedom(influence, blocks.number)
         if indicator.kind == "order":
             freedom = blocks.number.astype(np.float64) - 1
         z = limits.readable_limit(confidence, resamples)
         factor = student_t(1 - confidence / 100, freedom) / z
         factor *= np.sqrt(blocks.inflation * blocks.number / (blocks.number - 1))
-        single = len(self.tallies) == 1
+        one_model = len(self.binned_sums) == 1
 
         if indicator.kind == "order":
-            sums = [Quantiles(tally, draws, factor) for tally in self.tallies]
+            sums = [Quantiles(binned, draws, factor) for binned in self.binned_sums]
             replicates = self._statistic(indicator, sums)[:, 1:]
             low, high = limits.open_percentiles(replicates, z)
-            refusals = {UNBOUNDED: ~np.isfinite(high - low)}
+            refusals = {"interval-quantile-unbounded": ~np.isfinite(high - low)}
         else:
             replicates = self._statistic(indicator, self._resampled(draws))[:, 1:]
-            if single:
-                read, side = limits.percentiles(replicates, value, z, acceleration)
-                read = limits.balanced(read, value, side, indicator.range)
-                low, high = limits.stretched(read, value, factor, indicator.range)
+            if one_model:
+                bounds, side = limits.percentiles(replicates, value, z, acceleration)
+                bounds = limits.balanced(bounds, value, side, indicator.range)
+                low, high = limits.stretched(bounds, value, factor, indicator.range)
             else:
-                # Between equally good models any skew is chance, and following it names winners.
-                read, _ = limits.percentiles(replicates, value, z)
-                low, high = value + (read - value) * factor
-            refusals = {OFTEN_UNDEFINED: np.isnan(replicates).mean(axis=1) > 0.05}
-        if single and indicator.range == (0, 100):
-            refusals[ONE_SIDED] = (value == 0) | (value == 100)
+                # Between equally good models any skew is random, and would name false winners.
+                bounds, _ = limits.percentiles(replicates, value, z)
+                low, high = value + (bounds - value) * factor
+            refusals = {"interval-often-undefined": np.isnan(replicates).mean(axis=1) > 0.05}
+        if one_model and indicator.range == (0, 100):
+            refusals["interval-one-sided"] = (value == 0) | (value == 100)
         if self._is_direction(indicator):
-            refusals[SCATTERED] = high - low > 180
-        refusals[DRIFTS] = blocks.drifts
+            refusals["interval-scattered"] = high - low > 180
+        refusals["interval-drift"] = blocks.drifts
 
         reasons = np.full(len(value), "", object)
-        for reason, applies in refusals.items():
-            reasons[applies] = reason
+        for code, applies in refusals.items():
+            if applies.any():
+                reasons[applies] = str(Message(code))
         low, high = np.where(
             reasons == "", [np.minimum(low, value), np.maximum(high, value)], np.nan
         )

@@ -18,6 +18,7 @@ _LEAST_FREEDOM = 4
 
 
 def normal_limit(confidence: float) -> float:
+    """The z of a two-sided interval at this confidence, in percent."""
     return _NORMAL.inv_cdf(0.5 + confidence / 200)
 
 
@@ -26,7 +27,7 @@ def readable_limit(confidence: float, resamples: int) -> float:
     return min(normal_limit(confidence), _NORMAL.inv_cdf(1 - _IN_TAIL / resamples))
 
 
-def shape(influence: Floats, blocks: Indices) -> tuple[Floats, Floats]:
+def acceleration_and_freedom(influence: Floats, blocks: Indices) -> tuple[Floats, Floats]:
     """Efron's acceleration, and the degrees of freedom of the variance between blocks.
 
     Where a few blocks hold most of that variance it is less well known: Satterthwaite's rule.
@@ -45,10 +46,11 @@ def shape(influence: Floats, blocks: Indices) -> tuple[Floats, Floats]:
 
 def _median_bias(replicates: Floats, value: Floats) -> Floats:
     """Efron's z₀: how far the resamples lie to one side of the value."""
-    below, above = (
-        np.count_nonzero(side(replicates, value[:, None]), axis=1) for side in (np.less, np.greater)
+    below = np.count_nonzero(replicates < value[:, None], axis=1)
+    above = np.count_nonzero(replicates > value[:, None], axis=1)
+    return _inverse_cdf(
+        np.clip(0.5 + (below - above) / replicates.shape[1] / 2, 0.1, 0.9)
     )
-    return _inverse_cdf(np.clip(0.5 + (below - above) / replicates.shape[1] / 2, 0.1, 0.9))
 
 
 def percentiles(
@@ -61,14 +63,14 @@ def percentiles(
     ordered = np.sort(replicates, axis=1)
     last = np.maximum(np.count_nonzero(~np.isnan(ordered), axis=1) - 1, 0)
 
-    def at(scores: Floats) -> Floats:
+    def read_off(scores: Floats) -> Floats:
         return ordered[np.arange(len(ordered)), np.rint(_cdf(scores) * last).astype(np.intp)]
 
     bias = _median_bias(replicates, value)
     shifted = bias + np.array([[-z], [z]])
-    low, middle, high = at(np.array([[-z], [0], [z]]))
+    low, middle, high = read_off(np.array([[-z], [0], [z]]))
     side = np.sqrt(middle - low) * np.sqrt(high - middle)
-    return at(bias + shifted / np.maximum(1 - acceleration * shifted, 0.1)), side
+    return read_off(bias + shifted / np.maximum(1 - acceleration * shifted, 0.1)), side
 
 
 def balanced(limits: Floats, value: Floats, side: Floats, span: tuple[float, float]) -> Floats:

@@ -16,11 +16,11 @@ from hydroreport.uncertainty.weights import Draws, Jackknife
 # Sums about a resample's own mean are interpolated between this many means.
 _GRID = 9
 # A sum of squares below this share of the data's is what rounding leaves of zero.
-_TRACE = 1e-11
+_ROUNDING = 1e-11
 
 
-class Tally:
-    """One model's pairs in a batch of groups, with sums by cell and by group."""
+class BinnedSums:
+    """One model's pairs in a batch of groups, with sums by bin and by group."""
 
     def __init__(self, batch: Batch, observed: Floats, predicted: Floats, circular: bool) -> None:
         self.shape = batch.shape
@@ -28,18 +28,18 @@ class Tally:
         self.circular = circular
         self.bounds, self.group_bounds = batch.bounds, batch.bounds[:: self.shape[1]]
         self.sizes = np.diff(batch.bounds).reshape(self.shape)
-        self.cells = Sums(self.observed, self.predicted, self.bounds, circular=circular)
+        self.bins = Sums(self.observed, self.predicted, self.bounds, circular=circular)
         self.groups = Sums(self.observed, self.predicted, self.group_bounds, circular=circular)
         self._orders: dict[Term, tuple[Floats, Floats]] = {}
 
     def count(self, chosen: np.ndarray) -> Floats:
-        """How many of each cell's pairs are chosen."""
+        """How many of each bin's pairs are chosen."""
         return np.add.reduceat(chosen, self.bounds[:-1], dtype=np.float64).reshape(self.shape)
 
     def ordered(self, term: Term) -> tuple[Floats, Floats]:
         """Each pair's term, and the same sorted within each group."""
         if term not in self._orders:
-            values = self.cells.gather(term)
+            values = self.bins.gather(term)
             ordered = values.copy()
             for start, stop in pairwise(self.group_bounds.tolist()):
                 ordered[start:stop].sort()
@@ -47,7 +47,7 @@ class Tally:
         return self._orders[term]
 
     def smallest(self, term: Term, rank: np.ndarray) -> Floats:
-        """How many of its group's `rank` smallest terms each cell holds."""
+        """How many of its group's `rank` smallest terms each bin holds."""
         values, ordered = self.ordered(term)
         limit = ordered[self.group_bounds[:-1] + rank - 1].repeat(np.diff(self.group_bounds))
         counts = self.count(values <= limit)
@@ -61,77 +61,82 @@ class Tally:
         return counts
 
 
-class _CellBlock:
-    """A block that totals by cell, but spreads values that are given by group."""
+class _BinBlock:
+    """A block that totals by bin, but spreads values that are given by group."""
 
-    def __init__(self, block: Block, cells: int) -> None:
-        self._block, self._cells = block, cells
+    def __init__(self, block: Block, bins: int) -> None:
+        self._block, self._bins = block, bins
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._block, name)
 
-    def spread(self, values: Values) -> Values:
-        return self._block.spread(values.repeat(self._cells))
+    def per_pair(self, values: Values) -> Values:
+        return self._block.per_pair(values.repeat(self._bins))
 
 
 class Resampled(Sums):
-    """Sums whose values are arrays by (group, resample). Extremes and steps are not resampled."""
+    """The sums of every resample, as arrays by (group, resample).
 
-    def __init__(self, tally: Tally, weights: Jackknife | Draws) -> None:
-        super().__init__(tally.observed, tally.predicted, tally.bounds, circular=tally.circular)
-        self.tally, self.weights = tally, weights
-        self.n = weights.add_up(tally.sizes.astype(np.float64))
+    It overrides the methods of `Sums` that read the pairs, except for extremes and steps.
+    """
 
-    def _resampled(self, by_cell: Sequence[Values]) -> Floats:
-        return self.weights.add_up(np.reshape(by_cell, (-1, *self.tally.shape)))
+    def __init__(self, binned: BinnedSums, weights: Jackknife | Draws) -> None:
+        super().__init__(binned.observed, binned.predicted, binned.bounds, circular=binned.circular)
+        self.binned, self.weights = binned, weights
+        self.n = weights.add_up(binned.sizes.astype(np.float64))
+
+    def _resampled(self, by_bin: Sequence[Values]) -> Floats:
+        return self.weights.add_up(np.reshape(by_bin, (-1, *self.binned.shape)))
 
     def add_up(self, totals: Callable[[Block], Sequence[Values]]) -> Sequence[Values]:
-        cells = self.tally.shape[1]
-        by_cell = self.tally.cells.add_up(lambda b: totals(cast(Block, _CellBlock(b, cells))))
-        return list(self._resampled(by_cell))
+        bins = self.binned.shape[1]
+        by_bin = self.binned.bins.add_up(lambda block: totals(cast(Block, _BinBlock(block, bins))))
+        return list(self._resampled(by_bin))
 
     def near_means(self, *wanted: Term) -> Sequence[Values]:
-        return [np.reshape(mean, (-1, 1)) for mean in self.tally.groups.near_means(*wanted)]
+        return [np.reshape(mean, (-1, 1)) for mean in self.binned.groups.near_means(*wanted)]
 
     @cached_property
     def sso(self) -> Values:
-        return _without_traces(super().sso)
+        return _without_rounding(super().sso)
 
     @cached_property
     def ssp(self) -> Values:
-        return _without_traces(super().ssp)
+        return _without_rounding(super().ssp)
 
     def about_mean(self, shift: Values) -> Sequence[Values]:
-        cells = self.tally.cells
-        offset = self.centres[0] - cells.centres[0].reshape(self.tally.shape)
+        bins = self.binned.bins
+        offset = self.centres[0] - bins.centres[0].reshape(self.binned.shape)
         least = shift.min(axis=1, keepdims=True)
         step = np.ptp(shift, axis=1, keepdims=True) / (_GRID - 1)
         position = (shift - least) / np.where(step > 0, step, 1)
         sums = np.zeros((3, *shift.shape))
         for point in range(_GRID):
-            here = self._resampled(cells.about_mean((offset + least + point * step).ravel()))
-            sums += here * np.maximum(1 - np.abs(position - point), 0)
+            at_point = self._resampled(bins.about_mean((offset + least + point * step).ravel()))
+            sums += at_point * np.maximum(1 - np.abs(position - point), 0)
         return list(sums)
 
-    def each(self, function: Callable[[Floats, Floats], float]) -> Values:
-        tally, values = self.tally, np.full(self.n.shape, np.nan)
-        for group, (start, stop) in enumerate(pairwise(tally.group_bounds.tolist())):
-            o, p = tally.observed[start:stop], tally.predicted[start:stop]
-            weights = self.weights.of_group(group, tally.shape[1]).astype(np.intp)
-            for resample, by_cell in enumerate(weights):
-                by_pair = by_cell.repeat(tally.sizes[group])
+    def apply(self, function: Callable[[Floats, Floats], float]) -> Values:
+        binned, values = self.binned, np.full(self.n.shape, np.nan)
+        for group, (start, stop) in enumerate(pairwise(binned.group_bounds.tolist())):
+            observed, predicted = binned.observed[start:stop], binned.predicted[start:stop]
+            weights = self.weights.of_group(group, binned.shape[1]).astype(np.intp)
+            for resample, by_bin in enumerate(weights):
+                by_pair = by_bin.repeat(binned.sizes[group])
                 # A user's formula may fail on a resample, such as one of equal values.
                 with suppress(ArithmeticError, ValueError):
-                    values[group, resample] = function(o.repeat(by_pair), p.repeat(by_pair))
+                    values[group, resample] = function(
+                        observed.repeat(by_pair), predicted.repeat(by_pair)
+                    )
         return values
 
     def ranked(self, term: Term, rank: Values) -> Values:
-        """Not the term, but the share of each resample that the data's own term is not below.
+        """The share of each resample that lies at or below the data's own quantile.
 
-        It varies smoothly, as a quantile does not. `Quantiles` turns it back into terms.
+        A share varies smoothly, and a quantile does not. `Quantiles` turns it back into a value.
         """
-        usable = self.tally.count(np.isfinite(self.tally.ordered(term)[0]))
-        below, among = self._resampled([self.tally.smallest(term, rank[:, 0].astype(int)), usable])
+        usable = self.binned.count(np.isfinite(self.binned.ordered(term)[0]))
+        below, among = self._resampled([self.binned.smallest(term, rank[:, 0].astype(int)), usable])
         return np.where(among > 0, below / among, 0)
 
 
@@ -141,8 +146,8 @@ class Quantiles(Resampled):
     `stretch` widens the spread of the shares. A quantile beyond the data is infinite.
     """
 
-    def __init__(self, tally: Tally, weights: Draws, stretch: Floats) -> None:
-        super().__init__(tally, weights)
+    def __init__(self, binned: BinnedSums, weights: Draws, stretch: Floats) -> None:
+        super().__init__(binned, weights)
         self.stretch = stretch[:, None]
 
     def ranked(self, term: Term, rank: Values) -> Values:
@@ -150,15 +155,15 @@ class Quantiles(Resampled):
         angle = np.arcsin(np.sqrt(super().ranked(term, rank)))
         angle = angle[:, :1] + (angle - angle[:, :1]) * self.stretch
         share = np.sin(np.clip(angle, 0, np.pi / 2)) ** 2
-        ordered, first = self.tally.ordered(term)[1], self.tally.group_bounds[:-1]
+        ordered, first = self.binned.ordered(term)[1], self.binned.group_bounds[:-1]
         size = np.add.reduceat(np.isfinite(ordered), first, dtype=np.intp)[:, None]
         # With k terms below it, the true quantile lies between the kth and the next.
         position = share * size - 0.5
         lower = np.clip(position, 0, np.maximum(size - 2, 0)).astype(np.intp)
-        a, b = (ordered.take(first[:, None] + lower + i) for i in (0, 1))
-        values = a + (b - a) * np.clip(position - lower, 0, 1)
+        below, above = (ordered.take(first[:, None] + lower + i) for i in (0, 1))
+        values = below + (above - below) * np.clip(position - lower, 0, 1)
         return np.where((position < -0.49) | (position > size - 0.51), np.inf, values)
 
 
-def _without_traces(squares: Floats) -> Floats:
-    return np.where(squares > _TRACE * squares[:, :1], squares, 0)
+def _without_rounding(squares: Floats) -> Floats:
+    return np.where(squares > _ROUNDING * squares[:, :1], squares, 0)

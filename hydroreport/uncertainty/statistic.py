@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from hydroreport.indicators import Indicator
 from hydroreport.indicators.blocks import Floats
+from hydroreport.messages import Message
 from hydroreport.scoring import Sample
 
 # Two values closer than this share of their size differ by rounding alone.
@@ -25,11 +26,11 @@ class Estimate(NamedTuple):
 
 
 def statistic(indicator: Indicator, values: Sequence[Floats]) -> Floats:
-    """Given one model's values, those; given two's, how much further the first's are from ideal."""
+    """One model's values as they are, or how much further from ideal the first of two is."""
     if len(values) == 1:
         return values[0]
     ideal = np.nan if indicator.ideal is None else indicator.ideal
-    first, second = (np.abs(each - ideal) for each in values)
+    first, second = (np.abs(value - ideal) for value in values)
     difference = first - second
     difference[np.abs(difference) < _ROUNDING * (first + abs(ideal))] = 0
     return difference
@@ -39,13 +40,15 @@ def point_estimate(sample: Sample, indicator: Indicator, models: Sequence[str]) 
     """The statistic, or why it has no value, with its limits still to be filled in."""
     shared, groups = _shared(sample, models)
     value, low, high = np.full((3, len(sample.groups)), np.nan)
-    reasons = np.full(len(value), "the two models have no pairs in common here", object)
+    reasons = np.full(len(value), "", object)
+    if len(shared.groups) < len(value):
+        reasons[:] = str(Message("interval-no-common-pairs"))
     if len(shared):
         scores = [shared.score(indicator, model) for model in models]
         value[groups] = statistic(indicator, [score.values for score in scores])
         reasons[groups] = np.where(scores[0].reasons != "", scores[0].reasons, scores[-1].reasons)
     if len(models) > 1 and indicator.ideal is None:
-        reasons[:] = "no value of it is better than another"
+        reasons[:] = str(Message("interval-no-ideal"))
     return Estimate(value, low, high, reasons)
 
 

@@ -15,17 +15,17 @@ def interval_table(study: Study, selection: Selection, bootstrap: Bootstrap) -> 
     """One row for each group, model and indicator: low, high, and the reason if there are none."""
 
     def rows(sample: Sample) -> Iterable[Columns]:
-        shown = [each for each in selection.indicators if not selection.withheld(sample, each)]
         for model in study.models:
-            found = dict(zip(shown, bootstrap.intervals(sample, shown, model), strict=True))
-            for each in selection.indicators:
-                low, high, reasons = found.get(each) or (
-                    np.nan,
-                    np.nan,
-                    selection.score(sample, each, model).reasons,
-                )
-                head = {"model": model, "indicator": each.key}
-                yield head | {"low": low, "high": high, "reason": reasons}
+            shown = selection.shown(sample)
+            intervals = dict(zip(shown, bootstrap.intervals(sample, shown, model), strict=True))
+            for indicator in selection.indicators:
+                row: dict[str, object] = {"model": model, "indicator": indicator.key}
+                if indicator in intervals:
+                    low, high, reasons = intervals[indicator]
+                    yield row | {"low": low, "high": high, "reason": reasons}
+                else:
+                    reasons = selection.score(sample, indicator, model).reasons
+                    yield row | {"low": np.nan, "high": np.nan, "reason": reasons}
 
     return labelled(study, study.samples, rows)
 
@@ -38,16 +38,12 @@ def difference_table(study: Study, selection: Selection, bootstrap: Bootstrap) -
     """
 
     def rows(sample: Sample) -> Iterable[Columns]:
-        ranked = [
-            each
-            for each in selection.indicators
-            if each.ideal is not None and not selection.withheld(sample, each)
-        ]
+        ranked = [indicator for indicator in selection.shown(sample) if indicator.ideal is not None]
         for model, other in combinations(study.models, 2):
-            found = bootstrap.differences(sample, ranked, model, other)
-            for each, (value, low, high, reasons) in zip(ranked, found, strict=True):
+            differences = bootstrap.differences(sample, ranked, model, other)
+            for indicator, (value, low, high, reasons) in zip(ranked, differences, strict=True):
                 better = np.select([high < 0, low > 0], [model, other], "").astype(object)
-                yield _row(model, other, each.key, value, low, high, better, reasons)
+                yield _row(model, other, indicator.key, value, low, high, better, reasons)
 
     table = labelled(study, study.samples, rows)
     if table.empty:

@@ -1,4 +1,4 @@
-"""How often each cell counts in each resample. Resample 0 is always the data themselves."""
+"""How often each bin counts in each resample. Resample 0 is always the data themselves."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,36 +19,38 @@ def draw_counts(seed: int, resamples: int, blocks: int) -> Floats:
 
 
 def block_totals(totals: Floats, blocks: int) -> Floats:
-    """Merge neighbouring cells, along the last axis."""
-    cells = totals.shape[-1]
-    return totals if blocks == cells else np.add.reduceat(totals, even_starts(cells, blocks), -1)
+    """Merge neighbouring bins, along the last axis."""
+    bins = totals.shape[-1]
+    return totals if blocks == bins else np.add.reduceat(totals, even_starts(bins, blocks), -1)
 
 
 class Jackknife:
-    """Each cell left out in turn."""
+    """Weights that leave out one bin at a time."""
 
     def add_up(self, totals: Floats) -> Floats:
-        """From totals by (..., group, cell) to totals by (..., group, resample)."""
+        """From totals by (..., group, bin) to totals by (..., group, resample)."""
         whole = totals.sum(axis=-1, keepdims=True)
         return np.concatenate([whole, whole - totals], axis=-1)
 
-    def of_group(self, group: int, cells: int) -> Floats:
-        """The weights by (resample, cell)."""
-        return 1 - np.eye(cells + 1, cells, -1)
+    def of_group(self, group: int, bins: int) -> Floats:
+        """The weights by (resample, bin)."""
+        return 1 - np.eye(bins + 1, bins, -1)
 
 
 @dataclass(frozen=True, eq=False)
 class Draws:
-    """Blocks of cells drawn with replacement. Its methods are those of `Jackknife`."""
+    """Weights from drawing blocks of bins with replacement."""
 
     blocks: Indices  # how many in each group
     resamples: int
     counts: Callable[[int], Floats]  # `draw_counts`, for a number of blocks
 
     def same_as(self, other: "Draws") -> bool:
+        """Whether the two draw the same blocks, and so can share their sums."""
         return self.resamples == other.resamples and np.array_equal(self.blocks, other.blocks)
 
     def add_up(self, totals: Floats) -> Floats:
+        """From totals by (..., group, bin) to totals by (..., group, resample)."""
         sums = np.empty((*totals.shape[:-1], self.resamples + 1))
         for blocks in set(self.blocks.tolist()):
             alike = self.blocks == blocks
@@ -57,7 +59,8 @@ class Draws:
             sums[..., alike, :] = drawn.reshape(*merged.shape[:-1], -1)
         return sums
 
-    def of_group(self, group: int, cells: int) -> Floats:
+    def of_group(self, group: int, bins: int) -> Floats:
+        """The weights by (resample, bin)."""
         blocks = int(self.blocks[group])
-        lengths = np.diff(even_starts(cells, blocks), append=cells)
+        lengths = np.diff(even_starts(bins, blocks), append=bins)
         return self.counts(blocks)[: self.resamples + 1].repeat(lengths, axis=1)

@@ -102,7 +102,7 @@ def test_a_folder_of_parquet_files_and_a_report_on_some_stations(gauges, tmp_pat
     dd.from_pandas(gauges, 4).to_parquet(tmp_path / "gauges")
     result = hr.evaluate(tmp_path / "gauges", **COLUMNS)
     assert_same(result.table, hr.evaluate(gauges, **COLUMNS, by="station").table)
-    with pytest.raises(hr.InputError, match="option stations"):
+    with pytest.raises(hr.InputError, match="fetch with `stations`"):
         result.report(tmp_path / "all.txt")
     some = result.replace(stations=["004", "005"], by="station")
     assert "005" in some.report(tmp_path / "some.txt").read_text(encoding="utf-8")
@@ -157,5 +157,5 @@ def test_a_project_can_name_a_folder_but_not_hold_a_dask_frame(gauges, tmp_path)
     assert_same(hr.evaluate(result.save(tmp_path / "study.toml")).table, result.table)
     with pytest.raises(hr.InputError, match="to_parquet"):
         hr.evaluate(frame, **COLUMNS).save(tmp_path / "other.toml")
-    with pytest.raises(hr.InputError, match="option stations"):
+    with pytest.raises(hr.InputError, match="fetch with `stations`"):
         print(result.intervals)

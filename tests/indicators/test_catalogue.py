@@ -179,3 +179,9 @@ def test_own_indicator_is_scored_alone_and_by_group(own_indicators):
 def test_own_indicator_cannot_take_a_name_in_use(key):
     with pytest.raises(hr.InputError, match=key):
         hr.register(key, lambda observed, predicted: 0)
+
+
+def test_every_indicator_has_its_words():
+    for indicator in hr.catalogue():
+        assert indicator.name and indicator.pitfall.endswith(".")
+    assert find("below0.25").name.startswith("Share of predictions more than 0.25 below")

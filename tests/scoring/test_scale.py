@@ -51,3 +51,13 @@ def test_a_river_that_runs_dry(real_data):
         pd.DataFrame({"obs": flows, "sim": flows + 1})
     ).assessment.study.scales.values()
     assert (scale.fitness.cause, scale.fitness.share) == ("zeros", pytest.approx(0.38, abs=0.01))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "observed", [[1e-310, 1, 2, 3, 4], [1e-310, 2e-310, 3e-310, 4e-310, 5e-310]]
+)
+def test_values_near_the_smallest_float_print_no_warning(observed):
+    result = hr.evaluate({"obs": observed, "sim": [1.0, 1, 2, 3, 4]})
+    assert result.table["mae"][0] == pytest.approx(0.2 if observed[1] == 1 else 2.2)
+    assert ("pmare" in result.table) == (observed[1] != 1)

@@ -2,7 +2,12 @@ import numpy as np
 import pytest
 from arch.bootstrap import optimal_block_length
 
-from hydroreport.uncertainty.block_length import autocorrelations, block_length, blocking, memory
+from hydroreport.uncertainty.block_length import (
+    autocorrelations,
+    block_length,
+    choose_blocks,
+    memory,
+)
 
 
 @pytest.mark.parametrize("rho", [0.4, 0.6, 0.8])
@@ -15,7 +20,7 @@ def test_block_length_is_that_of_arch(ar1, rho):
 
 
 def test_more_persistent_series_get_fewer_blocks_and_more_widening(ar1):
-    found = [blocking(ar1(rho, 50, 256)) for rho in (0, 0.7, 0.95)]
+    found = [choose_blocks(ar1(rho, 50, 256)) for rho in (0, 0.7, 0.95)]
     none, some, much = (np.median(each.number) for each in found)
     assert none > 50 > some > much >= 6
     none, some, much = (np.median(each.inflation) for each in found)
@@ -24,6 +29,6 @@ def test_more_persistent_series_get_fewer_blocks_and_more_widening(ar1):
 
 def test_a_tide_is_no_drift_but_a_trend_is():
     steps = np.arange(256.0)
-    found = blocking(np.array([np.sin(steps / 2), steps, steps * 0]))
+    found = choose_blocks(np.array([np.sin(steps / 2), steps, steps * 0]))
     assert found.drifts.tolist() == [False, True, False]
     assert np.isfinite(found.inflation).all()

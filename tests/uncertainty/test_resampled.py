@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import hydroreport as hr
-from hydroreport.uncertainty.bins import cut, joined
-from hydroreport.uncertainty.resampled import Resampled, Tally
+from hydroreport.uncertainty.bins import bin_pairs, join_batch
+from hydroreport.uncertainty.resampled import BinnedSums, Resampled
 from hydroreport.uncertainty.weights import Draws, Jackknife, draw_counts
 
 SMOOTH = [each for each in hr.catalogue() if each.kind in ("sums", "two_pass", "whole")]
@@ -21,8 +21,10 @@ def test_resamples_score_as_their_own_pairs_do(stations, evaluate, weights, offs
     table = stations(2, 600, rho=0.5)
     table[["obs", "A"]] += offset
     (sample,) = evaluate(table).assessment.study.samples
-    groups = cut(sample, ["A"], 0)
-    sums = Resampled(Tally(joined(groups), sample.observed, sample.predicted["A"], False), weights)
+    groups = bin_pairs(sample, ["A"], 0)
+    sums = Resampled(
+        BinnedSums(join_batch(groups), sample.observed, sample.predicted["A"], False), weights
+    )
     cells = groups[1]
     by_cell = weights.of_group(1, len(cells.starts))[5].astype(int)
     drawn = cells.pairs.repeat(by_cell.repeat(np.diff(cells.starts, append=len(cells.pairs))))

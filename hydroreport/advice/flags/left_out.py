@@ -8,7 +8,6 @@ import pandas as pd
 from hydroreport.advice.flags.evidence import Evidence
 from hydroreport.advice.flags.flag import Flag
 from hydroreport.advice.groups import per_study
-from hydroreport.indicators.indicator import ALL_ZERO
 from hydroreport.pairing import HARMLESS
 from hydroreport.scoring import Study
 
@@ -29,7 +28,7 @@ def _skipped_zeros(evidence: Evidence) -> dict[str, Any]:
     skipped, symbols = 0, []
     for sample in evidence.study.samples:
         used = (*evidence.reported(sample.parameter), *evidence.required[sample.parameter])
-        relative = [indicator for indicator in used if ALL_ZERO in indicator.gaps]
+        relative = [indicator for indicator in used if indicator.skips_zeros]
         if not relative:
             continue
         zeros = max(sample.left_out(relative[0], model).sum() for model in evidence.study.models)

@@ -28,7 +28,9 @@ def draw(content: FigureContent) -> Drawing:
     shown: list[tuple[Sample, Subplot]] = []
     for parameter, samples in content.parameters.items():
         for station in _stations(content, samples):
-            periods = [sample.at(station) for sample in samples if station in sample.stations]
+            periods = [
+                sample.at_station(station) for sample in samples if station in sample.stations
+            ]
             y = _y_axis(periods)
             for sample in periods:
                 title = station or content.title(sample)
