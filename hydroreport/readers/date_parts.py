@@ -169,7 +169,7 @@ def _clocks(name: str, cells: pd.Series) -> tuple[NDArray[np.intp], NDArray[np.o
     if is_clock(cells):
         codes, distinct = pd.factorize(cells)
         return codes, np.array([*map(_clock_text, distinct), ""], object)
-    if not _names_clock(name) or cells.isna().all() or cells.dtype.kind in "bM":
+    if not names_clock(name) or cells.isna().all() or cells.dtype.kind in "bM":
         return None
     codes, distinct = pd.factorize(cells)
     values = pd.to_numeric(np.asarray(distinct), errors="coerce").astype(np.float64)
@@ -188,7 +188,8 @@ def _clocks(name: str, cells: pd.Series) -> tuple[NDArray[np.intp], NDArray[np.o
     return codes, np.array([*texts, ""], object)
 
 
-def _names_clock(name: str) -> bool:
+def names_clock(name: str) -> bool:
+    """Whether a column of this name can hold times of day."""
     bare = key(split_unit(name)[0])
     return bare in word_set("calendar", "clock_columns") or bare.endswith("starttime")
 
@@ -213,7 +214,7 @@ def _join_clocks(typed: TypedColumns) -> None:
                     typed.notes.append(Message("clock-joined", clock=other, column=name))
                 break
         # Neither GRDC's clock of `--:--` nor Raven's count of days is a second time.
-        for other in filter(_names_clock, set(others) - set(typed.joined)):
+        for other in filter(names_clock, set(others) - set(typed.joined)):
             cells, dates = typed.columns[other], typed.columns[name]
             if cells.isna().all() or _counts_days_of(cells, dates):
                 typed.joined[other] = name

@@ -15,11 +15,6 @@ MAX_GRID_ROWS = 20_000
 MAX_VALUES = 500_000_000
 
 
-def check_limit(amount: int, limit: int, what: Message | str, fix: Message | str) -> None:
-    if amount > limit:
-        raise InputError(Message("past-limit", amount=amount, what=what, limit=limit, fix=fix))
-
-
 def check_columns(count: int) -> None:
     if count > MAX_COLUMNS:
         raise InputError(Message("too-many-columns", count=count, limit=MAX_COLUMNS))

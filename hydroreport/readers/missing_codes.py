@@ -20,8 +20,6 @@ _SHAPES = _CODES["one_sign"] + [sign * code for code in _CODES["either_sign"] fo
 _HUGE_SHAPE = re.compile(r"(\d\.0+|9\.9+0*|1\.79769)e.*|3\.40*e\+38")
 # The evidence at which a number is taken as a code, and at which the user is asked.
 _PROVEN, _DOUBTFUL = 15, 3
-# Rows compared at once: few enough to stay in the processor's cache.
-_BLOCK = 2**16
 
 
 def rows_holding(values: Floats, code: float) -> Positions:
@@ -33,18 +31,13 @@ def rows_holding(values: Floats, code: float) -> Positions:
 
 def code_shaped(values: Floats, low: float, high: float) -> dict[float, Positions]:
     """The rows of each number that has a code's shape. `low` and `high` bound the values."""
-    possible = np.array([code for code in _SHAPES if low - 1 <= code <= high + 1])
-    present: set[float] = set()
-    extremes: set[float] = set()
-    for start in range(0, len(values), _BLOCK):
-        block = values[start : start + _BLOCK]
-        with np.errstate(over="ignore"):
-            single = block.astype(np.float32)
-        present.update(float(code) for code in possible if (single == np.float32(code)).any())
-        if low < 1e-29 or high > 1e14:
-            size = np.abs(single)
-            extremes.update(block[(size > 1e14) | ((size < 1e-29) & (size > 0))].tolist())
+    with np.errstate(over="ignore"):
+        single = values.astype(np.float32)
+    possible = [code for code in _SHAPES if low - 1 <= code <= high + 1]
+    present = [float(code) for code in possible if (single == np.float32(code)).any()]
     shaped = {code: rows_holding(values, code) for code in present}
+    size = np.abs(single)
+    extremes = set(values[(size > 1e14) | ((size < 1e-29) & (size > 0))].tolist())
     for number in extremes:
         # Six figures, since single precision and some parsers round.
         code = float(f"{number:.5e}")

@@ -29,6 +29,7 @@ def scored(source, **options):
         "# All values in m3/s\n# Data in UTC\ndate,flow",
         '# Station: X; unit: "m3/s"\ndate,flow',
         "# Area (km2): 55\n# Elevation units: ft\n# Mean flow (cfs): 70\n#Unit m3/s\ndate,flow",
+        "Level (m) and flow (m3/s)\nFlow at site (S)\nFlow (obs/sim)\ndate,flow",
         ",m3/s\ndate,flow",
         "date,Flow (daily mean m3/s)",
         "date,Flow (in m3/s)",
@@ -133,3 +134,8 @@ def test_units_of_quantities_and_attributes():
     assert scored(pd.DataFrame({"obs": list(observed), "sim": list(predicted)})) == PERFECT
     assert scored(hr.pair(arrays[0], {"A": arrays[1]})) == PERFECT
     assert scored(series, runs=LITRES) == PERFECT
+
+
+def test_a_frame_can_be_scored_by_the_hour_that_joined_its_dates():
+    frame = pd.DataFrame({"date": DAYS, "hour": [6, 6, 7], "obs": FLOWS, "sim": FLOWS})
+    assert hr.evaluate(frame, by=["hour"]).table["n"].tolist() == [2, 1]

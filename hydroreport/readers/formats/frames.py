@@ -12,7 +12,7 @@ import pandas as pd
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.readers.cells import kind_of
-from hydroreport.readers.date_parts import is_clock, join_times, names_zone
+from hydroreport.readers.date_parts import is_clock, join_times, names_clock, names_zone
 from hydroreport.readers.headers import role
 from hydroreport.readers.limits import MAX_VALUES, check_columns
 from hydroreport.readers.reading import Reading, reading_of, recorded
@@ -56,10 +56,10 @@ def read_frame(source: pd.DataFrame | pd.Series, options: ReadOptions) -> pd.Dat
     for name, cells in typed.columns.items():
         typed.columns[name] = _without_units(typed, name, cells)
     _join_times(typed)
-    added = [name for name in typed.columns if name not in table.columns]
-    kept = [name for name in table.columns if name in typed.columns or not isinstance(name, str)]
-    columns = {name: typed.columns.get(name, table.get(name)) for name in added + kept}
-    table = pd.DataFrame(columns, copy=False)
+    # A time of day that was joined to its date stays, since the user may score by it.
+    added = {name: cells for name, cells in typed.columns.items() if name not in table.columns}
+    given = {name: typed.columns.get(name, cells) for name, cells in table.items()}
+    table = pd.DataFrame(added | given, copy=False)
     table.attrs["reading"] = reading
     return recorded(
         table,
@@ -107,7 +107,8 @@ def _join_times(typed: TypedColumns) -> None:
         if cells.dtype.kind == "O" and name not in clocks
         if isinstance(cells.dtype, pd.PeriodDtype) or "time" in map(kind_of, cells.head())
     ]
-    if written and not clocks and not names_zone(columns):
+    hours = [name for name in columns if names_clock(name) and name not in written]
+    if written and not (clocks or hours) and not names_zone(columns):
         return
     for name in written:
         as_times(typed, name, columns[name], has_times=True)

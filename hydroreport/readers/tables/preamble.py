@@ -19,7 +19,7 @@ def stated_codes(lines: list[str]) -> tuple[str, ...]:
 def stated_unit(lines: list[str], column: str) -> str:
     """The one unit that lines such as `# Unit: m³/s` or `Flow in cfs` state for a column."""
     units = {}
-    for clause in (clause for line in lines for clause in line[:300].split(";")):
+    for clause in (clause for line in lines for clause in re.split(";| and ", line[:300])):
         subject, unit = _subject_and_unit(clause.strip("# ."))
         # `UTC` and `2019/20` have the signs of a unit too.
         if unit and not re.match(r"UTC|GMT|\d+/\d", unit) and _is_about(subject, column):
@@ -36,6 +36,9 @@ def _subject_and_unit(clause: str) -> tuple[str, str]:
     subject, word, unit = clause.rpartition(" in ")
     if not (word and looks_like_unit(unit)):
         subject, unit = split_unit(clause)
+    # A title also has remarks, such as `(A/B)` or `(S)`.
+    if (len(unit) == 1 and unit.isupper()) or not (is_unit(unit) or re.search(r"[^A-Za-z/]", unit)):
+        return "", ""
     # In `Mean flow (cfs): 120` the unit is that of one figure, and not of the table.
     if (
         not subject

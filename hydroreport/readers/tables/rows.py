@@ -10,14 +10,13 @@ import pandas as pd
 
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
-from hydroreport.readers.cells import BLANKS, ISO_STAMP, kind_of
+from hydroreport.readers.cells import BLANKS, ISO_STAMP
 from hydroreport.readers.dates import iso_times
 from hydroreport.readers.limits import check_columns
 from hydroreport.readers.sources import File
 from hydroreport.readers.tables.conversion import is_label
 from hydroreport.readers.tables.header_rows import TableHead
 
-_WORDS = "words"
 _SPACES = [" " * count for count in range(17)]
 
 
@@ -36,12 +35,8 @@ def read_rows(
             types[column] = f"S{len(first[column]) + 1}"  # bytes spare making a string of each
         else:
             types[column] = None if mark and kind in ("number", "blank") else str
-    # pandas is twice as fast at finding text for itself as when told to expect it.
-    words = [
-        column for column in types if types[column] is str and kind_of(first[column]) == "text"
-    ]
-    raw = _parse(file, separator, mark, head.first_data_row, types | dict.fromkeys(words, _WORDS))
-    needs_text = [column for column in words if pd.api.types.infer_dtype(raw[column]) != "string"]
+    raw = _parse(file, separator, mark, head.first_data_row, types)
+    needs_text = []
     for column, dtype in types.items():
         if str(dtype).startswith("S"):
             if (stamps := iso_times(raw[column])) is None:
@@ -85,7 +80,7 @@ def _parse(
     file: File, separator: str, mark: str | None, start: int, types: dict[int, Any]
 ) -> pd.DataFrame:
     opening = file.content[: 2**16]
-    told = {column: dtype for column, dtype in types.items() if dtype not in (None, _WORDS)}
+    told = {column: dtype for column, dtype in types.items() if dtype is not None}
     blanks = {column: _SPACES if dtype else [*_SPACES, *BLANKS] for column, dtype in types.items()}
     try:
         with warnings.catch_warnings():

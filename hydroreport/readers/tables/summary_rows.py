@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -70,7 +70,7 @@ def summary_rows(body: Body, skipped: Mask) -> Mask:
             least = 2 if statistic_named(label) == "sum" else 3
             if not all(proof.shows(row, label, least) for row in rows):
                 plain[claims.pop((column, label))] = True
-    proof.set_plain(plain)
+    proof = _Proof(body, plain)
     for (column, label), rows in claims.items():
         recurs = len(rows) > 1 and role(body.head.names[column]) != "station"
         if recurs and not body.time_columns and not proof.shows(rows[0], label):
@@ -139,12 +139,12 @@ class _Proof:
     def __init__(self, body: Body, plain: Mask) -> None:
         self.body = body
         self.numbers = cache(self._numbers)
-        self.set_plain(plain)
-
-    def set_plain(self, plain: Mask) -> None:
         self.plain_rows = np.flatnonzero(plain)
-        # The places in `plain_rows` where a run of them starts.
-        self.run_starts = np.flatnonzero(np.diff(self.plain_rows, prepend=-2) > 1)
+
+    @cached_property
+    def run_starts(self) -> Rows:
+        """The places in `plain_rows` where a run of them starts."""
+        return np.flatnonzero(np.diff(self.plain_rows, prepend=-2) > 1)
 
     def figures(self, row: int) -> dict[int, float]:
         """The row's numbers by column."""
