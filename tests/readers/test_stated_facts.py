@@ -30,6 +30,7 @@ def scored(source, **options):
         '# Station: X; unit: "m3/s"\ndate,flow',
         "# Area (km2): 55\n# Elevation units: ft\n# Mean flow (cfs): 70\n#Unit m3/s\ndate,flow",
         "Level (m) and flow (m3/s)\nFlow at site (S)\nFlow (obs/sim)\ndate,flow",
+        "Afvoer in m3/s\ndate,value",
         ",m3/s\ndate,flow",
         "date,Flow (daily mean m3/s)",
         "date,Flow (in m3/s)",
@@ -58,7 +59,7 @@ def test_a_title_gives_no_unit_to_another_quantity():
         "# Format: YYYY-MM-DD; YYYY-MM; MM\n# Unit: m³/s\n# DATA\nYYYY-MM-DD;hh:mm;Original\n"
         "2020-01-01;--:--;1\n2020-01-02;--:--;2\n2020-01-03;--:--;3\n",
         "date,mean,Station: 7,River: A,Flow in m3/s\n" + ROWS,
-        "# Unit: m3/s\n#KEY 1.2.3 -9 3.1.0 -9 -9 1440 0 DAY\n"
+        "# Unit: m3/s\n#RUN 20160217/0808\n#KEY 1.2.3 -9 3.1.0 -9 -9 1440 0 DAY\n"
         "20200101/0000 1\n20200102/0000 2\n20200103/0000 3\n",
     ],
 )

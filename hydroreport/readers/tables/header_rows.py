@@ -78,7 +78,9 @@ def find_head(grid: Grid, header_row: int | None) -> TableHead:
     # Loggers add further rows of words above the first time, and MIKE one of codes for units.
     dated = next((row for row in range(start, len(grid)) if rows.kinds[row][:1] == ["time"]), start)
     if all(
-        role(grid[row][0]) == "unit" or not {"number", "time"} & set(rows.kinds[row])
+        role(grid[row][0]) == "unit"
+        or text_of(grid[row][0]).startswith("#")
+        or not {"number", "time"} & set(rows.kinds[row])
         for row in range(start, dated)
         if grid[row]
     ):

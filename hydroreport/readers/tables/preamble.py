@@ -2,7 +2,7 @@
 
 import re
 
-from hydroreport.readers.headers import key, looks_like_unit, role, split_unit
+from hydroreport.readers.headers import key, looks_like_unit, split_unit
 from hydroreport.units import is_unit, printed
 from hydroreport.vocabulary import topic, word_set
 from hydroreport.vocabulary.names import are_unlike, plain_words, quantity_mentioned
@@ -22,7 +22,7 @@ def stated_unit(lines: list[str], column: str) -> str:
     for clause in (clause for line in lines for clause in re.split(";| and ", line[:300])):
         subject, unit = _subject_and_unit(clause.strip("# ."))
         # `UTC` and `2019/20` have the signs of a unit too.
-        if unit and not re.match(r"UTC|GMT|\d+/\d", unit) and _is_about(subject, column):
+        if unit and not re.match(r"UTC|GMT|\d+/\d", unit) and _is_about(subject, unit, column):
             units[printed(unit)] = unit
     known = [unit for unit in units.values() if is_unit(unit)] or list(units.values())
     return known[0] if len(known) == 1 else ""
@@ -49,7 +49,7 @@ def _subject_and_unit(clause: str) -> tuple[str, str]:
     return subject, unit
 
 
-def _is_about(subject: str, column: str) -> bool:
+def _is_about(subject: str, unit: str, column: str) -> bool:
     """Whether a line's subject is a column's values, and not the gauge's area or height."""
     words = set(plain_words(subject))
     if words <= word_set("summaries", "unit_subjects") or key(subject) == key(column):
@@ -57,5 +57,7 @@ def _is_about(subject: str, column: str) -> bool:
     if words & word_set("summaries", "site_details"):
         return False
     quantity, own_quantity = quantity_mentioned(subject), quantity_mentioned(column)
-    is_value = role(column) == "value" or not are_unlike(quantity, own_quantity)
-    return quantity is not None and is_value
+    if quantity is None:
+        # The subject may be in any language, but a rate or a concentration describes no site.
+        return own_quantity is None and "/" in unit
+    return not are_unlike(quantity, own_quantity)
