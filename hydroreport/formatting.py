@@ -61,6 +61,8 @@ def share(percent: float) -> str:
     >>> share(66.7), share(0.31), share(99.96), share(100)
     ('67%', '0.31%', '99.96%', '100%')
     """
+    if math.isclose(percent, 100, abs_tol=1e-6):  # a sum of shares is rarely exact in binary
+        return "100%"
     whole = round(percent)
     if whole in (0, 100):
         return significant(percent, 2, ideal=100) + "%"

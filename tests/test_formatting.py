@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from hydroreport.formatting import significant, with_unit
+from hydroreport.formatting import share, significant, with_unit
 
 
 @pytest.mark.parametrize(
@@ -29,3 +29,8 @@ def test_a_near_miss_is_not_rounded_to_the_ideal():
 
 def test_units():
     assert [with_unit("5", unit) for unit in ("%", "m", "")] == ["5%", "5 m", "5"]
+
+
+def test_a_share_reads_0_or_100_only_if_it_is():
+    texts = [share(percent) for percent in (0, 0.31, 4.1, 66.7, 99.96, 100 - 1e-9, 100)]
+    assert texts == ["0%", "0.31%", "4%", "67%", "99.96%", "100%", "100%"]

@@ -29,7 +29,7 @@ def evaluate():
 @pytest.fixture
 def flags(evaluate):
     """The same, giving the flags by code."""
-    return lambda *data, **options: {each.code: each for each in evaluate(*data, **options).flags}
+    return lambda *data, **options: {flag.code: flag for flag in evaluate(*data, **options).flags}
 
 
 @pytest.fixture(scope="session")
