@@ -15,6 +15,7 @@ from hydroreport.evaluation.saving import project_files, python_call, save_proje
 from hydroreport.evaluation.writing import Output, input_paths, report_output, write_outputs
 from hydroreport.examples import Example
 from hydroreport.files import expanded
+from hydroreport.messages import Message
 from hydroreport.scoring import Study, choose, select, tables
 from hydroreport.settings import Settings
 from hydroreport.settings.keywords import EvaluateKeywords, ReplaceKeywords
@@ -131,14 +132,14 @@ class Evaluation(Reusable):
     @_computed_once
     def intervals(self) -> pd.DataFrame:
         """Confidence intervals: the `by` columns, model, indicator, low, high and reason."""
-        self._study.require_pairs("A confidence interval")
+        self._study.require_pairs(Message("purpose-interval"))
         return interval_table(self._study, self._selection, self._bootstrap)
 
     @property
     @_computed_once
     def differences(self) -> pd.DataFrame:
         """Paired intervals for the difference between each two models."""
-        self._study.require_pairs("A confidence interval")
+        self._study.require_pairs(Message("purpose-interval"))
         return difference_table(self._study, self._selection, self._bootstrap)
 
     @property
@@ -188,7 +189,7 @@ class Evaluation(Reusable):
         period: str | None = None,
     ) -> pd.DataFrame:
         """The largest errors, with their rows in the source, for all the data or a part."""
-        self._study.require_pairs("A list of the worst pairs")
+        self._study.require_pairs(Message("purpose-worst-pairs"))
         return tables.worst_pairs(self._study.find(parameter, station, period), count)
 
     @property
@@ -196,7 +197,7 @@ class Evaluation(Reusable):
         """The study's figures, each drawn once however the indicators change."""
         from hydroreport.figures import Gallery
 
-        self._study.require_pairs("A figure or a report")
+        self._study.require_pairs(Message("purpose-figure"))
         return self._cache.get("gallery", self._study, lambda: Gallery(self._study))
 
     def figure(
