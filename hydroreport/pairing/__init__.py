@@ -8,12 +8,12 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from hydroreport.pairing.pair_columns import Candidates, candidates
-from hydroreport.pairing.pair_tables import describe_table
+from hydroreport.pairing.describing.pair_columns import Candidates, candidates
+from hydroreport.pairing.describing.pair_tables import describe_table
+from hydroreport.pairing.describing.series_tables import about_run, describe_runs
 from hydroreport.pairing.pairs import HARMLESS, PARAMETER, STATION, Column, Pairs, Quantity
 from hydroreport.pairing.resolver import lone_names, resolve
 from hydroreport.pairing.series import StudyData, columns_to_score_by
-from hydroreport.pairing.series_tables import about_run, describe_runs
 from hydroreport.settings import Settings
 
 __all__ = [

@@ -9,7 +9,7 @@ from hydroreport import units
 from hydroreport.errors import Choice, InputError
 from hydroreport.messages import Message
 from hydroreport.pairing import values
-from hydroreport.pairing.column_names import column_name, unit_at_end
+from hydroreport.pairing.describing.column_names import column_name, unit_at_end
 from hydroreport.pairing.matching import Match
 from hydroreport.pairing.named_settings import given_name
 from hydroreport.pairing.pairs import NO_PARAMETER, Column, Floats, Quantity, Rows, UnitConflict

@@ -10,10 +10,13 @@ import pandas as pd
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.pairing import values, zones
+from hydroreport.pairing.alignment.no_pairs import check_some_pair
+from hydroreport.pairing.alignment.time_alignment import TimeAlignment, align_in_time
+from hydroreport.pairing.alignment.timing import Subject
+from hydroreport.pairing.alignment.traces import Traces, wrapped
 from hydroreport.pairing.conversions import Conversion, UnitRecord, all_names
 from hydroreport.pairing.matching import LoneNames, Match, match_rows, match_series
 from hydroreport.pairing.named_settings import check_names, datum_offsets
-from hydroreport.pairing.no_pairs import check_some_pair
 from hydroreport.pairing.pairs import (
     PARAMETER,
     STATION,
@@ -26,9 +29,6 @@ from hydroreport.pairing.pairs import (
     UnitConflict,
 )
 from hydroreport.pairing.series import Parameter, SeriesSet, StudyData
-from hydroreport.pairing.time_alignment import TimeAlignment, align_in_time
-from hydroreport.pairing.timing import Subject
-from hydroreport.pairing.traces import Traces, wrapped
 from hydroreport.settings import Settings, fold
 
 # With fewer rows than this for each of several stations, the rows are scored together.

@@ -13,8 +13,8 @@ from hydroreport import units
 from hydroreport.errors import InputError, unknown
 from hydroreport.messages import Message
 from hydroreport.pairing import values
-from hydroreport.pairing.column_names import Side, column_name
-from hydroreport.pairing.coordinates import Coordinates, column_named, labels_in, unit_of
+from hydroreport.pairing.describing.column_names import Side, column_name
+from hydroreport.pairing.describing.coordinates import Coordinates, column_named, labels_in, unit_of
 from hydroreport.pairing.pairs import NO_PARAMETER, PARAMETER, STATION, Column, Floats, Ints
 from hydroreport.pairing.zones import Stamps
 from hydroreport.readers import Reading, numbers, reading_of

@@ -48,9 +48,7 @@ def _median_bias(replicates: Floats, value: Floats) -> Floats:
     """Efron's z₀: how far the resamples lie to one side of the value."""
     below = np.count_nonzero(replicates < value[:, None], axis=1)
     above = np.count_nonzero(replicates > value[:, None], axis=1)
-    return _inverse_cdf(
-        np.clip(0.5 + (below - above) / replicates.shape[1] / 2, 0.1, 0.9)
-    )
+    return _inverse_cdf(np.clip(0.5 + (below - above) / replicates.shape[1] / 2, 0.1, 0.9))
 
 
 def percentiles(

@@ -10,13 +10,10 @@ import numpy as np
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.pairing import zones
-from hydroreport.pairing.matching import Match
-from hydroreport.pairing.observed_rows import ObservedRows, observed_rows
-from hydroreport.pairing.pairs import NO_PARAMETER, Column, Ints, Mask
-from hydroreport.pairing.predictions import RunAtObservations
-from hydroreport.pairing.run_output import run_output
-from hydroreport.pairing.series import Parameter, SeriesSet
-from hydroreport.pairing.timing import (
+from hydroreport.pairing.alignment.observed_rows import ObservedRows, observed_rows
+from hydroreport.pairing.alignment.predictions import RunAtObservations
+from hydroreport.pairing.alignment.run_output import run_output
+from hydroreport.pairing.alignment.timing import (
     Subject,
     Target,
     TimedSeries,
@@ -24,6 +21,9 @@ from hydroreport.pairing.timing import (
     in_step_with,
     timed,
 )
+from hydroreport.pairing.matching import Match
+from hydroreport.pairing.pairs import NO_PARAMETER, Column, Ints, Mask
+from hydroreport.pairing.series import Parameter, SeriesSet
 from hydroreport.progress import track
 from hydroreport.settings import Settings
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from hydroreport.pairing.alignment.predictions import RunAtObservations
 from hydroreport.pairing.conversions import Conversion
 from hydroreport.pairing.pairs import Floats, Times
-from hydroreport.pairing.predictions import RunAtObservations
 from hydroreport.pairing.series import SeriesSet
 
 TraceKey = tuple[str, str, str]  # model, parameter, station

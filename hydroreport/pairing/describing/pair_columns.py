@@ -10,8 +10,13 @@ import pandas as pd
 from hydroreport import units
 from hydroreport.errors import Choice, InputError
 from hydroreport.messages import Message
-from hydroreport.pairing.column_names import annotates, column_name, is_listed, names_a_known_model
-from hydroreport.pairing.coordinates import (
+from hydroreport.pairing.describing.column_names import (
+    annotates,
+    column_name,
+    is_listed,
+    names_a_known_model,
+)
+from hydroreport.pairing.describing.coordinates import (
     column_named,
     could_be_labels,
     names_stations,

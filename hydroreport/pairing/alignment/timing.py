@@ -11,11 +11,19 @@ import pandas as pd
 
 from hydroreport.errors import Choice, InputError
 from hydroreport.messages import Message
-from hydroreport.pairing import amounts, steps, values
+from hydroreport.pairing import values
+from hydroreport.pairing.alignment import amounts, steps
+from hydroreport.pairing.alignment.steps import (
+    DAILY,
+    INSTANT,
+    MONTHLY,
+    NAMED_STEPS,
+    Statistic,
+    Step,
+)
 from hydroreport.pairing.named_settings import given_name
 from hydroreport.pairing.pairs import Column, Ints
 from hydroreport.pairing.series import Parameter, SeriesSet
-from hydroreport.pairing.steps import DAILY, INSTANT, MONTHLY, NAMED_STEPS, Statistic, Step
 from hydroreport.pairing.zones import DAY, NO_TIME, STAMP, Stamps
 from hydroreport.settings import EVERY, Settings
 from hydroreport.vocabulary import names

@@ -11,8 +11,8 @@ from hydroreport import units
 from hydroreport.errors import Choice, InputError
 from hydroreport.messages import Message
 from hydroreport.pairing import values
-from hydroreport.pairing.column_names import Side, column_name, is_listed
-from hydroreport.pairing.coordinates import (
+from hydroreport.pairing.describing.column_names import Side, column_name, is_listed
+from hydroreport.pairing.describing.coordinates import (
     Coordinates,
     column_named,
     could_be_labels,
@@ -23,6 +23,7 @@ from hydroreport.pairing.coordinates import (
     unit_of,
     with_text_names,
 )
+from hydroreport.pairing.describing.stacked_models import stacked_column
 from hydroreport.pairing.pairs import NO_TIME_GIVEN
 from hydroreport.pairing.series import (
     SeriesSet,
@@ -31,7 +32,6 @@ from hydroreport.pairing.series import (
     labels_to_score_by,
     series_set,
 )
-from hydroreport.pairing.stacked_models import stacked_column
 from hydroreport.pairing.zones import NO_TIME, Stamps, zone_for
 from hydroreport.readers import counts_time, is_year, numbers, reading_of, role, times
 from hydroreport.readers.reading import END_TIME

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from hydroreport.pairing.alignment.timeline import average, between, expand
 from hydroreport.pairing.pairs import Floats, Ints, Mask
-from hydroreport.pairing.timeline import average, between, expand
 
 # Depths that differ only by the rounding of a unit conversion or a 32-bit file are the same.
 _SLACK = 1e-6

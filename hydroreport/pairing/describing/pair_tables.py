@@ -10,8 +10,8 @@ import pandas as pd
 from hydroreport.errors import Choice, InputError
 from hydroreport.messages import Message
 from hydroreport.pairing import values
-from hydroreport.pairing.column_names import Side, column_name, is_listed
-from hydroreport.pairing.coordinates import (
+from hydroreport.pairing.describing.column_names import Side, column_name, is_listed
+from hydroreport.pairing.describing.coordinates import (
     Coordinates,
     column_named,
     find_coordinates,
@@ -21,13 +21,19 @@ from hydroreport.pairing.coordinates import (
     unit_of,
     with_text_names,
 )
-from hydroreport.pairing.pair_columns import (
+from hydroreport.pairing.describing.pair_columns import (
     UNNAMED_MODEL,
     PairColumns,
     columns_of,
     model_names,
     offered_models,
     pair_columns,
+)
+from hydroreport.pairing.describing.series_tables import with_depths, with_times
+from hydroreport.pairing.describing.stacked_models import (
+    StackedModels,
+    stacked_column,
+    stacked_pairs,
 )
 from hydroreport.pairing.series import (
     SeriesSet,
@@ -36,8 +42,6 @@ from hydroreport.pairing.series import (
     labels_to_score_by,
     series_set,
 )
-from hydroreport.pairing.series_tables import with_depths, with_times
-from hydroreport.pairing.stacked_models import StackedModels, stacked_column, stacked_pairs
 from hydroreport.readers import is_year, reading_of, role
 from hydroreport.settings import Settings
 from hydroreport.vocabulary import names

@@ -9,7 +9,16 @@ import pandas as pd
 from hydroreport.errors import Choice, InputError
 from hydroreport.messages import Message
 from hydroreport.pairing import values, zones
-from hydroreport.pairing.observed_rows import ObservedRows, is_poorly_covered, on_timeline, spans_of
+from hydroreport.pairing.alignment.observed_rows import (
+    ObservedRows,
+    is_poorly_covered,
+    on_timeline,
+    spans_of,
+)
+from hydroreport.pairing.alignment.run_output import USUAL_STEPS, RunOutput
+from hydroreport.pairing.alignment.steps import INSTANT, Statistic
+from hydroreport.pairing.alignment.timeline import Sampler, between, summarise
+from hydroreport.pairing.alignment.timing import Target, TimedSeries
 from hydroreport.pairing.pairs import (
     IN_GAP,
     NO_TIME_GIVEN,
@@ -21,10 +30,6 @@ from hydroreport.pairing.pairs import (
     RunRows,
     Times,
 )
-from hydroreport.pairing.run_output import USUAL_STEPS, RunOutput
-from hydroreport.pairing.steps import INSTANT, Statistic
-from hydroreport.pairing.timeline import Sampler, between, summarise
-from hydroreport.pairing.timing import Target, TimedSeries
 from hydroreport.readers.reading import INFINITE
 from hydroreport.vocabulary import names
 

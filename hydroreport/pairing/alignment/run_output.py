@@ -10,12 +10,12 @@ from hydroreport import units
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.pairing import values, zones
-from hydroreport.pairing.coordinates import LAYER
+from hydroreport.pairing.alignment.timeline import Timeline
+from hydroreport.pairing.alignment.timing import TimedSeries
+from hydroreport.pairing.alignment.vertical import Profiles
+from hydroreport.pairing.describing.coordinates import LAYER
 from hydroreport.pairing.pairs import Floats, Ints, Mask
 from hydroreport.pairing.series import SeriesSet
-from hydroreport.pairing.timeline import Timeline
-from hydroreport.pairing.timing import TimedSeries
-from hydroreport.pairing.vertical import Profiles
 from hydroreport.readers.reading import INFINITE
 from hydroreport.settings import Settings
 

@@ -10,7 +10,7 @@ import pandas as pd
 from hydroreport import units
 from hydroreport.errors import Choice, InputError
 from hydroreport.messages import Message
-from hydroreport.pairing.column_names import column_name, is_listed
+from hydroreport.pairing.describing.column_names import column_name, is_listed
 from hydroreport.pairing.pairs import Floats
 from hydroreport.pairing.values import no_labels
 from hydroreport.readers import find_column, limit_column, numbers, reading_of, role, split_unit
