@@ -55,7 +55,7 @@ def read(source: Data, **options: Unpack[ReadKeywords]) -> pd.DataFrame:
     """
     for name in options.keys() - ReadOptions.options().keys():
         raise unknown("reading option", name, ReadOptions.options())
-    return load(source, ReadOptions(**options))
+    return load(source, ReadOptions.of(options))
 
 
 def load(source: Any, options: ReadOptions | None = None) -> pd.DataFrame:
