@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hydroreport.errors import unknown
-from hydroreport.hydraulics.limits import Floats, numbers, positive, refuse, within
+from hydroreport.hydraulics.limits import Floats, as_arrays, check_positive, check_range, refuse
+from hydroreport.messages import Message
 
-# Reading -> the exponent of the bracket that defines α.
+# For each reading, the exponent of the bracket that defines α.
 SHAIKH_READINGS = {"alpha_one": 0, "sqrt_f": -1, "as_printed": -2}
 
 _TWO_OVER_LN10 = 2 / np.log(10)
@@ -30,11 +31,11 @@ def colebrook_white(
 
     Source: Colebrook and White (1937), as given by Sobenko et al. (2023).
     """
-    re, roughness = _pipe(reynolds, relative_roughness, "Colebrook-White", extrapolate)
-    rough, viscous = roughness / 3.7, _TWO_OVER_LN10 * 2.51 / re
+    reynolds, roughness = _checked(reynolds, relative_roughness, "Colebrook-White", extrapolate)
+    rough, viscous = roughness / 3.7, _TWO_OVER_LN10 * 2.51 / reynolds
     # With z the natural logarithm of the bracket, exp(z) + viscous·z = rough. That is rising and
     # convex in z, so Newton's method converges from any start.
-    z = np.minimum(np.log(rough + 5.74 / re**0.9), 0)
+    z = np.minimum(np.log(rough + 5.74 / reynolds**0.9), 0)
     for _ in range(_MOST_STEPS):
         bracket = np.exp(z)
         step = (bracket + viscous * z - rough) / (bracket + viscous)
@@ -60,8 +61,8 @@ def swamee_jain(
 
     Source: Swamee and Jain (1976), as given by Sobenko et al. (2023).
     """
-    re, roughness = _pipe(reynolds, relative_roughness, "Swamee-Jain", extrapolate)
-    return _explicit(roughness, 5.74 / re**0.9, re)
+    reynolds, roughness = _checked(reynolds, relative_roughness, "Swamee-Jain", extrapolate)
+    return _explicit_factor(roughness, 5.74 / reynolds**0.9, reynolds)
 
 
 def shaikh(
@@ -90,34 +91,30 @@ def shaikh(
     Source: Shaikh, Massan and Wagan (2015), as given by Sobenko et al. (2023).
     """
     if reading not in SHAIKH_READINGS:
-        raise unknown("reading of Shaikh's equation", reading, SHAIKH_READINGS)
-    re, roughness = _pipe(reynolds, relative_roughness, "Shaikh's equation", extrapolate)
-    viscous = 2.51 / re
+        raise unknown(Message("hydraulics-shaikh-reading"), reading, SHAIKH_READINGS)
+    equation = Message("hydraulics-shaikh")
+    reynolds, roughness = _checked(reynolds, relative_roughness, equation, extrapolate)
+    viscous = 2.51 / reynolds
     if exponent := SHAIKH_READINGS[reading]:
-        positive(relative_roughness=roughness)
+        check_positive(relative_roughness=roughness)
         viscous = viscous * (1.14 - 2 * np.log10(roughness)) ** -exponent
-    return _explicit(roughness, viscous, re)
+    return _explicit_factor(roughness, viscous, reynolds)
 
 
-def _pipe(
-    reynolds: ArrayLike, relative_roughness: ArrayLike, source: str, extrapolate: bool
+def _checked(
+    reynolds: ArrayLike, relative_roughness: ArrayLike, equation: Message | str, extrapolate: bool
 ) -> tuple[Floats, Floats]:
-    re, roughness = numbers(reynolds=reynolds, relative_roughness=relative_roughness)
-    positive(reynolds=re)
-    refuse(
-        (roughness < 0) | (roughness > 0.5),
-        roughness,
-        "relative_roughness must be from 0 to 0.5, where it fills the pipe",
-        "Give the Reynolds number first, and ε and D in one unit.",
-    )
+    reynolds, roughness = as_arrays(reynolds=reynolds, relative_roughness=relative_roughness)
+    check_positive(reynolds=reynolds)
+    refuse((roughness < 0) | (roughness > 0.5), roughness, "hydraulics-impossible-roughness")
     if not extrapolate:
-        within("reynolds", re, 4000, 1e8, source)
-        within("relative_roughness", roughness, 0, 0.05, source)
-    return re, roughness
+        check_range("reynolds", reynolds, 4000, 1e8, equation)
+        check_range("relative_roughness", roughness, 0, 0.05, equation)
+    return reynolds, roughness
 
 
-def _explicit(roughness: Floats, viscous: Floats, re: Floats) -> Floats:
+def _explicit_factor(roughness: Floats, viscous: Floats, reynolds: Floats) -> Floats:
     bracket = roughness / 3.7 + viscous
     # Squaring would hide that 1/√f has turned negative.
-    refuse(bracket >= 1, re, "reynolds must be high enough for 1/√f to be positive")
+    refuse(bracket >= 1, reynolds, "hydraulics-reynolds-too-low")
     return 0.25 / np.log10(bracket) ** 2

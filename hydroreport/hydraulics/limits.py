@@ -1,9 +1,12 @@
 """What the equations accept: values that can exist, within the range where each one holds."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from hydroreport.errors import InputError
+from hydroreport.messages import Message
 
 Floats = NDArray[np.float64]
 
@@ -11,44 +14,45 @@ Floats = NDArray[np.float64]
 _SLACK = 1e-12
 
 
-def numbers(**arguments: ArrayLike) -> list[Floats]:
-    """The arguments as float arrays that broadcast together, with NaN for what is missing."""
+def as_arrays(**arguments: ArrayLike) -> list[Floats]:
+    """Turn the arguments into float arrays that broadcast together, with NaN where missing."""
     arrays = {}
     for name, value in arguments.items():
         try:
             arrays[name] = np.asarray(value, dtype=float)
         except (TypeError, ValueError) as error:
-            raise InputError(f"{name} must be a number or an array of numbers: {error}.") from None
+            raise InputError(Message("hydraulics-not-numbers", name=name, error=error)) from None
         if isinstance(value, np.ma.MaskedArray):
             arrays[name] = np.where(np.ma.getmaskarray(value), np.nan, arrays[name])
-        refuse(np.isinf(arrays[name]), arrays[name], f"{name} must be finite")
+        refuse(np.isinf(arrays[name]), arrays[name], "hydraulics-infinite", name=name)
+    shapes = {name: array.shape for name, array in arrays.items() if array.ndim}
     try:
-        np.broadcast_shapes(*(array.shape for array in arrays.values()))
+        np.broadcast_shapes(*shapes.values())
     except ValueError:
-        shapes = ", ".join(f"{name} {array.shape}" for name, array in arrays.items() if array.ndim)
-        raise InputError(f"The shapes do not match: {shapes}. Give equal lengths.") from None
+        raise InputError(Message("hydraulics-unequal-shapes", shapes=shapes)) from None
     return list(arrays.values())
 
 
-def positive(**arguments: Floats) -> None:
+def check_positive(**arguments: Floats) -> None:
+    """Refuse values of zero or less."""
     for name, values in arguments.items():
-        refuse(values <= 0, values, f"{name} must be above zero")
+        refuse(values <= 0, values, "hydraulics-not-positive", name=name)
 
 
-def within(name: str, values: Floats, low: float, high: float, source: str) -> None:
-    """Refuse values outside the range in which the equation of `source` holds."""
-    span = f"from {low:g} to {high:g}" if np.isfinite(high) else f"of {low:g} or more"
-    refuse(
-        (values < low * (1 - _SLACK)) | (values > high * (1 + _SLACK)),
-        values,
-        f"{source} holds for {name} {span}",
-        "Check the units (SI), or pass extrapolate=True to use it there all the same.",
-    )
+def check_range(
+    name: Message | str, values: Floats, low: float, high: float | None, equation: Message | str
+) -> None:
+    """Refuse values outside the range in which an equation holds. `high` is None for no limit."""
+    wrong = values < low * (1 - _SLACK)
+    if high is not None:
+        wrong |= values > high * (1 + _SLACK)
+    limits = {"name": name, "low": low, "high": high, "equation": equation}
+    refuse(wrong, values, "hydraulics-out-of-range", **limits)
 
 
-def refuse(wrong: NDArray[np.bool_], values: ArrayLike, rule: str, fix: str = "") -> None:
-    """Raise if anything is wrong, showing the first such value and how many there are."""
+def refuse(wrong: NDArray[np.bool_], values: ArrayLike, code: str, **details: Any) -> None:
+    """Raise the message `code` if any value is wrong, showing the first one and their count."""
     if wrong.any():
         first = np.broadcast_to(values, wrong.shape)[wrong][0]
-        count = f" ({wrong.sum():,} of {wrong.size:,} values)" if wrong.size > 1 else ""
-        raise InputError(f"{rule}, but got {first:.6g}{count}. {fix}".strip())
+        shown = Message("hydraulics-wrong-value", value=first, count=wrong.sum(), total=wrong.size)
+        raise InputError(Message(code, wrong=shown, **details))

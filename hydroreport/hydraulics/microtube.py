@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hydroreport.hydraulics.limits import Floats, numbers, positive, refuse, within
+from hydroreport.hydraulics.limits import Floats, as_arrays, check_positive, check_range, refuse
 from hydroreport.hydraulics.water import DENSITY, GRAVITY, VISCOSITY, area, reynolds_number
+from hydroreport.messages import Message
 
 _LENGTH_EXPONENT = 0.9408
 _LAMINAR = 2000
@@ -41,7 +42,7 @@ def katsurayama_head(
     Source: Katsurayama et al. (2020), as given by Sobenko et al. (2023).
     """
     (length,), tube = _tube(flow, diameter, density, viscosity, extrapolate, length=length)
-    positive(length=length)
+    check_positive(length=length)
     return _head_of_one_metre(tube) * length**_LENGTH_EXPONENT
 
 
@@ -56,13 +57,17 @@ def katsurayama_length(
 ) -> Floats:
     """Length (m) of microtube that gives a flow under a head: `katsurayama_head` solved for L.
 
-    Units, range of validity and source are the same.
+        L = [ρ g H D^4.1503 / (19.883 ρ^0.2095 μ^0.7905 Q^1.2095)]^(1/0.9408)
+
+    H and D are in m, Q in m³/s, ρ in kg/m³ and μ in Pa·s. Laminar flow (Re ≤ 2000) is accepted.
 
     >>> print(katsurayama_length(head=1.22, flow=1 / 3.6e6, diameter=0.001).round(2))
     1.0
+
+    Source: Katsurayama et al. (2020), as given by Sobenko et al. (2023).
     """
     (head,), tube = _tube(flow, diameter, density, viscosity, extrapolate, head=head)
-    positive(head=head)
+    check_positive(head=head)
     return (head / _head_of_one_metre(tube)) ** (1 / _LENGTH_EXPONENT)
 
 
@@ -97,10 +102,10 @@ def souza_botrel_head(
         flow, diameter, density, viscosity, extrapolate,
         length=length, alpha_k=alpha_k, beta_k=beta_k,
     )  # fmt: skip
-    positive(length=length)
-    per_metre, at_ends = _losses(tube, alpha, beta)
+    check_positive(length=length)
+    per_metre, at_ends = _head_losses(tube, alpha, beta)
     head = per_metre * length + at_ends
-    refuse(head <= 0, head, "The head must come out above zero", "Check alpha_k and beta_k.")
+    refuse(head <= 0, head, "hydraulics-no-head")
     return head
 
 
@@ -117,25 +122,24 @@ def souza_botrel_length(
 ) -> Floats:
     """Length (m) of microtube that gives a flow under a head: `souza_botrel_head` solved for L.
 
-    Units, range of validity and source are the same. A head that the tube's ends alone would use
-    up is refused, as no length gives that flow.
+        L = (2 g H/V² − 1 − α_K ln Re − β_K) D Re/64
+
+    H and D are in m, the flow in m³/s, the density in kg/m³ and the viscosity in Pa·s. Holds for
+    laminar flow (Re ≤ 2000). A head so low that L would not be positive is refused.
 
     >>> tube = {"flow": 1 / 3.6e6, "diameter": 0.001, "alpha_k": 0, "beta_k": 0.5}
     >>> print(souza_botrel_length(head=1.168, **tube).round(3))
     1.0
+
+    Source: Souza and Botrel (2004), as given by Sobenko et al. (2023).
     """
     (head, alpha, beta), tube = _tube(
         flow, diameter, density, viscosity, extrapolate,
         head=head, alpha_k=alpha_k, beta_k=beta_k,
     )  # fmt: skip
-    positive(head=head)
-    per_metre, at_ends = _losses(tube, alpha, beta)
-    refuse(
-        head <= at_ends,
-        head,
-        "head must exceed the velocity head and the minor loss",
-        "Raise the head or lower the flow.",
-    )
+    check_positive(head=head)
+    per_metre, at_ends = _head_losses(tube, alpha, beta)
+    refuse(head <= at_ends, head, "hydraulics-head-too-low")
     return (head - at_ends) / per_metre
 
 
@@ -155,13 +159,15 @@ def _tube(
     extrapolate: bool,
     **others: ArrayLike,
 ) -> tuple[list[Floats], _Tube]:
-    q, d, rho, mu, *rest = numbers(
+    """Check the arguments. Returns the `others` as arrays, and the tube."""
+    flow, diameter, density, viscosity, *other_arrays = as_arrays(
         flow=flow, diameter=diameter, density=density, viscosity=viscosity, **others
     )
-    re = reynolds_number(flow=q, diameter=d, density=rho, viscosity=mu)
+    reynolds = reynolds_number(flow=flow, diameter=diameter, density=density, viscosity=viscosity)
     if not extrapolate:
-        within("a Reynolds number", re, 0, _LAMINAR, "A microtube equation")
-    return rest, _Tube(q, d, rho, mu, re)
+        name, equation = Message("hydraulics-reynolds-number"), Message("hydraulics-microtube")
+        check_range(name, reynolds, 0, _LAMINAR, equation)
+    return other_arrays, _Tube(flow, diameter, density, viscosity, reynolds)
 
 
 def _head_of_one_metre(tube: _Tube) -> Floats:
@@ -169,7 +175,7 @@ def _head_of_one_metre(tube: _Tube) -> Floats:
     return fluid / (tube.density * GRAVITY) * tube.flow**1.2095 / tube.diameter**4.1503
 
 
-def _losses(tube: _Tube, alpha: Floats, beta: Floats) -> tuple[Floats, Floats]:
+def _head_losses(tube: _Tube, alpha: Floats, beta: Floats) -> tuple[Floats, Floats]:
     """The head lost to friction in each metre, and that spent at the two ends."""
     velocity_head = (tube.flow / area(tube.diameter)) ** 2 / (2 * GRAVITY)
     per_metre = 64 / tube.reynolds / tube.diameter * velocity_head

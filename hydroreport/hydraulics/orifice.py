@@ -6,8 +6,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hydroreport.hydraulics.limits import Floats, numbers, positive, refuse, within
+from hydroreport.hydraulics.limits import Floats, as_arrays, check_positive, check_range, refuse
 from hydroreport.hydraulics.water import DENSITY, GRAVITY, VISCOSITY, area, reynolds_number
+from hydroreport.messages import Message
 
 _ISO = "ISO 5167-2"
 _TOLERANCE = 1e-13
@@ -28,10 +29,10 @@ def cano_flow(head: ArrayLike, *, extrapolate: bool = False) -> Floats:
 
     Source: Cano et al. (2021), as given by Sobenko et al. (2023).
     """
-    (head,) = numbers(head=head)
-    _forwards(head)
+    (head,) = as_arrays(head=head)
+    _check_head(head)
     if not extrapolate:
-        within("head", head, 1, 8, "Cano's rating")
+        check_range("head", head, 1, 8, Message("hydraulics-cano"))
     return 37.903 / 3600 * head**0.606
 
 
@@ -49,16 +50,16 @@ def orifice_flow(
 
     Source: ISO 5167-2:2003, as given by Sobenko et al. (2023).
     """
-    head, d, pipe, coefficient = numbers(
+    head, bore, pipe, coefficient = as_arrays(
         head=head,
         bore=bore,
         pipe_diameter=pipe_diameter,
         discharge_coefficient=discharge_coefficient,
     )
-    _forwards(head)
-    positive(discharge_coefficient=coefficient)
-    beta = _diameter_ratio(d, pipe)
-    return coefficient * area(d) * np.sqrt(2 * GRAVITY * head / (1 - beta**4))
+    _check_head(head)
+    check_positive(discharge_coefficient=coefficient)
+    beta = _diameter_ratio(bore, pipe)
+    return coefficient * area(bore) * np.sqrt(2 * GRAVITY * head / (1 - beta**4))
 
 
 def reader_harris_gallagher(
@@ -80,12 +81,12 @@ def reader_harris_gallagher(
 
     Source: ISO 5167-2:2003, as given by Sobenko et al. (2023).
     """
-    re, d, pipe = numbers(reynolds=reynolds, bore=bore, pipe_diameter=pipe_diameter)
-    positive(reynolds=re)
-    beta = _diameter_ratio(d, pipe)
+    reynolds, bore, pipe = as_arrays(reynolds=reynolds, bore=bore, pipe_diameter=pipe_diameter)
+    check_positive(reynolds=reynolds)
+    beta = _diameter_ratio(bore, pipe)
     if not extrapolate:
-        _within_standard(re, d, pipe)
-    return _coefficient(re, beta, pipe)
+        _check_standard(reynolds, bore, pipe)
+    return _coefficient(reynolds, beta, pipe)
 
 
 def iso_5167_flow(
@@ -110,51 +111,53 @@ def iso_5167_flow(
 
     Source: ISO 5167-2:2003, as given by Sobenko et al. (2023).
     """
-    head, d, pipe, rho, mu = numbers(
+    head, bore, pipe, density, viscosity = as_arrays(
         head=head, bore=bore, pipe_diameter=pipe_diameter, density=density, viscosity=viscosity
     )
-    lossless = orifice_flow(head, bore=d, pipe_diameter=pipe, discharge_coefficient=1)
-    flowing = np.where(head == 0, np.nan, lossless)
-    lossless_re = reynolds_number(flow=flowing, diameter=pipe, density=rho, viscosity=mu)
-    beta = d / pipe
-    coefficient = np.full_like(lossless_re, 0.6)
+    ideal_flow = orifice_flow(head, bore=bore, pipe_diameter=pipe, discharge_coefficient=1)
+    flowing = np.where(head == 0, np.nan, ideal_flow)
+    ideal_reynolds = reynolds_number(
+        flow=flowing, diameter=pipe, density=density, viscosity=viscosity
+    )
+    beta = bore / pipe
+    coefficient = np.full_like(ideal_reynolds, 0.6)
     for _ in range(_MOST_STEPS):
-        ratio = _coefficient(coefficient * lossless_re, beta, pipe) / coefficient
+        ratio = _coefficient(coefficient * ideal_reynolds, beta, pipe) / coefficient
         # Far below the standard's Re, full steps would swing ever wider.
         coefficient = coefficient * np.where(coefficient < 1, ratio, np.sqrt(ratio))
         if not (np.abs(ratio - 1) > _TOLERANCE).any():
             break
     if not extrapolate:
-        _within_standard(coefficient * lossless_re, d, pipe)
-    return lossless * np.where(head == 0, 1, coefficient)
+        _check_standard(coefficient * ideal_reynolds, bore, pipe)
+    return ideal_flow * np.where(head == 0, 1, coefficient)
 
 
-def _forwards(head: Floats) -> None:
-    refuse(head < 0, head, "head must be zero or more", "Give upstream minus downstream.")
+def _check_head(head: Floats) -> None:
+    refuse(head < 0, head, "hydraulics-negative-head")
 
 
 def _diameter_ratio(bore: Floats, pipe: Floats) -> Floats:
-    positive(bore=bore, pipe_diameter=pipe)
-    refuse(bore >= pipe, bore, "bore must be less than pipe_diameter", "Give both in m.")
+    check_positive(bore=bore, pipe_diameter=pipe)
+    refuse(bore >= pipe, bore, "hydraulics-bore-too-wide")
     return bore / pipe
 
 
-def _within_standard(re: Floats, bore: Floats, pipe: Floats) -> None:
+def _check_standard(reynolds: Floats, bore: Floats, pipe: Floats) -> None:
     beta = bore / pipe
-    within("pipe_diameter", pipe, 0.05, 1, _ISO)
-    within("bore", bore, 0.0125, np.inf, _ISO)
-    within("bore/pipe_diameter", beta, 0.1, 0.75, _ISO)
-    within("a Reynolds number", re, 5000, np.inf, _ISO)
-    wide = np.where(beta > 0.56, re / beta**2, np.nan)
-    within("Re/β²", wide, 16000, np.inf, f"Above β = 0.56, {_ISO}")
+    check_range("pipe_diameter", pipe, 0.05, 1, _ISO)
+    check_range("bore", bore, 0.0125, None, _ISO)
+    check_range("bore/pipe_diameter", beta, 0.1, 0.75, _ISO)
+    check_range(Message("hydraulics-reynolds-number"), reynolds, 5000, None, _ISO)
+    wide = np.where(beta > 0.56, reynolds / beta**2, np.nan)
+    check_range("Re/β²", wide, 16000, None, Message("hydraulics-iso-wide-bore"))
 
 
-def _coefficient(re: Floats, beta: Floats, pipe: Floats) -> Floats:
+def _coefficient(reynolds: Floats, beta: Floats, pipe: Floats) -> Floats:
     small_pipe = 0.011 * (0.75 - beta) * np.maximum(2.8 - pipe / 0.0254, 0)
     at_high_re = 0.5961 + 0.0261 * beta**2 - 0.216 * beta**8 + small_pipe
-    a = (19000 * beta / re) ** 0.8
+    a = (19000 * beta / reynolds) ** 0.8
     return (
         at_high_re
-        + 0.000521 * (1e6 * beta / re) ** 0.7
-        + (0.0188 + 0.0063 * a) * beta**3.5 * (1e6 / re) ** 0.3
+        + 0.000521 * (1e6 * beta / reynolds) ** 0.7
+        + (0.0188 + 0.0063 * a) * beta**3.5 * (1e6 / reynolds) ** 0.3
     )

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from hydroreport.hydraulics.limits import Floats, numbers, positive
+from hydroreport.hydraulics.limits import Floats, as_arrays, check_positive
 
 GRAVITY = 9.80665  # m/s²
 DENSITY = 998.2  # kg/m³
@@ -11,6 +11,7 @@ VISCOSITY = 1.002e-3  # dynamic, Pa·s
 
 
 def area(diameter: Floats) -> Floats:
+    """The area of a circle."""
     return np.pi / 4 * diameter**2
 
 
@@ -26,10 +27,13 @@ def reynolds_number(
         Re = 4 ρ Q / (π μ D)
 
     `flow` is in m³/s, `diameter` in m, `density` in kg/m³ and the dynamic `viscosity` in Pa·s.
+    This is a definition, so it holds for any flow.
 
     >>> print(reynolds_number(flow=0.01, diameter=0.1).round())
     126841.0
     """
-    q, d, rho, mu = numbers(flow=flow, diameter=diameter, density=density, viscosity=viscosity)
-    positive(flow=q, diameter=d, density=rho, viscosity=mu)
-    return q * (rho * d / (mu * area(d)))
+    flow, diameter, density, viscosity = as_arrays(
+        flow=flow, diameter=diameter, density=density, viscosity=viscosity
+    )
+    check_positive(flow=flow, diameter=diameter, density=density, viscosity=viscosity)
+    return flow * (density * diameter / (viscosity * area(diameter)))

@@ -16,8 +16,8 @@ def test_coefficient_agrees_with_fluids(bore, pipe):
     re = np.geomspace(1e4, 1e8, 9)
     mass_flows = re * np.pi * MU * pipe / 4
     expected = [C_Reader_Harris_Gallagher(pipe, bore, RHO, MU, m, "corner") for m in mass_flows]
-    found = h.reader_harris_gallagher(re, bore=bore, pipe_diameter=pipe)
-    assert_allclose(found, expected, rtol=1e-12)
+    coefficient = h.reader_harris_gallagher(re, bore=bore, pipe_diameter=pipe)
+    assert_allclose(coefficient, expected, rtol=1e-12)
 
 
 @pytest.mark.parametrize(("bore", "pipe"), PLATES)
@@ -64,5 +64,5 @@ def test_limits_of_the_standard(re, bore, pipe, limit):
 
 
 def test_the_limits_themselves_are_accepted():
-    found = h.reader_harris_gallagher([5000, 9000], bore=[0.056, 0.075], pipe_diameter=0.1)
-    assert ((found > 0.6) & (found < 0.7)).all()
+    coefficient = h.reader_harris_gallagher([5000, 9000], bore=[0.056, 0.075], pipe_diameter=0.1)
+    assert ((coefficient > 0.6) & (coefficient < 0.7)).all()
