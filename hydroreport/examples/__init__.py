@@ -1,16 +1,16 @@
 """Built-in data to try the product on: the paper's three case studies, and an estuary."""
 
+from importlib import import_module
+from importlib.resources import files
+
+import pandas as pd
+
 from hydroreport.errors import unknown
-from hydroreport.examples import estuary, friction, microtube, orifice
-from hydroreport.examples.example import Example
-from hydroreport.examples.published import paper_table2
+from hydroreport.examples.record import EXAMPLES, Example
+from hydroreport.messages import Message
 from hydroreport.settings.values import fold
 
 __all__ = ["EXAMPLES", "Example", "example", "paper_table2"]
-
-_MODULES = {"friction": friction, "microtube": microtube, "orifice": orifice, "estuary": estuary}
-
-EXAMPLES: dict[str, str] = {name: module.SUMMARY for name, module in _MODULES.items()}
 
 
 def example(name: str) -> Example:
@@ -33,6 +33,16 @@ def example(name: str) -> Example:
     >>> list(hr.example("estuary").runs)
     ['Initial', 'Calibrated']
     """
-    if fold(name) not in _MODULES:
-        raise unknown("example", name, EXAMPLES)
-    return _MODULES[fold(name)].build()
+    if fold(name) not in EXAMPLES:
+        raise unknown(Message("example-term"), name, EXAMPLES)
+    return import_module(f"{__name__}.{fold(name)}").build()
+
+
+def paper_table2() -> pd.DataFrame:
+    """Table 2 of Sobenko et al. (2023) as printed, with a row for each case and model.
+
+    PMARE and δ95 are fractions there, where hydroreport gives percentages. The paper is
+    doi:10.4025/actasciagron.v45i1.56300.
+    """
+    with (files(__name__) / "paper_table2.csv").open("rb") as file:
+        return pd.read_csv(file)

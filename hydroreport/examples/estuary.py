@@ -1,4 +1,4 @@
-"""A whole calibration study on simulated data: gauges and two runs, each on its own clock."""
+"""A whole calibration study on simulated data: gauges and two runs, each at its own times."""
 
 from collections.abc import Iterable, Iterator
 from itertools import product
@@ -8,17 +8,14 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from hydroreport.examples.case_study import ABOUT
 from hydroreport.examples.estuary_physics import Estuary
-from hydroreport.examples.example import Example
+from hydroreport.examples.record import EXAMPLES, Example, title_and_text
 from hydroreport.hydraulics.limits import Floats
 from hydroreport.readers.reading import Reading
 from hydroreport.settings import Settings
 
-SUMMARY = "Tide, salinity and temperature at four stations, with two model runs (simulated)."
 
-
-class _Gauge(NamedTuple):
+class _SimulatedGauge(NamedTuple):
     unit: str
     step: int  # hours between readings
     minute: int  # past the hour
@@ -26,7 +23,7 @@ class _Gauge(NamedTuple):
     unexplained: float  # standard deviation of what a run gets wrong for a day or so
 
 
-class _Series(NamedTuple):
+class _SimulatedSeries(NamedTuple):
     station: str
     parameter: str
     hours: Floats
@@ -39,9 +36,9 @@ _START = np.datetime64("2024-03-01T00:00", "ns")
 _HOURS = np.arange(61 * 24 + 1.0)
 _STATIONS = {"Mouth": 3.0, "Lower bay": 16.0, "Narrows": 29.0, "Upper reach": 44.0}  # km inland
 _GAUGES = {
-    "Tide": _Gauge("m", 1, 6, 0.01, 0.035),
-    "Salinity": _Gauge("PSU", 2, 20, 0.15, 0.7),
-    "Temperature": _Gauge("°C", 3, 45, 0.08, 0.35),
+    "Tide": _SimulatedGauge("m", 1, 6, 0.01, 0.035),
+    "Salinity": _SimulatedGauge("PSU", 2, 20, 0.15, 0.7),
+    "Temperature": _SimulatedGauge("°C", 3, 45, 0.08, 0.35),
 }
 # First and last day without readings.
 _OUTAGES = {("Lower bay", "Salinity"): (24, 29), ("Upper reach", "Tide"): (44, 47)}
@@ -60,22 +57,9 @@ _RUNS = {
     ),
 }  # fmt: skip
 
-_ABOUT = """\
-**The observations and both runs are simulated**, and the estuary is no real place. Four stations
-lie 3 to 44 km from the sea. The tide (M2, S2 and K1) weakens and lags inland, a salt front moves
-with it, a freshet in late March pushes the salt out, and the water warms through the spring.
-
-Gauges read the tide hourly, salinity every two hours and temperature every three, never on the
-hour, with two outages and a few missing values. At Narrows the salinity gauge is 1 m deep, and
-four casts sample the water column. The runs give hourly values, at five depths there.
-
-Each run is the same estuary with wrong parameters and errors that persist for about a day.
-*Initial* damps and slows the tide too much and lets in too little salt, which *Calibrated* largely
-corrects. Their temperatures are about equally good.
-"""
-
 
 def build() -> Example:
+    """Compute the data. The seed makes them the same every time."""
     random = np.random.default_rng(_SEED)
     observed = _table("estuary", _observations(random))
     runs = {name: _table(name, _run(model, random)) for name, model in _RUNS.items()}
@@ -87,14 +71,13 @@ def build() -> Example:
                 "Calibration": "2024-03-01/2024-03-31",
                 "Validation": "2024-04-01/2024-04-30",
             },
-            "title": "Estuary model calibration (simulated data)",
-            "text": {ABOUT: _ABOUT},
+            **title_and_text("estuary"),
         }
     )
-    return Example("estuary", SUMMARY, observed, runs, settings)
+    return Example("estuary", EXAMPLES["estuary"], observed, runs, settings)
 
 
-def _observations(random: Generator) -> Iterator[_Series]:
+def _observations(random: Generator) -> Iterator[_SimulatedSeries]:
     for station, (parameter, gauge) in product(_STATIONS, _GAUGES.items()):
         hours = _HOURS[: -1 : gauge.step] + gauge.minute / 60
         if outage := _OUTAGES.get((station, parameter)):
@@ -105,24 +88,28 @@ def _observations(random: Generator) -> Iterator[_Series]:
             hours = np.append(hours, _CAST_HOURS.repeat(len(_CAST_DEPTHS)))
             order = hours.argsort(kind="stable")
             hours, depth = hours[order], depth[order]
-        values = random.normal(_state(Estuary(), station, parameter, hours, depth), gauge.noise)
+        values = random.normal(
+            _exact_values(Estuary(), station, parameter, hours, depth), gauge.noise
+        )
         values[random.random(hours.size) < 0.003] = np.nan
-        yield _Series(station, parameter, hours, depth, values)
+        yield _SimulatedSeries(station, parameter, hours, depth, values)
 
 
-def _run(model: Estuary, random: Generator) -> Iterator[_Series]:
+def _run(model: Estuary, random: Generator) -> Iterator[_SimulatedSeries]:
     for station, (parameter, gauge) in product(_STATIONS, _GAUGES.items()):
         layers = _LAYERS if (station, parameter) == _PROFILED else (np.nan,)
         hours, depth = _HOURS.repeat(len(layers)), np.tile(layers, _HOURS.size)
-        values = _state(model, station, parameter, hours, depth)
+        values = _exact_values(model, station, parameter, hours, depth)
         error = gauge.unexplained * _red_noise(random).repeat(len(layers))
         if parameter == "Salinity":
             # Errors fade towards fresh water and towards the sea, so neither is overshot.
             error *= np.sin(np.pi * values / 35)
-        yield _Series(station, parameter, hours, depth, values + error)
+        yield _SimulatedSeries(station, parameter, hours, depth, values + error)
 
 
-def _state(estuary: Estuary, station: str, parameter: str, hours: Floats, depth: Floats) -> Floats:
+def _exact_values(
+    estuary: Estuary, station: str, parameter: str, hours: Floats, depth: Floats
+) -> Floats:
     km = _STATIONS[station]
     if parameter == "Salinity":
         return estuary.salinity(hours, km, np.nan_to_num(depth, nan=1.0))
@@ -136,15 +123,15 @@ def _red_noise(random: Generator) -> Floats:
     return (noise - noise.mean()) / noise.std()
 
 
-def _table(name: str, series: Iterable[_Series]) -> pd.DataFrame:
+def _table(name: str, series: Iterable[_SimulatedSeries]) -> pd.DataFrame:
     stations, parameters, hours, depths, values = zip(*series, strict=True)
-    sizes = [each.size for each in hours]
+    sizes = [len(times) for times in hours]
     table = pd.DataFrame(
         {
             "time": _START + (np.concatenate(hours) * 60).round().astype("timedelta64[m]"),
             "station": pd.Index(stations).repeat(sizes),
             "parameter": pd.Index(parameters).repeat(sizes),
-            "unit": pd.Index([_GAUGES[each].unit for each in parameters]).repeat(sizes),
+            "unit": pd.Index([_GAUGES[name].unit for name in parameters]).repeat(sizes),
             "depth": np.concatenate(depths),
             "value": np.concatenate(values).round(3),
         }

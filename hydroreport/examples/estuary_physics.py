@@ -14,7 +14,7 @@ _FRESHET_PEAK = 24 * 19
 
 @dataclass(frozen=True)
 class Estuary:
-    """The defaults are the truth; a model run is the same estuary with other values."""
+    """An estuary's parameters. The defaults give the observations; a run has other values."""
 
     damping_length: float = 70.0  # km over which the tide falls to 1/e
     wave_speed: float = 24.0  # km/h
@@ -50,7 +50,10 @@ class Estuary:
 
 
 def _sea_level(hours: Floats) -> Floats:
-    waves = [a * np.cos(2 * np.pi * hours / period - phase) for a, period, phase in _CONSTITUENTS]
+    waves = [
+        amplitude * np.cos(2 * np.pi * hours / period - phase)
+        for amplitude, period, phase in _CONSTITUENTS
+    ]
     return np.sum(waves, axis=0)
 
 

@@ -18,10 +18,10 @@ def test_an_example_is_the_same_each_time_whatever_was_done_to_the_last(name):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_simulated_data_say_so_everywhere(name):
-    found, simulated = example(name), name != "friction"
-    for text in (EXAMPLES[name], found.settings.title, found.settings.text["About the data"]):
+    case, simulated = example(name), name != "friction"
+    for text in (EXAMPLES[name], case.settings.title, case.settings.text["About the data"]):
         assert ("simulated" in text) == simulated
-    for table in (found.table, *found.runs.values()):
+    for table in (case.table, *case.runs.values()):
         assert reading_of(table).simulated == simulated
 
 
@@ -68,9 +68,9 @@ def test_microtube_errors_are_those_of_the_stated_noise():
 
 
 def test_microtube_states_the_coefficients_it_uses():
-    found = example("microtube")
-    table = found.table
-    assert "α = 4.30 and\nβ = −12.9" in found.settings.text["About the data"]
+    case = example("microtube")
+    table = case.table
+    assert "α = 4.30 and\nβ = −12.9" in case.settings.text["About the data"]
     expected = hydraulics.souza_botrel_length(
         head=table["Head (m)"],
         flow=table["Flow (L/h)"] / 3.6e6,

@@ -35,8 +35,8 @@ def test_observations_are_off_the_runs_clock_and_imperfect(estuary):
 @pytest.mark.parametrize("station", ["Lower bay", "Upper reach"])
 def test_calibration_mends_tide_and_salinity_but_not_temperature(estuary, station):
     gain = {
-        each: rmse(estuary, "Initial", station, each) / rmse(estuary, "Calibrated", station, each)
-        for each in ("Tide", "Salinity", "Temperature")
+        name: rmse(estuary, "Initial", station, name) / rmse(estuary, "Calibrated", station, name)
+        for name in ("Tide", "Salinity", "Temperature")
     }
     assert min(gain["Tide"], gain["Salinity"]) > 1.5
     assert gain["Temperature"] == pytest.approx(1, abs=0.1)
