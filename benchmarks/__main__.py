@@ -5,25 +5,20 @@ import warnings
 
 import numpy as np
 
-from benchmarks.peers import RACES
+from benchmarks.peers import BENCHMARKS
 from benchmarks.timing import best_times, duration, machine
 
 # HydroErr warns of every missing value.
 warnings.simplefilter("ignore")
 print(machine("HydroErr", "modelskill", "scores", "scipy"), end="\n\n")
 print("| Work | Beside | hydroreport | Peer | Ratio | Target |\n|---|---|--:|--:|--:|--:|")
-for group in sys.argv[1:] or RACES:
-    for race in RACES[group]():
-        numbers = (np.asarray(side(), float) for side in (race.ours, race.theirs))
-        np.testing.assert_allclose(*numbers, rtol=race.tolerance, atol=race.tolerance / 1e3)
-        ours, theirs = best_times(race.ours, race.theirs)
-        verdict = f"{race.target:.2g}×" + " (missed)" * (theirs / ours < race.target)
-        cells = (
-            race.work,
-            race.peer,
-            duration(ours),
-            duration(theirs),
-            f"{theirs / ours:.3g}×",
-            verdict,
-        )
+for group in sys.argv[1:] or BENCHMARKS:
+    for work, peer, target, run_hydroreport, run_peer, tolerance in BENCHMARKS[group]():
+        numbers = (np.asarray(run(), float) for run in (run_hydroreport, run_peer))
+        np.testing.assert_allclose(*numbers, rtol=tolerance, atol=tolerance / 1e3)
+        seconds, peer_seconds = best_times(run_hydroreport, run_peer)
+        ratio, verdict = peer_seconds / seconds, f"{target:.2g}×"
+        if ratio < target:
+            verdict += " (missed)"
+        cells = work, peer, duration(seconds), duration(peer_seconds), f"{ratio:.3g}×", verdict
         print("|", " | ".join(cells), "|", flush=True)

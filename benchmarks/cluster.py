@@ -22,15 +22,20 @@ def write(folder: Path) -> tuple[int, np.ndarray]:
     Gives their size in memory, and for each station the count, Σe², ΣO and ΣO² to check against.
     """
     size, sums = 0, np.zeros((4, STATIONS))
-    rng = np.random.default_rng(0)
+    random = np.random.default_rng(0)
     station = np.tile(np.arange(STATIONS), DAYS // FILES)
     for number in range(FILES):
-        o = rng.lognormal(1 + station / STATIONS, 0.7)
-        p = o * rng.lognormal(0.02, 0.15, len(o))
-        rows = pd.DataFrame({"station": data.names(STATIONS)[station], "obs": o, "sim": p})
+        observed = random.lognormal(1 + station / STATIONS, 0.7)
+        predicted = observed * random.lognormal(0.02, 0.15, len(observed))
+        rows = pd.DataFrame(
+            {"station": data.names(STATIONS)[station], "obs": observed, "sim": predicted}
+        )
         rows.to_parquet(folder / f"{number:03}.parquet")
         size += rows.memory_usage(deep=True).sum()
-        sums += [np.bincount(station, term) for term in (None, (p - o) ** 2, o, o * o)]
+        sums += [
+            np.bincount(station, term)
+            for term in (None, (predicted - observed) ** 2, observed, observed * observed)
+        ]
     return size, sums
 
 

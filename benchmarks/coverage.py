@@ -19,32 +19,32 @@ INDICATORS = ["me", "rmse", "mae", "delta95", "nse", "kge"]
 SEEDS = 5
 
 
-class Case(NamedTuple):
+class ErrorCase(NamedTuple):
     errors: str
     rho: float | None  # the lag-one autocorrelation; None for data without times
     n: int
 
 
 CASES = [
-    Case("normal", None, 30),
-    Case("normal", None, 100),
-    Case("normal", None, 1000),
-    Case("heavy-tailed", None, 100),
-    Case("heavy-tailed", None, 1000),
-    Case("heteroscedastic", None, 100),
-    Case("heteroscedastic", None, 1000),
-    Case("normal", 0, 1000),
-    Case("normal", 0.8, 200),
-    Case("normal", 0.8, 1000),
-    Case("heavy-tailed", 0.8, 1000),
-    Case("heteroscedastic", 0.8, 1000),
-    Case("normal", 0.95, 1000),
-    Case("normal", 0.99, 1000),
-    Case("under noise", 0.99, 1000),
+    ErrorCase("normal", None, 30),
+    ErrorCase("normal", None, 100),
+    ErrorCase("normal", None, 1000),
+    ErrorCase("heavy-tailed", None, 100),
+    ErrorCase("heavy-tailed", None, 1000),
+    ErrorCase("heteroscedastic", None, 100),
+    ErrorCase("heteroscedastic", None, 1000),
+    ErrorCase("normal", 0, 1000),
+    ErrorCase("normal", 0.8, 200),
+    ErrorCase("normal", 0.8, 1000),
+    ErrorCase("heavy-tailed", 0.8, 1000),
+    ErrorCase("heteroscedastic", 0.8, 1000),
+    ErrorCase("normal", 0.95, 1000),
+    ErrorCase("normal", 0.99, 1000),
+    ErrorCase("under noise", 0.99, 1000),
 ]
 
 
-def simulate(case: Case, trials: int, random: np.random.Generator) -> pd.DataFrame:
+def simulate(case: ErrorCase, trials: int, random: np.random.Generator) -> pd.DataFrame:
     """Log-normal observations as persistent as the errors, and two equally good models."""
     shape, rho = (trials, case.n), case.rho or 0
 
@@ -72,9 +72,9 @@ def simulate(case: Case, trials: int, random: np.random.Generator) -> pd.DataFra
     return table
 
 
-def rates(case: Case, trials: int, random: np.random.Generator) -> tuple[list[str], list[str]]:
+def rates(case: ErrorCase, trials: int, random: np.random.Generator) -> tuple[list[str], list[str]]:
     """For each indicator: coverage and false differences, among the trials with an interval."""
-    huge = simulate(Case(case.errors, None, 2_000_000), 1, random)
+    huge = simulate(ErrorCase(case.errors, None, 2_000_000), 1, random)
     truth = hr.score(observed=huge["obs"], predicted=huge["A"], indicators=INDICATORS)
     results = [
         hr.evaluate(
@@ -106,13 +106,13 @@ def _shares(table: pd.DataFrame, hits: pd.Series) -> list[str]:
 
 def main(trials: int) -> None:
     random = np.random.default_rng(2023)
-    found = [rates(case, trials, random) for case in CASES]
-    for which, title in enumerate(("Coverage, %", "Equal models called different, %")):
+    case_rates = [rates(case, trials, random) for case in CASES]
+    for table, title in enumerate(("Coverage, %", "Equal models called different, %")):
         head = ["Errors", "ρ", "n", *(f"`{key}`" for key in INDICATORS)]
         rows = [head, ["---"] * len(head)]
-        for case, cells in zip(CASES, found, strict=True):
+        for case, cells in zip(CASES, case_rates, strict=True):
             rho = "no times" if case.rho is None else str(case.rho)
-            rows.append([case.errors, rho, f"{case.n:,}", *cells[which]])
+            rows.append([case.errors, rho, f"{case.n:,}", *cells[table]])
         print(f"\n{title} ({trials:,} trials)\n", *(f"| {' | '.join(r)} |" for r in rows), sep="\n")
 
 

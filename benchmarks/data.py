@@ -8,10 +8,10 @@ Floats = NDArray[np.float64]
 
 
 def pairs(size: int, missing: float = 0.0) -> tuple[Floats, Floats]:
-    rng = np.random.default_rng(size)
-    observed = rng.lognormal(1, 0.7, size)
-    predicted = observed * rng.lognormal(0.02, 0.15, size)
-    observed[rng.random(size) < missing] = np.nan
+    random = np.random.default_rng(size)
+    observed = random.lognormal(1, 0.7, size)
+    predicted = observed * random.lognormal(0.02, 0.15, size)
+    observed[random.random(size) < missing] = np.nan
     return observed, predicted
 
 
@@ -19,19 +19,19 @@ def names(count: int) -> NDArray[np.object_]:
     return np.array([f"Gauge {i * 7919 % 100_000:05}" for i in range(count)], object)
 
 
-def stations(count: int, each: int, shuffled: bool, missing: float) -> pd.DataFrame:
-    """About `each` pairs a station."""
-    rng = np.random.default_rng(count)
-    station = np.arange(count).repeat(rng.integers(each // 2, each * 3 // 2 + 1, count))
+def stations(count: int, size: int, shuffled: bool, missing: float) -> pd.DataFrame:
+    """About `size` pairs a station."""
+    random = np.random.default_rng(count)
+    station = np.arange(count).repeat(random.integers(size // 2, size * 3 // 2 + 1, count))
     observed, predicted = pairs(len(station), missing)
     if shuffled:
-        rng.shuffle(station)
+        random.shuffle(station)
     return pd.DataFrame({"station": names(count)[station], "obs": observed, "sim": predicted})
 
 
 def study(count: int, days: int = 365) -> tuple[pd.DataFrame, dict[str, pd.DataFrame]]:
     """Observations every 3 hours, off the grid and in no order, and two hourly runs."""
-    rng = np.random.default_rng(count)
+    random = np.random.default_rng(count)
 
     def series(hours: Floats, gain: float, noise: float) -> pd.DataFrame:
         station = np.arange(count).repeat(hours.shape[-1])
@@ -41,12 +41,13 @@ def study(count: int, days: int = 365) -> tuple[pd.DataFrame, dict[str, pd.DataF
             {
                 "time": pd.Timestamp("2023-01-01") + pd.to_timedelta((hours * 60).round(), "min"),
                 "station": names(count)[station],
-                "value": signal + rng.normal(0, noise, len(hours)),
+                "value": signal + random.normal(0, noise, len(hours)),
             }
         )
 
-    observed = series(np.arange(0, 24 * days - 3, 3) + rng.integers(1, 60, (count, 1)) / 60, 2, 0.3)
-    observed.loc[rng.random(len(observed)) < 0.02, "value"] = np.nan
+    hours = np.arange(0, 24 * days - 3, 3) + random.integers(1, 60, (count, 1)) / 60
+    observed = series(hours, 2, 0.3)
+    observed.loc[random.random(len(observed)) < 0.02, "value"] = np.nan
     hourly = np.arange(24.0 * days)
     runs = {"Run A": series(hourly, 1.9, 0.1), "Run B": series(hourly, 1.5, 0.2)}
     return observed.sample(frac=1, random_state=0, ignore_index=True), runs

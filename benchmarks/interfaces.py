@@ -22,20 +22,22 @@ from hydroreport.figure_types import FIGURES
 Rows = Iterator[tuple[str, float]]
 
 
-def best(work: Callable[[], Any]) -> float:
+def best_seconds(work: Callable[[], Any]) -> float:
     return best_times(work, budget=0, rounds=2)[0]
 
 
-def once(work: Callable[[], Any]) -> float:
+def seconds(work: Callable[[], Any]) -> float:
     start = perf_counter()
     work()
     return perf_counter() - start
 
 
 def paired(size: int) -> pd.DataFrame:
-    o, p = data.pairs(size, 0.02)
+    observed, predicted = data.pairs(size, 0.02)
     time = pd.date_range("2000-01-01", periods=size, freq="h")
-    return pd.DataFrame({"time": time, "obs": o, "model A": p, "model B": p * 1.1})
+    return pd.DataFrame(
+        {"time": time, "obs": observed, "model A": predicted, "model B": predicted * 1.1}
+    )
 
 
 def shell(folder: Path, factor: int) -> Rows:
@@ -44,13 +46,13 @@ def shell(folder: Path, factor: int) -> Rows:
     for line in ("--help", "indicators", "table a.csv", "report a.csv"):
         command = [sys.executable, "-m", "hydroreport", *line.split()]
         run = partial(subprocess.run, command, cwd=folder, check=True, capture_output=True)
-        yield f"`{line}`", best(run)
+        yield f"`{line}`", best_seconds(run)
 
 
 def readers(folder: Path, factor: int) -> Rows:
     """Reading 30,000 rows"""
     for name, path in samples.files(folder, 30_000 * factor):
-        yield name, best(partial(hr.read, path))
+        yield name, best_seconds(partial(hr.read, path))
 
 
 def large(folder: Path, factor: int) -> Rows:
@@ -58,7 +60,7 @@ def large(folder: Path, factor: int) -> Rows:
     table = data.stations(200, 5_000 * factor, False, 0.02).round(4)
     table["time"] = pd.date_range("2000-01-01", periods=len(table), freq="min")
     table.to_csv(folder / "large.csv", index=False)
-    yield "CSV with stations and times", best(partial(hr.read, folder / "large.csv"))
+    yield "CSV with stations and times", best_seconds(partial(hr.read, folder / "large.csv"))
 
 
 def figures(folder: Path, factor: int) -> Rows:
@@ -70,7 +72,7 @@ def figures(folder: Path, factor: int) -> Rows:
         hr.evaluate(casts if key == "profile" else table).gallery.image(key)
 
     for key in FIGURES:
-        yield f"`{key}`", best(partial(draw, key))
+        yield f"`{key}`", best_seconds(partial(draw, key))
 
 
 def reports(folder: Path, factor: int) -> Rows:
@@ -81,36 +83,36 @@ def reports(folder: Path, factor: int) -> Rows:
         hr.evaluate(table).report(folder / f"report.{suffix}")
 
     for suffix in ("html", "md", "docx", "txt", "xlsx", "tex", "csv"):
-        yield f"`.{suffix}`", best(partial(write, suffix))
+        yield f"`.{suffix}`", best_seconds(partial(write, suffix))
 
 
 def study(folder: Path, factor: int) -> Rows:
     """A study of 200 stations and two runs, a year of hourly output"""
     sides = data.study(200 * factor)
-    yield "Pairing and the table", best(lambda: hr.evaluate(hr.pair(*sides)).table)
+    yield "Pairing and the table", best_seconds(lambda: hr.evaluate(hr.pair(*sides)).table)
     result = hr.evaluate(hr.pair(*sides))
-    yield "Then the HTML report", once(partial(result.report, folder / "report.html"))
-    yield "Then the Word report", once(partial(result.report, folder / "report.docx"))
+    yield "Then the HTML report", seconds(partial(result.report, folder / "report.html"))
+    yield "Then the Word report", seconds(partial(result.report, folder / "report.docx"))
 
 
 def panel(folder: Path, factor: int) -> Rows:
     """The panel, without the browser's share, on 10,000 pairs and two models"""
-    table, made = paired(10_000 * factor), []
+    table, panels = paired(10_000 * factor), []
 
     def widgets(parent: Any) -> Iterator[Any]:
         for child in getattr(parent, "children", ()):
             yield from (child, *widgets(child))
 
     def act(label: str, value: Any = None) -> float:
-        def known(widget: Any) -> bool:
+        def has_label(widget: Any) -> bool:
             steps = widget.options if isinstance(widget, ipywidgets.ToggleButtons) else ()
             return label in steps or getattr(widget, "description", "") == label
 
-        widget = next(filter(known, widgets(made[0])))
+        widget = next(filter(has_label, widgets(panels[0])))
         use = widget.click if value is None else partial(setattr, widget, "value", value)
-        return once(lambda: (use(), made[0].result))
+        return seconds(lambda: (use(), panels[0].result))
 
-    yield "First draw", once(lambda: made.append(hr.Panel(table)))
+    yield "First draw", seconds(lambda: panels.append(hr.Panel(table)))
     yield "Tick an indicator", float(np.median([act(name, True) for name in ("NSE", "R²", "LME")]))
     yield "Tick a figure", act("Residuals", True)
     yield "Untick a model", act("model B", False)

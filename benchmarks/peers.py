@@ -20,17 +20,19 @@ import hydroreport as hr
 from benchmarks import data
 
 
-class Race(NamedTuple):
+class Benchmark(NamedTuple):
     """Both sides return the same numbers, to within `tolerance` of their size."""
 
     work: str
     peer: str
-    target: float
-    ours: Callable[[], Any]
-    theirs: Callable[[], Any]
+    target: float  # how many times as fast hydroreport should be
+    run_hydroreport: Callable[[], Any]
+    run_peer: Callable[[], Any]
     tolerance: float = 1e-9
 
 
+# Shares of missing values, and what each adds to the name of the work.
+_MISSING = {0: "", 0.02: ", 2% missing"}
 _HYDROERR = {
     "mae": HydroErr.mae,
     "mse": HydroErr.mse,
@@ -55,85 +57,96 @@ _MODELSKILL = {
 }
 
 
-def _paper(o: data.Floats, p: data.Floats, keys: list[str]) -> list[float]:
-    found = hr.score(observed=o, predicted=p, indicators="paper")
-    return [found[key] for key in keys]
+def _paper(observed: data.Floats, predicted: data.Floats, keys: list[str]) -> list[float]:
+    result = hr.score(observed=observed, predicted=predicted, indicators="paper")
+    return [result[key] for key in keys]
 
 
-def _hydroerr_paper(o: data.Floats, p: data.Floats) -> list[float]:
+def _hydroerr_paper(observed: data.Floats, predicted: data.Floats) -> list[float]:
     """HydroErr has ten of the twelve. c is one product, and δ95 one NumPy call."""
-    found = {key: function(p, o) for key, function in _HYDROERR.items()}
-    delta = np.abs((p - o) / o)
+    result = {key: function(predicted, observed) for key, function in _HYDROERR.items()}
+    delta = np.abs((predicted - observed) / observed)
     delta95 = 100 * np.quantile(delta[~np.isnan(delta)], 0.95, method="inverted_cdf")
-    return [*found.values(), found["d"] * found["r"], delta95]
+    return [*result.values(), result["d"] * result["r"], delta95]
 
 
-def _modelskill_eight(o: data.Floats, p: data.Floats) -> list[float]:
+def _modelskill_eight(observed: data.Floats, predicted: data.Floats) -> list[float]:
     """Its metrics take no missing values. Six of its nearest eight are among the twelve."""
-    if (missing := np.isnan(o)).any():
-        o, p = o[~missing], p[~missing]
-    return [function(o, p) for function in _MODELSKILL.values()][:6]
+    if (missing := np.isnan(observed)).any():
+        observed, predicted = observed[~missing], predicted[~missing]
+    return [function(observed, predicted) for function in _MODELSKILL.values()][:6]
 
 
-def arrays() -> Iterator[Race]:
+def arrays() -> Iterator[Benchmark]:
     for size in (2_000, 100_000, 1_000_000, 10_000_000):
-        for missing in (0, 0.02):
-            o, p = data.pairs(size, missing)
-            work = f"The paper's 12 indicators, {size:,} pairs" + ", 2% missing" * bool(missing)
-            ours = partial(_paper, o, p, [*_HYDROERR, "c", "delta95"])
+        for missing, gaps in _MISSING.items():
+            observed, predicted = data.pairs(size, missing)
+            work = f"The paper's 12 indicators, {size:,} pairs{gaps}"
+            paper = partial(_paper, observed, predicted)
             target = 3 if size == 2_000 else 10
-            yield Race(work, "HydroErr", target, ours, partial(_hydroerr_paper, o, p))
+            peer = partial(_hydroerr_paper, observed, predicted)
+            keys = [*_HYDROERR, "c", "delta95"]
+            yield Benchmark(work, "HydroErr", target, partial(paper, keys), peer)
             if size > 2_000:
-                ours = partial(_paper, o, p, list(_MODELSKILL)[:6])
-                yield Race(work, "modelskill.metrics", 3, ours, partial(_modelskill_eight, o, p))
+                peer = partial(_modelskill_eight, observed, predicted)
+                keys = list(_MODELSKILL)[:6]
+                yield Benchmark(work, "modelskill.metrics", 3, partial(paper, keys), peer)
 
 
-def groups() -> Iterator[Race]:
+def groups() -> Iterator[Benchmark]:
     functions = {"me": HydroErr.me, "kge": HydroErr.kge_2009}
     functions |= {key: _HYDROERR[key] for key in ("mae", "rmse", "nse")}
 
-    def ours(table: pd.DataFrame) -> Any:
-        found = hr.evaluate(
+    def run_hydroreport(table: pd.DataFrame) -> Any:
+        result = hr.evaluate(
             table, observed="obs", models="sim", by="station", indicators=list(functions)
         )
-        return found.table.set_index("station").sort_index()[list(functions)]
+        return result.table.set_index("station").sort_index()[list(functions)]
 
-    def one(rows: pd.DataFrame) -> pd.Series:
-        o, p = rows["obs"].to_numpy(), rows["sim"].to_numpy()
-        return pd.Series({key: function(p, o) for key, function in functions.items()})
+    def score_station(rows: pd.DataFrame) -> pd.Series:
+        observed, predicted = rows["obs"].to_numpy(), rows["sim"].to_numpy()
+        values = {key: function(predicted, observed) for key, function in functions.items()}
+        return pd.Series(values)
 
-    def theirs(table: pd.DataFrame) -> Any:
-        return table.groupby("station")[["obs", "sim"]].apply(one)
+    def run_peer(table: pd.DataFrame) -> Any:
+        return table.groupby("station")[["obs", "sim"]].apply(score_station)
 
-    for shuffled in (False, True):
-        for missing in (0, 0.02):
+    for shuffled, order in (False, ""), (True, ", rows shuffled"):
+        for missing, gaps in _MISSING.items():
             table = data.stations(5_000, 365, shuffled, missing)
-            work = "5,000 stations × about 365 pairs, 5 indicators" + ", rows shuffled" * shuffled
-            sides = partial(ours, table), partial(theirs, table)
-            yield Race(work + ", 2% missing" * bool(missing), "groupby with HydroErr", 20, *sides)
+            work = f"5,000 stations × about 365 pairs, 5 indicators{order}{gaps}"
+            sides = partial(run_hydroreport, table), partial(run_peer, table)
+            yield Benchmark(work, "groupby with HydroErr", 20, *sides)
 
 
-def dense() -> Iterator[Race]:
+def dense() -> Iterator[Benchmark]:
     keys = {"me": "additive_bias", "mae": "mae", "rmse": "rmse", "nse": "nse"}
 
-    def ours(o: xr.DataArray, p: xr.DataArray) -> Any:
-        return list(hr.score(observed=o, predicted=p, indicators=list(keys), axis=1).values())
+    def run_hydroreport(observed: xr.DataArray, predicted: xr.DataArray) -> Any:
+        result = hr.score(observed=observed, predicted=predicted, indicators=list(keys), axis=1)
+        return list(result.values())
 
-    def theirs(o: xr.DataArray, p: xr.DataArray) -> Any:
-        return [getattr(scores.continuous, f)(p, o, reduce_dims="time") for f in keys.values()]
+    def run_peer(observed: xr.DataArray, predicted: xr.DataArray) -> Any:
+        functions = [getattr(scores.continuous, name) for name in keys.values()]
+        return [function(predicted, observed, reduce_dims="time") for function in functions]
 
-    for missing in (0, 0.02):
-        o, p = data.pairs(5_000 * 365, missing)
-        p[np.isnan(o)] = np.nan
-        sides = [xr.DataArray(x.reshape(5_000, 365), dims=("station", "time")) for x in (o, p)]
-        work = "A dense 5,000 × 365 array, 4 indicators" + ", 2% missing" * bool(missing)
-        yield Race(work, "scores", 2, partial(ours, *sides), partial(theirs, *sides))
+    for missing, gaps in _MISSING.items():
+        observed, predicted = data.pairs(5_000 * 365, missing)
+        predicted[np.isnan(observed)] = np.nan
+        sides = [
+            xr.DataArray(x.reshape(5_000, 365), dims=("station", "time"))
+            for x in (observed, predicted)
+        ]
+        work = f"A dense 5,000 × 365 array, 4 indicators{gaps}"
+        yield Benchmark(
+            work, "scores", 2, partial(run_hydroreport, *sides), partial(run_peer, *sides)
+        )
 
 
-def pairing() -> Iterator[Race]:
+def pairing() -> Iterator[Benchmark]:
     observed, runs = data.study(200)
 
-    def ours() -> Any:
+    def run_hydroreport() -> Any:
         table = hr.evaluate(hr.pair(observed, runs), indicators="me,rmse,mae,r,nse").table
         return table.set_index(["model", "station"]).sort_index()
 
@@ -143,7 +156,7 @@ def pairing() -> Iterator[Race]:
             for name, rows in table.groupby("station")
         }
 
-    def theirs() -> Any:
+    def run_peer() -> Any:
         models = {name: by_station(run) for name, run in runs.items()}
         comparers = [
             modelskill.match(
@@ -160,39 +173,46 @@ def pairing() -> Iterator[Race]:
         names = {"model": str, "observation": str}
         return skill.reset_index().astype(names).sort_values(list(names))[["n", *metrics]]
 
-    yield Race("Pair and score 200 stations × 2 runs", "modelskill", 20, ours, theirs, 1e-6)
+    work = "Pair and score 200 stations × 2 runs"
+    yield Benchmark(work, "modelskill", 20, run_hydroreport, run_peer, 1e-6)
 
 
-def bootstrap() -> Iterator[Race]:
-    o, p = data.pairs(5_000)
-    table = pd.DataFrame({"obs": o, "sim": p})
+def bootstrap() -> Iterator[Benchmark]:
+    observed, predicted = data.pairs(5_000)
+    table = pd.DataFrame({"obs": observed, "sim": predicted})
 
-    def ours() -> Any:
+    def run_hydroreport() -> Any:
         return hr.evaluate(table, indicators="mae,rmse,nse,kge").intervals[["low", "high"]]
 
-    def statistic(o: data.Floats, p: data.Floats, axis: int) -> Any:
-        e, sd_o, sd_p = p - o, o.std(axis), p.std(axis)
-        mean_o, mean_p, mse = o.mean(axis), p.mean(axis), (e * e).mean(axis)
-        r = ((o * p).mean(axis) - mean_o * mean_p) / (sd_o * sd_p)
-        kge = 1 - np.sqrt((r - 1) ** 2 + (sd_p / sd_o - 1) ** 2 + (mean_p / mean_o - 1) ** 2)
-        return np.stack([np.abs(e).mean(axis), np.sqrt(mse), 1 - mse / sd_o**2, kge])
+    def statistic(observed: data.Floats, predicted: data.Floats, axis: int) -> Any:
+        error, sd_obs, sd_sim = predicted - observed, observed.std(axis), predicted.std(axis)
+        mean_obs, mean_sim = observed.mean(axis), predicted.mean(axis)
+        mse = (error * error).mean(axis)
+        r = ((observed * predicted).mean(axis) - mean_obs * mean_sim) / (sd_obs * sd_sim)
+        kge = 1 - np.sqrt(
+            (r - 1) ** 2 + (sd_sim / sd_obs - 1) ** 2 + (mean_sim / mean_obs - 1) ** 2
+        )
+        return np.stack([np.abs(error).mean(axis), np.sqrt(mse), 1 - mse / sd_obs**2, kge])
 
-    def theirs() -> Any:
+    def run_peer() -> Any:
         options = {"paired": True, "vectorized": True, "method": "percentile", "rng": 0}
-        found = scipy.stats.bootstrap((o, p), statistic, n_resamples=1_000, **options)
-        return np.transpose(found.confidence_interval)
+        result = scipy.stats.bootstrap(
+            (observed, predicted), statistic, n_resamples=1_000, **options
+        )
+        return np.transpose(result.confidence_interval)
 
     # Different random draws: the limits agree only to within resampling noise.
-    yield Race("1,000 resamples of 5,000 pairs", "scipy.stats.bootstrap", 4, ours, theirs, 0.02)
+    work = "1,000 resamples of 5,000 pairs"
+    yield Benchmark(work, "scipy.stats.bootstrap", 4, run_hydroreport, run_peer, 0.02)
 
 
-def pictures() -> Iterator[Race]:
-    def ours(table: pd.DataFrame) -> Any:
+def pictures() -> Iterator[Benchmark]:
+    def run_hydroreport(table: pd.DataFrame) -> Any:
         result = hr.evaluate(table, indicators="me,rmse,mae,r,nse")
         result.gallery.image("one_to_one")
         return result.table.iloc[:, 1:]
 
-    def theirs(table: pd.DataFrame, inches: tuple[float, float], dpi: float) -> Any:
+    def run_peer(table: pd.DataFrame, inches: tuple[float, float], dpi: float) -> Any:
         comparer = modelskill.from_matched(table, obs_item="obs", mod_items=["sim"])
         figure = comparer.plot.scatter(figsize=inches).figure
         figure.savefig(io.BytesIO(), format="png", dpi=dpi)
@@ -206,10 +226,11 @@ def pictures() -> Iterator[Race]:
         inches = gallery.inches("one_to_one")
         dpi = plt.imread(io.BytesIO(gallery.image("one_to_one"))).shape[1] / inches[0]
         work = f"Table and 1:1 plot as PNG, {size:,} pairs"
-        yield Race(work, "modelskill", 3, partial(ours, table), partial(theirs, table, inches, dpi))
+        peer = partial(run_peer, table, inches, dpi)
+        yield Benchmark(work, "modelskill", 3, partial(run_hydroreport, table), peer)
 
 
-def reading() -> Iterator[Race]:
+def reading() -> Iterator[Benchmark]:
     table = data.stations(200, 5_000, False, 0).round(4)
     table["time"] = pd.date_range("2000-01-01", periods=len(table), freq="10min")
     parsing = partial(pd.read_csv, parse_dates=["time"])
@@ -226,10 +247,11 @@ def reading() -> Iterator[Race]:
         ):
             path = Path(folder, "pairs.csv")
             table[[*more, "obs", "sim"]].to_csv(path, index=False)
-            sides = (partial(values, each, path) for each in (hr.read, read))
-            yield Race(f"Read a million rows of CSV, {what}", peer, 1 / 1.3, *sides)
+            sides = (partial(values, reader, path) for reader in (hr.read, read))
+            yield Benchmark(f"Read a million rows of CSV, {what}", peer, 1 / 1.3, *sides)
 
 
-RACES = {
-    race.__name__: race for race in (arrays, groups, dense, pairing, bootstrap, pictures, reading)
+BENCHMARKS = {
+    benchmark.__name__: benchmark
+    for benchmark in (arrays, groups, dense, pairing, bootstrap, pictures, reading)
 }

@@ -12,9 +12,9 @@ from benchmarks import data
 
 def files(folder: Path, size: int) -> Iterator[tuple[str, Path]]:
     """Each format's name and a file of about `size` values."""
-    o, p = (side.round(3) for side in data.pairs(size))
+    observed, predicted = (side.round(3) for side in data.pairs(size))
     time = pd.date_range("2000-01-01", periods=size, freq="15min")
-    table = pd.DataFrame({"time": time, "obs": o, "sim": p})
+    table = pd.DataFrame({"time": time, "obs": observed, "sim": predicted})
 
     def text(name: str, head: str, rows: pd.DataFrame, **style: str) -> Path:
         (folder / name).write_text(head + rows.to_csv(index=False, header=not head, **style))
@@ -32,10 +32,12 @@ def files(folder: Path, size: int) -> Iterator[tuple[str, Path]]:
     yield "EFDC Explorer series", text("a.dat", head, table[["time", "obs"]], **stamps)
 
     head = "agency_cd\tsite_no\tdatetime\ttz_cd\t1_00060\n5s\t15s\t20d\t6s\t14n\n"
-    rows = pd.DataFrame({"a": "USGS", "site": "0123", "time": time, "zone": "EST", "value": o})
+    rows = pd.DataFrame(
+        {"a": "USGS", "site": "0123", "time": time, "zone": "EST", "value": observed}
+    )
     yield "USGS RDB", text("a.rdb", head, rows, sep="\t", date_format="%Y-%m-%d %H:%M")
 
-    months = pd.DataFrame(o[: size // 3100 * 3100].reshape(-1, 31)).rename(
+    months = pd.DataFrame(observed[: size // 3100 * 3100].reshape(-1, 31)).rename(
         columns=lambda day: f"Vazao{day + 1:02}"
     )
     months.insert(0, "Data", pd.date_range("2000", periods=100, freq="MS")[months.index % 100])
@@ -43,7 +45,7 @@ def files(folder: Path, size: int) -> Iterator[tuple[str, Path]]:
     months.insert(0, "EstacaoCodigo", 37_340_000 + months.index // 100)
     yield "HidroWeb", text("h.csv", "", months, **local | {"date_format": "%d/%m/%Y"})
 
-    xr.Dataset({"waterlevel": ("time", o)}, {"time": time}).to_netcdf(folder / "a.nc")
+    xr.Dataset({"waterlevel": ("time", observed)}, {"time": time}).to_netcdf(folder / "a.nc")
     yield "NetCDF", folder / "a.nc"
     mikeio.from_pandas(table.set_index("time")).to_dfs(folder / "a.dfs0")
     yield "dfs0", folder / "a.dfs0"
