@@ -82,15 +82,15 @@ def faults():
 def points():
     def points(ax, label):
         """Every marker of one model."""
-        own = [each.get_offsets() for each in ax.collections if each.get_label() == label]
-        return np.concatenate([np.asarray(each) for each in own])
+        offsets = [artist.get_offsets() for artist in ax.collections if artist.get_label() == label]
+        return np.concatenate([np.asarray(xy) for xy in offsets])
 
     return points
 
 
 @pytest.fixture(scope="session")
 def line():
-    return lambda ax, label: next(each for each in ax.lines if each.get_label() == label)
+    return lambda ax, label: next(artist for artist in ax.lines if artist.get_label() == label)
 
 
 @pytest.fixture(scope="session")

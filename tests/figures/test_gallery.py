@@ -63,8 +63,8 @@ def test_bytes_depend_on_neither_the_date_nor_the_users_settings(small, format, 
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
     plain = small.image("time_series", format=format)
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1700000000")
-    own = {"text.usetex": True, "font.size": 30, "savefig.bbox": "tight", "timezone": "Asia/Tokyo"}
-    with mpl.rc_context(own | {"figure.autolayout": True, "axes.facecolor": "black"}):
+    rc = {"text.usetex": True, "font.size": 30, "savefig.bbox": "tight", "timezone": "Asia/Tokyo"}
+    with mpl.rc_context(rc | {"figure.autolayout": True, "axes.facecolor": "black"}):
         before = dict(mpl.rcParams.copy())
         assert Gallery(small.study).image("time_series", format=format) == plain
         assert dict(mpl.rcParams.copy()) == before

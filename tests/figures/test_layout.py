@@ -62,9 +62,9 @@ CASES = {
 def test_no_label_is_cut_or_covered(case, table, gallery, faults):
     observed, columns, options = CASES[case]
     figures = gallery(table(observed, **columns), **options)
-    found = {key: faults(figures.figure(key)) for key in FIGURES if figures.can_draw(key)}
-    assert len(found) >= 4
-    assert not {key: own for key, own in found.items() if own}
+    by_figure = {key: faults(figures.figure(key)) for key in FIGURES if figures.can_draw(key)}
+    assert len(by_figure) >= 4
+    assert not {key: labels for key, labels in by_figure.items() if labels}
 
 
 @pytest.mark.parametrize("key", FIGURES)

@@ -80,5 +80,5 @@ def test_two_months_of_tides_get_a_close_up(estuary):
 def test_periods_that_alternate_are_shaded_by_turns(table, gallery, words):
     data = table(RAMP, A=RAMP, period=np.repeat(["wet", "dry", "wet", "dry"], 10))
     figure = gallery(data, by=["period"]).figure("time_series")
-    assert [len(each.get_paths()) for each in figure.axes[0].collections] == [2, 2]
+    assert [len(shade.get_paths()) for shade in figure.axes[0].collections] == [2, 2]
     assert {"wet", "dry"} <= set(words(figure))

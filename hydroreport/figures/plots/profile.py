@@ -42,7 +42,8 @@ def draw(content: FigureContent) -> Drawing:
         few = len(cast.depth) <= _MOST_MARKED
         for model, values in cast.predicted.items():
             style = content.styles[model]
-            keywords = style.line | {"marker": style.marker if few else "", "markersize": 3.5}
+            keywords = style.line
+            keywords.update(marker=style.marker if few else "", markersize=3.5)
             if cast.sample.quantity.circular:
                 keywords |= style.point
             ax.plot(values, cast.depth, label=model, **keywords)

@@ -164,7 +164,7 @@ def _plot(
     days, values, joined = line
     width, many = size_in_inches(ax)[0], len(days) > thinning.MOST_POINTS
     size = np.interp(np.log10(max(len(days), 1) / width), [0.7, 2.4, 2.8], [3.8, 1.3, 1.0])
-    dots = keywords | {"linestyle": "none", "rasterized": many}
+    dots: Keywords = keywords | {"linestyle": "none", "rasterized": many}
     if joined:
         rows = thinning.thin_line(days, values, round(width * ax.figure.dpi / 2))
     elif many:
