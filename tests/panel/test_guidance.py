@@ -71,9 +71,11 @@ def test_each_reading_of_a_runs_file_is_a_button(user, gauge):
     me.upload(
         "Upload run files", {"a.csv": b"time,value\n01/03/2024 00:00,0\n01/03/2024 01:00,4\n"}
     )
-    assert "“Date order” (day first) for the file of a" in me.text
+    assert "“Date order” for the file of a" in me.text
+    assert "1 March 2024" not in me.text  # only its button says so
     assert "run_reading" not in me.text
-    next(button for button in me.widgets(w.Button) if "day first" in button.tooltip).click()
+    assert me.find("It is 1 March 2024").tooltip == "“Date order” (day first) for the file of a"
+    me.click("It is 1 March 2024")
     assert list(me.panel.result.table["mae"]) == [0]
 
 
@@ -85,6 +87,14 @@ def test_stations_can_be_pooled(user):
     assert list(me.panel.result.table["mae"]) == [2]
     me.set("Pool the stations", False)
     assert list(me.panel.result.table["mae"]) == [1, 3]
+
+
+def test_no_grouping_is_offered_that_the_table_lacks(user):
+    me = user("obs,sim\n" + "1,2\n2,3\n5,8\n6,9\n" * 3, plots="none")
+    me.click("Periods and groups")
+    labels = [box.description for box in me.widgets(w.Checkbox)]
+    assert not {"Pool the stations", "obs"} & set(labels)
+    assert labels.count("sim") == 1  # as a model
 
 
 def test_the_encoding_and_no_missing_codes_can_be_set(user):

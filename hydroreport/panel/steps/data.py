@@ -19,7 +19,7 @@ from hydroreport.panel.labels import (
 from hydroreport.panel.state import changes
 from hydroreport.panel.state.setup import Outcome, Setup, Stage
 from hydroreport.panel.steps.data_sidebar import DataSidebar
-from hydroreport.panel.widgets.choice_buttons import ChoiceButtons
+from hydroreport.panel.widgets.choice_buttons import ChoiceButtons, text_above_buttons
 from hydroreport.panel.widgets.controls import (
     OptionalDropdown,
     box,
@@ -176,9 +176,10 @@ def _next_action_html(outcome: Outcome) -> str:
             code = "panel-choose-observed"
         return fragment("notice", "info", words(code))
     if outcome.refusal:
-        return fragment("notice", "error", outcome.refusal)
+        level = "question" if outcome.refusal.choices else "error"
+        return fragment("notice", level, text_above_buttons(outcome.refusal))
     if outcome.pairs and outcome.pairs.time_refusal:
-        problem = outcome.pairs.time_refusal
+        problem = text_above_buttons(outcome.pairs.time_refusal)
         return fragment("notice", "question", words("panel-times-unused", problem=problem))
     return ""
 

@@ -10,10 +10,10 @@ from hydroreport.panel.labels import setting_label, words
 from hydroreport.panel.state.changes import toggled
 from hydroreport.panel.state.setup import Outcome, Setup
 from hydroreport.panel.widgets.columns import MOST_COLUMNS
-from hydroreport.panel.widgets.controls import Checkboxes, box, collapsible, text
+from hydroreport.panel.widgets.controls import Checkboxes, box, collapsible, set_visible, text
 from hydroreport.panel.widgets.indicator_list import IndicatorList
 from hydroreport.panel.widgets.setting_boxes import SettingBoxes, settings_of
-from hydroreport.scoring import Study, cannot_plot
+from hydroreport.scoring import cannot_plot
 from hydroreport.scoring.calendar import CALENDAR
 
 _REQUIREMENTS = ("tolerance", "absolute_tolerance", "require")
@@ -38,7 +38,6 @@ class ExploreSidebar(w.VBox):
         requirements, periods, more = self.boxes
         # These are kept from the last result, to stand in while there is none.
         self.plots: tuple[str, ...] = ()
-        self.study: Study | None = None
         self.why_no_figure: dict[str, object] = {}
         score_by = text("label", setting_label("by"))
         super().__init__(
@@ -70,16 +69,20 @@ class ExploreSidebar(w.VBox):
         pairs = outcome.pairs
         labels = list(pairs.labels) if outcome.runs and pairs else outcome.columns().labels
         calendar = CALENDAR if pairs and pairs.time is not None else ()
+        # Columns of whole numbers could be labels, but these are known to hold the values.
+        values = [outcome.settings.observed or outcome.columns().observed, *outcome.models]
+        labels = [name for name in labels if name not in values]
         offered = dict.fromkeys([*labels[:MOST_COLUMNS], *calendar, *outcome.groups])
         self.groups.show([name for name in offered if name != PARAMETER], outcome.groups)
         pooled = ["pool"] if outcome.settings.by == () else []
         self.pooling.show({"pool": words("panel-pool-stations")}, pooled)
+        set_visible(self.pooling, pairs and pairs.station)
 
     def _show_figures(self, outcome: Outcome) -> None:
-        if outcome.result and self.study is not outcome.result.assessment.study:
-            self.study, self.why_no_figure = outcome.result.assessment.study, {}
+        if outcome.result:
+            samples, self.why_no_figure = outcome.result.assessment.study.samples, {}
             for key in FIGURES:
-                reasons = [cannot_plot(key, sample) for sample in self.study.samples]
+                reasons = [cannot_plot(key, sample) for sample in samples]
                 if all(reasons):
                     self.why_no_figure[key] = reasons[0]
         ticked = self._ticked_plots(outcome)

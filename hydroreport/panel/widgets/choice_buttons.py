@@ -1,12 +1,13 @@
 """The buttons under a refusal, one for each way in which the input could be read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from copy import copy
 from functools import partial
 from typing import Any
 
 import ipywidgets as w
 
-from hydroreport.errors import InputError
+from hydroreport.errors import Choice, InputError
 from hydroreport.panel.controller import Controller
 from hydroreport.panel.labels import panel_option
 from hydroreport.panel.state import changes
@@ -24,24 +25,31 @@ class ChoiceButtons(w.VBox):
 
     def show(self, refusal: InputError | None) -> None:
         """Replace the buttons if the refusal is a new one."""
-        if refusal is not self.refusal:
-            self.refusal = refusal
-            self.children = list(self._buttons(refusal)) if refusal else []
+        if refusal is None:
+            self.children = []
+        elif refusal is not self.refusal:
+            choices = [choice for choice in refusal.choices if not _must_be_typed(choice.value)]
+            self.children = [self._button(refusal, choice) for choice in choices]
+        self.refusal = refusal
 
-    def _buttons(self, refusal: InputError) -> Iterator[w.Button]:
-        for choice in refusal.choices:
-            if choice.value is None or _has_blank(choice.value):
-                continue  # the user must type the value in its box
-            setting, value = refusal.setting_for(choice.setting, choice.value)
-            change = partial(changes.with_choice, setting=setting, value=value)
-            on_click = partial(self.controller.change, change, Stage.UNREAD)
-            yield named_button(str(choice.meaning), on_click, "", panel_option(setting, value))
+    def _button(self, refusal: InputError, choice: Choice) -> w.Button:
+        setting, value = refusal.setting_for(choice.setting, choice.value)
+        change = partial(changes.with_choice, setting=setting, value=value)
+        on_click = partial(self.controller.change, change, Stage.UNREAD)
+        return named_button(str(choice.meaning), on_click, "", panel_option(setting, value))
 
 
-def _has_blank(value: Any) -> bool:
-    """Whether a suggested value holds `...`, which stands for one that only the user knows."""
+def text_above_buttons(refusal: InputError) -> str:
+    """Word a refusal without the choices that are buttons, so that none is said twice."""
+    shorter = copy(refusal)
+    shorter.choices = tuple(choice for choice in refusal.choices if _must_be_typed(choice.value))
+    return str(shorter)
+
+
+def _must_be_typed(value: Any) -> bool:
+    """Whether a suggested value is absent, or holds `...` for a part that only the user knows."""
     if isinstance(value, Mapping):
         value = list(value.items())
     if isinstance(value, list | tuple):
-        return any(map(_has_blank, value))
-    return value is ...
+        return any(map(_must_be_typed, value))
+    return value is None or value is ...
