@@ -18,7 +18,7 @@ from hydroreport.report.writers.markdown import MarkdownWriter
 from hydroreport.report.writers.text import TextWriter
 from hydroreport.report.writers.word import WordWriter
 
-NAMES = ["<script>", "a|b", "$x$", "_x", "{{x}}", "=1+1", "`t` *b*", "1. [k](u) \\", "&amp; #"]
+NAMES = ["<script>", "a|b", "$x$", "_x", "{{x}}", "=1+1", "`t` *b*", "1. [j](u) \\", "&amp; #"]
 PIECES = [
     *"\\`*_[]()<>|$~&#!-+=.:;{}^ \n\t\x00\x1b1a",
     "<br>",

@@ -56,6 +56,7 @@ def _period_finding(assessment: Assessment, sample: Sample) -> dict[str, Any]:
 
 
 def _accuracy(study: Study, sample: Sample, model: str) -> dict[str, Any]:
+    tolerance: float | None
     if sample.scale.relative:
         tolerance, bound, within = sample.scale.tolerance, find("delta95"), "within"
     else:

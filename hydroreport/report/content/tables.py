@@ -105,7 +105,7 @@ class IndicatorTables:
         ]
 
     def _score(
-        self, kind: str, samples: Sequence[Sample], intervals: bool, station: str = ""
+        self, kind: str, samples: Sequence[Sample], intervals: bool, station: str | None = None
     ) -> list[PrintedTable]:
         """Tabulate the groups of the samples, or only those at one station."""
         indicators, model_count = self._indicators(samples), len(samples[0].models)
@@ -117,7 +117,7 @@ class IndicatorTables:
         entries, rows_left = [], 0
         for sample in samples:
             groups = list(range(len(sample.groups)))
-            if station or kind == "station":
+            if station is not None:
                 groups = [i for i, name in enumerate(sample.group_stations) if name == station]
             rows_left += len(groups[most_groups:]) * model_count
             values = group_values(
@@ -126,7 +126,7 @@ class IndicatorTables:
             entries += [replace(entry, place=entry.place[first_label:]) for entry in values]
         labels = list(map(str, samples[0].groups.columns[first_label:]))
         table = self._table(kind, samples, labels, entries)
-        return fit_to_page(replace(table, station=station, rows_left=rows_left))
+        return fit_to_page(replace(table, station=station or "", rows_left=rows_left))
 
     def _table(
         self, kind: str, samples: Sequence[Sample], labels: list[str], entries: list[ModelValues]
