@@ -18,7 +18,7 @@ from hydroreport.report.writers.markdown import MarkdownWriter
 from hydroreport.report.writers.text import TextWriter
 from hydroreport.report.writers.word import WordWriter
 
-NAMES = ["<script>", "a|b", "$x$", "_x", "{{x}}", "=1+1", "`t` *b*", "1. [j](u) \\", "&amp; #"]
+NAMES = ["<script>", "a|b", "$x$", "_x", "{{x}}", "=1+1", "`t` *b*", "1. [k](u) \\", "&amp; #"]
 PIECES = [
     *"\\`*_[]()<>|$~&#!-+=.:;{}^ \n\t\x00\x1b1a",
     "<br>",
@@ -50,6 +50,7 @@ def awkward():
     ]
     options = {"title": "<b>T</b> {{ 7*7 }}", "authors": ["_me_", "two\nlines\x1b"]}
     options |= {"observed_unit": "m|*s*", "require": "mae<=1", "plots": "none", "resamples": 0}
+    options["model_unit"] = dict.fromkeys(NAMES, "m|*s*")  # or "[k]" is read as kelvin
     return hr.evaluate(pd.DataFrame(rows), observed="obs", models=NAMES, by="site", **options)
 
 

@@ -7,17 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from hydroreport import readers
 from hydroreport.advice import Assessment
 from hydroreport.report.content.samples import by_parameter, has_stations, parameter_name
 from hydroreport.scoring import Study
-from hydroreport.vocabulary import word_set
 
 
 def common_variables(assessment: Assessment) -> dict[str, Any]:
     """Describe the study as a whole. The manual's page on templates lists the names."""
     study, settings = assessment.study, assessment.settings
     group_columns = list(map(str, study.samples[0].groups.columns))
-    station_words = word_set("report", "station_columns")
     return {
         "title": settings.title or "",
         "authors": list(settings.authors),
@@ -30,7 +29,7 @@ def common_variables(assessment: Assessment) -> dict[str, Any]:
         "stations": list(filter(None, study.stations)),
         "several_stations": has_stations(study.samples),
         "group_columns": group_columns,
-        "groups_are_stations": bool(group_columns) and group_columns[0].lower() in station_words,
+        "groups_are_stations": any(readers.role(name) == "station" for name in group_columns[:1]),
         "n": _pairs_scored(study),
         "aggregate": settings.aggregate or "",
         "aggregate_noun": _aggregate_noun(study),

@@ -21,7 +21,7 @@ _MOST_NOTES_WITH_COUNTS = 6
 
 
 @dataclass(frozen=True)
-class IndicatorHeading:
+class IndicatorTitle:
     """An indicator as it is named in a table."""
 
     label: str
@@ -30,14 +30,14 @@ class IndicatorHeading:
 
 
 @dataclass(frozen=True)
-class PrintedTable:
+class ReportTable:
     """One table of indicators. Templates know it as a grid."""
 
     kind: str  # whole, pooled, means, groups, stations, station or overall
     parameter: str
     station: str
     labels: list[str]  # the headings of the entries' places
-    indicators: list[IndicatorHeading]
+    indicators: list[IndicatorTitle]
     entries: list[ModelValues]
     down: bool = False  # true if the indicators go down the side, and the entries across
     part: int = 1
@@ -48,7 +48,7 @@ class PrintedTable:
     has_best: bool = False
 
 
-def fit_to_page(table: PrintedTable) -> list[PrintedTable]:
+def fit_to_page(table: ReportTable) -> list[ReportTable]:
     """Split a table into parts that fit across the page, each with its own notes."""
     periods = len({entry.period for entry in table.entries})
     most_entries = _MOST_MODEL_COLUMNS
@@ -65,7 +65,7 @@ def _pieces(items: Sequence[Item], size: int) -> list[list[Item]]:
     return [list(items[start : start + size]) for start in range(0, len(items), size)]
 
 
-def _split_models(table: PrintedTable, periods: int) -> list[PrintedTable]:
+def _split_models(table: ReportTable, periods: int) -> list[ReportTable]:
     """Put the models across the page, and keep each model's periods together."""
     models = list(dict.fromkeys(entry.model for entry in table.entries))
     entries = sorted(table.entries, key=lambda entry: models.index(entry.model))
@@ -73,7 +73,7 @@ def _split_models(table: PrintedTable, periods: int) -> list[PrintedTable]:
     return [replace(table, down=True, entries=piece) for piece in _pieces(entries, size)]
 
 
-def _split_indicators(table: PrintedTable, periods: int) -> list[PrintedTable]:
+def _split_indicators(table: ReportTable, periods: int) -> list[ReportTable]:
     """Put the indicators across the page, in as few parts as hold them, of similar size."""
     has_intervals = any(cell.low for entry in table.entries for cell in entry.cells)
     most = MOST_INDICATORS_WITH_INTERVALS if has_intervals else MOST_INDICATORS
@@ -94,7 +94,7 @@ def _split_indicators(table: PrintedTable, periods: int) -> list[PrintedTable]:
     return parts
 
 
-def _is_narrow(table: PrintedTable) -> bool:
+def _is_narrow(table: ReportTable) -> bool:
     """Whether the labels and all the intervals fit on one line."""
     rows = []
     for entry in table.entries:
@@ -103,7 +103,7 @@ def _is_narrow(table: PrintedTable) -> bool:
     return sum(max(12, *map(len, column)) for column in zip(*rows, strict=True)) <= _MOST_LETTERS
 
 
-def _with_notes(table: PrintedTable, part: int, parts: int) -> PrintedTable:
+def _with_notes(table: ReportTable, part: int, parts: int) -> ReportTable:
     """Give each different remark a letter, and put the letters on the cells."""
     cells = [cell for entry in table.entries for cell in entry.cells]
     left_out = {remark for cell in cells for remark in cell.remarks if remark.kind == "left out"}

@@ -11,8 +11,8 @@ from hydroreport.report.content.samples import has_stations, parameter_name
 from hydroreport.report.content.table_layout import (
     MOST_INDICATORS,
     MOST_INDICATORS_WITH_INTERVALS,
-    IndicatorHeading,
-    PrintedTable,
+    IndicatorTitle,
+    ReportTable,
     fit_to_page,
 )
 from hydroreport.report.content.values import ModelValues, group_values, station_mean_values
@@ -32,12 +32,12 @@ class IndicatorTables:
         self.most_rows = most_rows
         self.intervals = intervals and assessment.settings.resamples > 0
 
-    def pooled(self, samples: Sequence[Sample]) -> list[PrintedTable]:
+    def pooled(self, samples: Sequence[Sample]) -> list[ReportTable]:
         """Score all the pairs as one group."""
         kind = "pooled" if has_stations(samples) else "whole"
         return self._score(kind, [sample.pooled for sample in samples], self.intervals)
 
-    def station_means(self, samples: Sequence[Sample]) -> list[PrintedTable]:
+    def station_means(self, samples: Sequence[Sample]) -> list[ReportTable]:
         """Average the stations' own values."""
         if not has_stations(samples):
             return []
@@ -46,7 +46,7 @@ class IndicatorTables:
             entries += station_mean_values(self.assessment, sample, self._indicators(samples))
         return fit_to_page(self._table("means", samples, [], entries))
 
-    def by_group(self, samples: Sequence[Sample]) -> list[PrintedTable]:
+    def by_group(self, samples: Sequence[Sample]) -> list[ReportTable]:
         """Give a row to each group: a station, a month or both."""
         counts = [len(sample.groups) for sample in samples]
         if max(counts) < 2:
@@ -54,13 +54,13 @@ class IndicatorTables:
         few = not has_stations(samples) and sum(counts) <= _MOST_GROUPS_WITH_INTERVALS
         return self._score("groups", samples, self.intervals and few)
 
-    def by_station(self, samples: Sequence[Sample]) -> list[PrintedTable]:
+    def by_station(self, samples: Sequence[Sample]) -> list[ReportTable]:
         """Give a row to each station."""
         if not has_stations(samples):
             return []
         return self._score("stations", [sample.by_station for sample in samples], intervals=False)
 
-    def one_station(self, samples: Sequence[Sample], station: str) -> list[PrintedTable]:
+    def one_station(self, samples: Sequence[Sample], station: str) -> list[ReportTable]:
         """Score one station over all its pairs, and also by the calendar if it is split so."""
         samples = [sample for sample in samples if station in sample.stations]
         if not samples:
@@ -71,7 +71,7 @@ class IndicatorTables:
             tables += self._score("groups", samples, intervals=False, station=station)
         return tables
 
-    def all_parameters(self) -> list[PrintedTable]:
+    def all_parameters(self) -> list[ReportTable]:
         """Give a row to each parameter, period and model, with the unit beside it."""
         study, selection = self.assessment.study, self.assessment.selection
         shared = [
@@ -92,21 +92,21 @@ class IndicatorTables:
             values = group_values(self.assessment, sample.pooled, indicators, [0], intervals=False)
             entries += [replace(entry, place=place) for entry in values]
         headings = self._headings(indicators, str(Message("unit-of-the-row")) if has_units else "")
-        return fit_to_page(PrintedTable("overall", "", "", labels, headings, entries))
+        return fit_to_page(ReportTable("overall", "", "", labels, headings, entries))
 
     def _indicators(self, samples: Sequence[Sample]) -> tuple[Indicator, ...]:
         return self.assessment.selection.by_parameter[samples[0].parameter]
 
-    def _headings(self, indicators: Iterable[Indicator], unit: str) -> list[IndicatorHeading]:
+    def _headings(self, indicators: Iterable[Indicator], unit: str) -> list[IndicatorTitle]:
         label = self.assessment.selection.label
         return [
-            IndicatorHeading(label(indicator), indicator.name, indicator.unit_for(unit))
+            IndicatorTitle(label(indicator), indicator.name, indicator.unit_for(unit))
             for indicator in indicators
         ]
 
     def _score(
         self, kind: str, samples: Sequence[Sample], intervals: bool, station: str | None = None
-    ) -> list[PrintedTable]:
+    ) -> list[ReportTable]:
         """Tabulate the groups of the samples, or only those at one station."""
         indicators, model_count = self._indicators(samples), len(samples[0].models)
         # With many indicators, the rows are repeated in several parts.
@@ -130,11 +130,11 @@ class IndicatorTables:
 
     def _table(
         self, kind: str, samples: Sequence[Sample], labels: list[str], entries: list[ModelValues]
-    ) -> PrintedTable:
+    ) -> ReportTable:
         """Make a table in which the periods of each place follow one another."""
         by_place: dict[tuple[str, ...], list[ModelValues]] = {}
         for entry in entries:
             by_place.setdefault(tuple(entry.place), []).append(entry)
         entries = [entry for place_entries in by_place.values() for entry in place_entries]
         headings = self._headings(self._indicators(samples), samples[0].quantity.unit)
-        return PrintedTable(kind, parameter_name(samples[0]), "", labels, headings, entries)
+        return ReportTable(kind, parameter_name(samples[0]), "", labels, headings, entries)

@@ -26,7 +26,7 @@ class Remark:
 
 
 @dataclass
-class PrintedValue:
+class ReportCell:
     """One cell of a table of indicators."""
 
     value: str
@@ -45,7 +45,7 @@ class ModelValues:
     period: str
     model: str
     n: int
-    cells: list[PrintedValue] = field(default_factory=list)
+    cells: list[ReportCell] = field(default_factory=list)
 
 
 def digits_to_show(value: float, error: float) -> int:
@@ -57,19 +57,19 @@ def digits_to_show(value: float, error: float) -> int:
     return min(max(2 + ceil(log10(ratio)), _USUAL_DIGITS), _MOST_DIGITS)
 
 
-def printed_value(
+def report_cell(
     indicator: Indicator,
     value: float,
     low: float = nan,
     high: float = nan,
     digits: int = _USUAL_DIGITS,
-) -> PrintedValue:
+) -> ReportCell:
     """Round a value, and its interval if it has one."""
     numbers = [value] if isnan(value) or isnan(low) else [value, low, high]
     text, *interval = (significant(number, digits, ideal=indicator.ideal) for number in numbers)
     if not interval:
-        return PrintedValue(text)
-    return PrintedValue(text, low=interval[0], high=interval[1])
+        return ReportCell(text)
+    return ReportCell(text, low=interval[0], high=interval[1])
 
 
 def group_values(
@@ -115,7 +115,7 @@ def _cells(
     model: str,
     groups: list[int],
     intervals: bool,
-) -> tuple[list[float], list[PrintedValue]]:
+) -> tuple[list[float], list[ReportCell]]:
     """Give one indicator of one model in each group, as a number and as it is printed."""
     values, reasons = assessment.selection.score(sample, indicator, model)
     left_out, counts = sample.left_out(indicator, model), sample.n(model)
@@ -128,7 +128,7 @@ def _cells(
         value = float(values[group])
         low, high = (interval.low[group], interval.high[group]) if interval else (nan, nan)
         digits = digits_to_show(value, float(errors[group]))
-        cell = printed_value(indicator, value, low, high, digits)
+        cell = report_cell(indicator, value, low, high, digits)
         if reasons[group]:
             cell.remarks.append(Remark("undefined", str(reasons[group])))
         else:
@@ -172,7 +172,7 @@ def station_mean_values(
             mean = tables.station_mean(sample, selection, indicator, entry.model, weights)
             values, reasons = selection.score(stations, indicator, entry.model)
             undefined = int((np.isnan(values) & counted[entry.model]).sum())
-            cell = printed_value(indicator, mean)
+            cell = report_cell(indicator, mean)
             if isnan(mean):
                 cell.remarks.append(Remark("no mean", str(next(filter(None, reasons), ""))))
             elif undefined:

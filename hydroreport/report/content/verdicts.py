@@ -10,7 +10,7 @@ import pandas as pd
 from hydroreport.advice import SCHEMES, Assessment, judged_quantities
 from hydroreport.formatting import with_unit
 from hydroreport.indicators import find
-from hydroreport.report.content.values import printed_value
+from hydroreport.report.content.values import report_cell
 
 # Past this many rows a table gives counts, and lists only what is not met.
 _MOST_FULL_ROWS = 24
@@ -133,7 +133,7 @@ def _verdict_tables(
         return {
             "outcome": case["outcome"],
             "unit": indicator.unit_for(quantities[_parameter(assessment, case)].unit),
-            "cell": printed_value(indicator, case["value"], low, high),
+            "cell": report_cell(indicator, case["value"], low, high),
         }
 
     if len(quantities) < 2:
