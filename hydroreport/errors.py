@@ -23,7 +23,7 @@ class InputError(ValueError):
     Input that can be read in several ways has a choice for each way.
     """
 
-    def __init__(self, message: Message | str, choices: Iterable[Choice] = ()) -> None:
+    def __init__(self, message: Message, choices: Iterable[Choice] = ()) -> None:
         super().__init__(message)
         self.message = message
         self.choices = tuple(choices)
@@ -56,15 +56,8 @@ class InputError(ValueError):
             return "\n  ".join(map(str, [self.message, *choices]))
 
 
-def listing(names: Iterable[object], most: int = 12) -> str:
-    """Quote names for a message, cutting a long list short."""
-    quoted = [repr(str(name)) for name in names]
-    more = f" and {len(quoted) - most} more" if len(quoted) > most else ""
-    return ", ".join(quoted[:most]) + more
-
-
 def unknown(
-    what: Message | str, name: object, known: Iterable[object], fix: Message | str = ""
+    what: Message, name: object, known: Iterable[object], fix: Message | str = ""
 ) -> InputError:
     """Build the refusal of a name that is not among the known ones, suggesting the nearest."""
     folded = {str(option).casefold(): str(option) for option in known}

@@ -69,11 +69,6 @@ def share(percent: float) -> str:
     return f"{whole}%"
 
 
-def counted(count: int, noun: str) -> str:
-    """`1 row`, `1,200 rows`."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 # The number filters of every Jinja2 template: the messages, the flags and the report.
 FILTERS: dict[str, Callable[..., str]] = {
     "significant": significant,
@@ -83,5 +78,4 @@ FILTERS: dict[str, Callable[..., str]] = {
     "thousands": "{:,}".format,
     "plain": "{:g}".format,  # a number that the user typed, such as a tolerance
     "unit": with_unit,
-    "counted": counted,  # English only: the catalogue uses the forms `one` and `other`
 }

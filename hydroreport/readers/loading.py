@@ -54,7 +54,7 @@ def read(source: Data, **options: Unpack[ReadKeywords]) -> pd.DataFrame:
     [2.5, 4.0]
     """
     for name in options.keys() - ReadOptions.options().keys():
-        raise unknown("reading option", name, ReadOptions.options())
+        raise unknown(Message("noun-reading-option"), name, ReadOptions.options())
     return load(source, ReadOptions.of(options))
 
 

@@ -48,6 +48,11 @@ def _code(text: str) -> Markup:
     return Markup(f"`{printable(text)}`")
 
 
+def _counted(count: int, noun: str) -> str:
+    """A count and an English noun with a regular plural: `1 pair`, `1,200 pairs`."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def _plural(count: int, one: str, other: str) -> str:
     """Choose between two whole wordings, and put the count in place of `{}`."""
     wording = one if count == 1 else other
@@ -60,6 +65,7 @@ def _series(names: Iterable[object]) -> str:
 
 
 _FILTERS: dict[str, Callable[..., Any]] = FILTERS | {
+    "counted": _counted,
     "plural": _plural,
     "series": _series,
     "sentence": lambda text: str(text)[:1].upper() + str(text)[1:],

@@ -116,7 +116,7 @@ def _plots(study: Study, settings: Settings) -> tuple[str, ...]:
         return keys
     for key in keys:
         if key == "time_series":
-            times_for(study.pairs, Message("purpose-figure", key=key))
+            times_for(study.pairs, Message("purpose-named-figure", key=key))
         if not possible(key):
             reason = cannot_plot(key, study.samples[0])
             raise InputError(Message("cannot-plot", key=key, reason=reason))

@@ -36,7 +36,7 @@ def test_a_named_option_can_be_pasted(setting, value):
 def test_a_refusal_names_the_shells_options(monkeypatch):
     def refuse(*_):
         choice = Choice(Message("infinite-value"), "date_order", "dmy")
-        raise InputError("Unclear.", [choice]).in_run("A", ["date_order"])
+        raise InputError(Message("infinite-value"), [choice]).in_run("A", ["date_order"])
 
     monkeypatch.setattr(commands, "_evaluated", refuse)
     done = CliRunner().invoke(main, ["table", "a.csv"])

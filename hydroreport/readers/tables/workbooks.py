@@ -152,7 +152,7 @@ def _choose_sheet(book: Any, wanted: str | None) -> tuple[str, FilledRows]:
         numbered = {str(number): name for number, name in enumerate(names, 1)}
         chosen = (numbered | {fold(name): name for name in names}).get(fold(wanted))
         if chosen is None:
-            raise unknown("sheet", wanted, names)
+            raise unknown(Message("noun-sheet"), wanted, names)
         return chosen, _filled_rows(book, chosen)
     visible = [s.name for s in book.sheets_metadata if str(s.visible).endswith(".Visible")]
     best: tuple[int, str, FilledRows] = (-1, "", {})
