@@ -133,7 +133,7 @@ class Gallery:
         samples = [sample for sample in candidates if not cannot_plot(request.key, sample)]
         if not samples:
             reason = cannot_plot(request.key, candidates[0])
-            raise InputError(Message("figure-not-possible", key=request.key, reason=reason))
+            raise InputError(Message("cannot-plot", key=request.key, reason=reason))
         # Imported here, so that only a user who draws waits for matplotlib.
         from hydroreport.figures.layout.axes import check_drawable, extent
         from hydroreport.figures.layout.canvas import house_style
