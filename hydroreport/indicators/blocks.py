@@ -4,7 +4,8 @@ A block is small enough for the processor's cache, which makes long sums several
 A segment is a run of pairs that gets one value of an indicator, such as the pairs of a station.
 """
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -140,3 +141,60 @@ def relative_errors(block: Block) -> Floats:
     """δ = |e/O|. Infinite where O = 0, so that those pairs sort last and meet no tolerance."""
     relative = ratios(block)
     return relative if block.observed.all() else np.where(block.observed == 0, np.inf, relative)
+
+
+# What one block adds to each group of sums in `Sums`. `centres` are near the means of O and of P.
+
+
+def error_totals(block: Block) -> Sequence[Values]:
+    """Σe, Σe² and Σ|e|"""
+    error = block.errors()
+    signed, squared = block.total(error), block.total(error, error)
+    block.absolute = np.abs(error, out=error)
+    return signed, squared, block.total(block.absolute)
+
+
+def relative_totals(block: Block) -> Sequence[Values]:
+    """Σδ over the pairs with O ≠ 0, and the number of the others"""
+    total = block.total(ratios(block))
+    if math.isfinite(total if block.cuts is None else total.sum()):
+        return total, total * 0
+    zero = block.observed == 0
+    return block.total(np.where(zero, 0, ratios(block))), block.total(zero)
+
+
+def observed_moments(centres: Sequence[Values], block: Block) -> Sequence[Values]:
+    """Σo and Σo², where o is O minus its centre"""
+    observed = _deviations(centres, block)
+    return block.total(observed), block.total(observed, observed)
+
+
+def predicted_moments(centres: Sequence[Values], block: Block) -> Sequence[Values]:
+    """Σp, Σp² and Σop, where p is P minus its centre"""
+    predicted = block.predicted - block.per_pair(centres[1])
+    observed = _deviations(centres, block)
+    total = block.total
+    return total(predicted), total(predicted, predicted), total(predicted, observed)
+
+
+def agreement_totals(
+    centres: Sequence[Values], shift: Values | None, block: Block
+) -> Sequence[Values]:
+    """Σ|O−m|, Σ|P−m| and Σ(|O−m| + |P−m|)², for m = the observed centre + `shift`"""
+    observed, predicted = _deviations(centres, block), block.predicted - block.per_pair(centres[0])
+    block.deviations = None  # they are about to be changed
+    if shift is not None:
+        observed -= block.per_pair(shift)
+        predicted -= block.per_pair(shift)
+    absolute_totals = (
+        block.total(np.abs(observed, out=observed)),
+        block.total(np.abs(predicted, out=predicted)),
+    )
+    predicted += observed
+    return *absolute_totals, block.total(predicted, predicted)
+
+
+def _deviations(centres: Sequence[Values], block: Block) -> Floats:
+    if block.deviations is None:
+        block.deviations = block.observed - block.per_pair(centres[0])
+    return block.deviations

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hydroreport.indicators import blocks as terms
-from hydroreport.indicators import totals
 from hydroreport.indicators.blocks import Block, Floats, Indices, Term, Values
 
 # An error that equals a limit but for binary rounding (1.05 against 1, at 5%) is within it.
@@ -74,11 +73,11 @@ class Sums:
         """
         centres = self.centres
         shared: dict[str, Callable[[Block], Sequence[Values]]] = {
-            "_errors": totals.errors,
-            "_relative": totals.relative,
-            "_observed": partial(totals.observed_moments, centres),
-            "_predicted": partial(totals.predicted_moments, centres),
-            "_agreement": partial(totals.agreement, centres, None),
+            "_errors": terms.error_totals,
+            "_relative": terms.relative_totals,
+            "_observed": partial(terms.observed_moments, centres),
+            "_predicted": partial(terms.predicted_moments, centres),
+            "_agreement": partial(terms.agreement_totals, centres, None),
         }
         names = [name for name in shared if name in wanted and name not in vars(self)]
         if len(names) < 2:
@@ -131,9 +130,8 @@ class Sums:
     def extreme(self, term: Term, function: np.ufunc = np.maximum) -> Values:
         """The largest (or, with `np.minimum`, smallest) term of each segment."""
         if self.bounds is None:
-            return function.reduce(
-                [function.reduce(term(block)) for block in self.blocks() if len(block.observed)]
-            )
+            terms_by_block = (term(block) for block in self.blocks() if len(block.observed))
+            return function.reduce(list(map(function.reduce, terms_by_block)))
         return function.reduceat(self.gather(term), self.bounds[:-1])
 
     def apply(self, function: Callable[[Floats, Floats], float]) -> Values:
@@ -185,7 +183,7 @@ class Sums:
 
     @cached_property
     def _errors(self) -> Sequence[Values]:
-        return self.add_up(totals.errors)
+        return self.add_up(terms.error_totals)
 
     @property
     def me(self) -> Values:
@@ -215,11 +213,11 @@ class Sums:
 
     @cached_property
     def _observed(self) -> Sequence[Values]:
-        return self.add_up(partial(totals.observed_moments, self.centres))
+        return self.add_up(partial(terms.observed_moments, self.centres))
 
     @cached_property
     def _predicted(self) -> Sequence[Values]:
-        return self.add_up(partial(totals.predicted_moments, self.centres))
+        return self.add_up(partial(terms.predicted_moments, self.centres))
 
     @cached_property
     def mean_observed(self) -> Values:
@@ -267,7 +265,7 @@ class Sums:
 
     def about_mean(self, shift: Values) -> Sequence[Values]:
         """Σ|O−m|, Σ|P−m| and Σ(|O−m| + |P−m|)², for m = the observed centre + `shift`."""
-        return self.add_up(partial(totals.agreement, self.centres, shift))
+        return self.add_up(partial(terms.agreement_totals, self.centres, shift))
 
     @cached_property
     def _agreement(self) -> Sequence[Values]:
@@ -290,7 +288,7 @@ class Sums:
 
     @cached_property
     def _relative(self) -> Sequence[Values]:
-        return self.add_up(totals.relative)
+        return self.add_up(terms.relative_totals)
 
     @property
     def sum_relative(self) -> Values:

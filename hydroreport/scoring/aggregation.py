@@ -9,7 +9,7 @@ import pandas as pd
 
 from hydroreport.indicators.blocks import Floats, Indices
 from hydroreport.pairing.pairs import PARAMETER, Column, Pairs, Quantity
-from hydroreport.scoring.grouping import group_codes, label_keys, sort_into_groups
+from hydroreport.scoring.grouping import group_codes, label_keys
 from hydroreport.scoring.row_filter import Mask
 
 _UNITS = {"daily": "D", "monthly": "M"}
@@ -61,7 +61,7 @@ def aggregate_pairs(
     pairs_that_fit = np.maximum(np.floor(lengths / steps), 1)
 
     def covered(rows: Mask) -> Mask:
-        bins, ticks = _in_time_order(bin_of[rows], len(first), clock[index[rows]].view(np.int64))
+        bins, ticks = _in_time_order(bin_of[rows], clock[index[rows]].view(np.int64))
         new_time = np.ones(len(bins), bool)
         new_time[1:] = (np.diff(bins) != 0) | (np.diff(ticks) != 0)
         times = np.bincount(bins[new_time], minlength=len(first))
@@ -132,19 +132,16 @@ def aggregate_pairs(
 def _usual_steps(clock: np.ndarray, series: Indices, count: int) -> Floats:
     """The median time between each series' distinct times; infinite if it has only one."""
     timed = ~np.isnat(clock)
-    series, ticks = _in_time_order(series[timed], count, clock[timed].view(np.int64))
+    series, ticks = _in_time_order(series[timed], clock[timed].view(np.int64))
     spacing = np.diff(ticks)
     within = (np.diff(series) == 0) & (spacing > 0)
     medians = pd.Series(spacing[within]).groupby(series[1:][within]).median()
     return medians.reindex(range(count), fill_value=np.inf).to_numpy(float)
 
 
-def _in_time_order(codes: Indices, bound: int, ticks: Indices) -> tuple[Indices, Indices]:
-    order, _ = sort_into_groups(codes, bound)
-    codes, ticks = codes[order], ticks[order]
-    if ((np.diff(codes) == 0) & (np.diff(ticks) < 0)).any():
-        ticks = ticks[np.lexsort([ticks, codes])]
-    return codes, ticks
+def _in_time_order(codes: Indices, ticks: Indices) -> tuple[Indices, Indices]:
+    order = np.lexsort([ticks, codes])
+    return codes[order], ticks[order]
 
 
 def _is_amount(quantity: Quantity) -> bool:

@@ -5,8 +5,7 @@ Each partition is scored as a study of its own. Only the scores and totals come 
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial, reduce
-from operator import add
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
@@ -27,9 +26,9 @@ from hydroreport.scoring.scale import ObservedTotals, Scale
 from hydroreport.scoring.study import Study, check_parameter_names, no_pairs, select
 from hydroreport.settings import Settings, fold
 
-Key = tuple[str, str]  # parameter, period
+SampleKey = tuple[str, str]  # parameter, period
 Level = Literal["groups", "stations", "pooled"]
-Records = Mapping[tuple[Key, str], RecordedTotals]  # by sample and model
+TotalsBySample = Mapping[tuple[SampleKey, str], RecordedTotals]  # by sample and model
 # Calls a function on every partition, whose index holds its rows' places in the whole table.
 MapPartitions = Callable[[Callable[[pd.DataFrame], Any]], Sequence[Any]]
 
@@ -47,12 +46,12 @@ class PartitionResult:
     missing_codes: list[float]
     has_negatives: bool
     observed_totals: Mapping[str, ObservedTotals]
-    groups: Mapping[tuple[Key, Level], pd.DataFrame]
+    groups: Mapping[tuple[SampleKey, Level], pd.DataFrame]
     # Columns by model and: "n", or an indicator's key with "value", "reason" or "skipped".
-    scores: Mapping[tuple[Key, Level], pd.DataFrame]
-    records: Records
+    scores: Mapping[tuple[SampleKey, Level], pd.DataFrame]
+    records: TotalsBySample
     # By sample, model and key of an indicator in time order: the value of each series.
-    series_values: Mapping[tuple[Key, str, str], list[SeriesValue]]
+    series_values: Mapping[tuple[SampleKey, str, str], list[SeriesValue]]
     # By label column: where in the whole table each label first stands.
     first_rows: Mapping[str, pd.Series]
 
@@ -62,7 +61,7 @@ def score_partition(
     settings: Settings,
     share: bool,
     wanted: Sequence[str | Indicator],
-    first: Records | None,
+    first: TotalsBySample | None,
     rows: pd.DataFrame,
 ) -> PartitionResult | None:
     """Score a partition. `first`, the first pass's records merged, makes this the second pass."""
@@ -71,7 +70,7 @@ def score_partition(
     indicators = [find(given) if isinstance(given, str) else given for given in wanted]
     pairs = make_pairs(load(rows, settings.reading()), {}, settings)
     study = select(pairs, settings, whole=False, share=share)
-    in_order = any(indicator.kind == "sequence" for indicator in indicators)
+    needs_order = any(indicator.kind == "sequence" for indicator in indicators)
     groups, scores, records, series_values = {}, {}, {}, {}
     for sample in study.samples:
         key = sample.parameter, sample.period
@@ -80,14 +79,13 @@ def score_partition(
             for level, grouped in levels.items():
                 groups[key, level] = grouped.groups
                 scores[key, level] = _columns(grouped, indicators)
-        pooled = sample.by_station.chronological.pooled if in_order else sample.pooled
+        pooled = sample.by_station.chronological.pooled if needs_order else sample.pooled
         for model in study.models:
             if not pooled.n(model).any():
                 continue
-            sums = pooled.sums(model, series=in_order)
-            records[key, model] = record_totals(
-                sums, indicators, first[key, model] if first else None
-            )
+            sums = pooled.sums(model, series=needs_order)
+            earlier = first[key, model] if first else None
+            records[key, model] = record_totals(sums, indicators, earlier)
             for indicator in indicators:
                 if first is None and isinstance(indicator, TimeOrderIndicator):
                     series_values[key, model, indicator.key] = _of_series(pooled, indicator, model)
@@ -142,9 +140,10 @@ def _columns(sample: Sample, indicators: Sequence[Indicator]) -> pd.DataFrame:
     for model in sample.models:
         columns[model, "", "n"] = sample.n(model)
         for indicator in indicators:
-            columns_of_score = *sample.score(indicator, model), sample.left_out(indicator, model)
-            for name, values in zip(("value", "reason", "skipped"), columns_of_score, strict=True):
-                columns[model, indicator.key, name] = values
+            values, reasons = sample.score(indicator, model)
+            columns[model, indicator.key, "value"] = values
+            columns[model, indicator.key, "reason"] = reasons
+            columns[model, indicator.key, "skipped"] = sample.left_out(indicator, model)
     return pd.DataFrame(columns)
 
 
@@ -162,19 +161,15 @@ class ClusterScores:
         wanted = [indicator if indicator.registered else indicator.key for indicator in indicators]
         self.indicators, self.map_partitions = indicators, map_partitions
         self.task = partial(score_partition, settings, share, wanted)
-        self.parts: list[PartitionResult] = [
-            part for part in map_partitions(partial(self.task, None)) if part
-        ]
+        self.parts = [part for part in map_partitions(partial(self.task, None)) if part]
         self.first = _merged([part.records for part in self.parts])
         self.series_values = _merged([part.series_values for part in self.parts])
-        self.groups: dict[tuple[Key, Level], pd.DataFrame] = {}
-        self.scores: dict[tuple[Key, Level], pd.DataFrame] = {}
-        self.first_rows = {
-            name: pd.concat([part.first_rows.get(name) for part in self.parts])
-            .groupby(level=0)
-            .min()
-            for name in {name for part in self.parts for name in part.first_rows}
-        }
+        self.groups: dict[tuple[SampleKey, Level], pd.DataFrame] = {}
+        self.scores: dict[tuple[SampleKey, Level], pd.DataFrame] = {}
+        self.first_rows: dict[str, pd.Series] = {}
+        for name in {name for part in self.parts for name in part.first_rows}:
+            rows = pd.concat([part.first_rows.get(name) for part in self.parts])
+            self.first_rows[name] = rows.groupby(level=0).min()
         for place in dict.fromkeys(place for part in self.parts for place in part.groups):
             with_place = [part for part in self.parts if place in part.groups]
             groups = pd.concat([part.groups[place] for part in with_place], ignore_index=True)
@@ -192,12 +187,12 @@ class ClusterScores:
         return sorted(labels, key=lambda label: self.first_rows.get(column or "", {}).get(label, 0))
 
     @cached_property
-    def second(self) -> Records:
+    def second(self) -> TotalsBySample:
         """The totals of the second pass, which only pooled values need."""
         parts = self.map_partitions(partial(self.task, self.first))
         return _merged([part.records for part in parts if part])
 
-    def pooled(self, key: Key, indicator: Indicator, model: str, circular: bool) -> Score:
+    def pooled(self, key: SampleKey, indicator: Indicator, model: str, circular: bool) -> Score:
         """The indicator over the pairs of all the stations of a sample."""
         if (key, model) not in self.first:
             return Score.undefined(1, ABSENT)
@@ -205,16 +200,16 @@ class ClusterScores:
             value, reason = indicator.combine(self.series_values[key, model, indicator.key])
             return Score(np.array([value]), np.array([reason], object))
         records = self.first[key, model], self.second[key, model]
-        return scores_from_totals(*records, self.indicators, circular)[
-            self.indicators.index(indicator)
-        ]
+        scores = scores_from_totals(*records, self.indicators, circular)
+        return scores[self.indicators.index(indicator)]
 
 
 def _merged(mappings: Sequence[Mapping[Any, Any]]) -> dict[Any, Any]:
-    keys = dict.fromkeys(key for mapping in mappings for key in mapping)
-    return {
-        key: reduce(add, (mapping[key] for mapping in mappings if key in mapping)) for key in keys
-    }
+    merged: dict[Any, Any] = {}
+    for mapping in mappings:
+        for key, value in mapping.items():
+            merged[key] = merged[key] + value if key in merged else value
+    return merged
 
 
 @dataclass(frozen=True, eq=False)

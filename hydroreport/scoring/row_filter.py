@@ -41,11 +41,10 @@ class RowFilter:
         self.index: Indices = np.arange(len(pairs))
         self.period: pd.Categorical | None = None
         self.entries: list[LedgerEntry] = []
-        self._has_every_row = True
 
     def of_rows(self, values: NDArray[np.generic] | pd.Categorical) -> NDArray | pd.Categorical:
         """The values of the remaining rows."""
-        return values if self._has_every_row else values.take(self.index)
+        return values.take(self.index)
 
     def label(self, column: str) -> pd.Categorical:
         """A label column, for the remaining rows."""
@@ -64,7 +63,7 @@ class RowFilter:
             self._keep(~mask)
 
     def _keep(self, rows: Mask | Indices) -> None:
-        self.index, self._has_every_row = self.index[rows], False
+        self.index = self.index[rows]
         if self.period is not None:
             self.period = self.period[rows]
 

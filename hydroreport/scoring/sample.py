@@ -143,13 +143,17 @@ class Sample:
             groups=self.groups.iloc[positions].reset_index(drop=True),
         )
 
+    def has_all(self, models: Sequence[str]) -> NDArray[np.bool_]:
+        """Whether each pair has a prediction from all these models."""
+        return np.all([~np.isnan(self.predicted[model]) for model in models], axis=0)
+
     def shared_by(self, models: Sequence[str]) -> "Sample":
         """The pairs that all these models have, without the groups in which there are none."""
         incomplete = tuple(sorted(model for model in models if self.n(model).sum() < len(self)))
         if not incomplete:
             return self
         if (incomplete, "shared") not in self._cache:
-            kept = np.all([~np.isnan(self.predicted[model]) for model in incomplete], axis=0)
+            kept = self.has_all(incomplete)
             counts = np.add.reduceat(kept, self.bounds[:-1], dtype=np.intp)
             self._cache[incomplete, "shared"] = replace(
                 self,

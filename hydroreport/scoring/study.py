@@ -50,7 +50,7 @@ class Study:
     # False where the pairs lie on a cluster: the samples then have scores but no pairs.
     in_memory: bool = True
 
-    def require_pairs(self, purpose: Message | str) -> None:
+    def require_pairs(self, purpose: Message) -> None:
         """Refuse work that needs the pairs, if they lie on a cluster."""
         if not self.in_memory:
             raise InputError(Message("partitions-need-pairs", purpose=purpose))

@@ -61,7 +61,7 @@ _BINS_FOR = rounded_down(np.arange(MOST_BINS + 1), 5).tolist()
 def bin_pairs(sample: Sample, models: Sequence[str], seed: int) -> list[BinnedPairs]:
     """For each group, put the pairs that all the models have into bins."""
     predicted = [sample.predicted[model] for model in models]
-    has_all_models = np.all([~np.isnan(values) for values in predicted], axis=0)
+    has_all_models = sample.has_all(models)
     clock = _clock(sample)
     shuffles: dict[int, Indices] = {}
     groups = []

@@ -1,7 +1,6 @@
 """What gets an interval: one model's indicator, or how much worse one model is than another."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +10,11 @@ from hydroreport.indicators import Indicator
 from hydroreport.indicators.blocks import Floats
 from hydroreport.messages import Message
 from hydroreport.scoring import Sample
+from hydroreport.scoring.sample import ABSENT
 
 # Two values closer than this share of their size differ by rounding alone.
 _ROUNDING = 1e-10
+_NO_COMMON_PAIRS = Message("interval-no-common-pairs")
 
 
 class Estimate(NamedTuple):
@@ -38,11 +39,12 @@ def statistic(indicator: Indicator, values: Sequence[Floats]) -> Floats:
 
 def point_estimate(sample: Sample, indicator: Indicator, models: Sequence[str]) -> Estimate:
     """The statistic, or why it has no value, with its limits still to be filled in."""
-    shared, groups = _shared(sample, models)
+    shared = sample.shared_by(models)
+    groups = np.arange(len(sample.groups))
+    if len(shared.groups) < len(groups):
+        groups = np.unique(sample.group_of_pair[sample.has_all(models)])
     value, low, high = np.full((3, len(sample.groups)), np.nan)
-    reasons = np.full(len(value), "", object)
-    if len(shared.groups) < len(value):
-        reasons[:] = str(Message("interval-no-common-pairs"))
+    reasons = np.full(len(value), str(ABSENT if len(models) == 1 else _NO_COMMON_PAIRS), object)
     if len(shared):
         scores = [shared.score(indicator, model) for model in models]
         value[groups] = statistic(indicator, [score.values for score in scores])
@@ -50,15 +52,3 @@ def point_estimate(sample: Sample, indicator: Indicator, models: Sequence[str]) 
     if len(models) > 1 and indicator.ideal is None:
         reasons[:] = str(Message("interval-no-ideal"))
     return Estimate(value, low, high, reasons)
-
-
-def _shared(sample: Sample, models: Sequence[str]) -> tuple[Sample, np.ndarray | slice]:
-    """The pairs that both of two models have, and the groups that those are in."""
-    if len(models) == 1 or all(sample.n(model).sum() == len(sample) for model in models):
-        return sample, slice(None)
-    both = np.all([~np.isnan(sample.predicted[model]) for model in models], axis=0)
-    counts = np.add.reduceat(both, sample.bounds[:-1], dtype=np.intp)
-    groups = np.flatnonzero(counts)
-    bounds = np.concatenate([[0], np.cumsum(counts[groups])])
-    labels = sample.groups.iloc[groups].reset_index(drop=True)
-    return replace(sample, index=sample.index[both], bounds=bounds, groups=labels), groups
