@@ -33,7 +33,7 @@ _NONE = np.empty(0, np.int64)
 
 
 @dataclass(frozen=True, eq=False)
-class Stamps:
+class ParsedTimes:
     """A column's cells as times, and what was inferred about them."""
 
     times: pd.DatetimeIndex
@@ -54,20 +54,20 @@ def times(table: pd.DataFrame, column: Hashable) -> pd.DatetimeIndex:
         raise unclear.located(source_row(table, unclear.position), column) from None
 
 
-def parse_times(cells: pd.Series, options: ReadOptions) -> Stamps:
+def parse_times(cells: pd.Series, options: ReadOptions) -> ParsedTimes:
     """Convert cells of any type: dates, their text, or numbers that count time."""
     if isinstance(cells.dtype, pd.PeriodDtype):
         step = _STEPS.get(cells.array.freqstr.split("-")[0], "")
-        return Stamps(pd.DatetimeIndex(cells.dt.to_timestamp()), step=step)
+        return ParsedTimes(pd.DatetimeIndex(cells.dt.to_timestamp()), step=step)
     if cells.dtype.kind == "M":
-        return Stamps(pd.DatetimeIndex(cells))
+        return ParsedTimes(pd.DatetimeIndex(cells))
     if cells.dtype.kind == "m":
         return _from_numbers(cells.dt.total_seconds().rename("seconds"), options)
     if (plain := iso_times(cells)) is not None:
-        return Stamps(plain)
+        return ParsedTimes(plain)
     first = cells.dropna().head(50)
     if first.empty:
-        return Stamps(pd.DatetimeIndex(np.full(len(cells), "NaT", "M8[us]")))
+        return ParsedTimes(pd.DatetimeIndex(np.full(len(cells), "NaT", "M8[us]")))
     kinds = [kind_of(cell) for cell in first]
     if "time" not in kinds and "number" in kinds:
         return _from_numbers(cells, options)
@@ -101,7 +101,7 @@ def iso_times(cells: pd.Series) -> pd.DatetimeIndex | None:
     return stamps.tz_localize(fixed_zone(zone)) if zone else stamps
 
 
-def _from_numbers(cells: pd.Series, options: ReadOptions) -> Stamps:
+def _from_numbers(cells: pd.Series, options: ReadOptions) -> ParsedTimes:
     # Hour 99 or day 999 is a time, however far it lies from the others.
     missing = (*(options.missing or ()), "not 99", "not 999")
     parsed = parse_numbers(cells, options.replace(missing=missing), ".")
@@ -118,7 +118,9 @@ def _from_numbers(cells: pd.Series, options: ReadOptions) -> Stamps:
             text = pd.Series(values).astype("Int64").astype("string")
             stamps = pd.DatetimeIndex(pd.to_datetime(text, format=shape, errors="coerce"))
             if (stamps.isna() == np.isnan(values)).all():
-                return Stamps(stamps.as_unit("us"), "", None, unreadable, _STEPS.get(shape, ""))
+                return ParsedTimes(
+                    stamps.as_unit("us"), "", None, unreadable, _STEPS.get(shape, "")
+                )
     other_unit, column = not unit and split_unit(cells.name)[1], str(cells.name)
     # A base date is shared by all of a study's files, some of which come from a spreadsheet.
     if options.base_date and not other_unit and (unit or not 36_000 < low < _SERIALS[1]):
@@ -130,7 +132,7 @@ def _from_numbers(cells: pd.Series, options: ReadOptions) -> Stamps:
         first = int(np.argmax(cells.notna()))
         code = "day-number-for-date" if _PER_DAY[unit] == 1 else "number-for-date"
         raise UnclearCell(first, Message(code, number=f"{values[first]:.15g}", unit=unit))
-    return Stamps(days_since(base, values, exact=_PER_DAY[unit] > 1), "", note, unreadable)
+    return ParsedTimes(days_since(base, values, exact=_PER_DAY[unit] > 1), "", note, unreadable)
 
 
 def counts_time(name: Hashable) -> bool:
@@ -174,7 +176,7 @@ def base_date(typed: str, order: str | None) -> pd.Timestamp:
         raise InputError(Message("unreadable-base-date", typed=typed)) from None
 
 
-def _from_text(cells: pd.Series, order: str | None) -> Stamps:
+def _from_text(cells: pd.Series, order: str | None) -> ParsedTimes:
     codes, distinct = pd.factorize(cells)
     distinct = np.asarray(distinct, object)
     # A long series has few distinct days and few distinct times of day: read each once.
@@ -202,7 +204,7 @@ def _from_text(cells: pd.Series, order: str | None) -> Stamps:
     is_short = not all(map(re.compile(r"\d{4}").search, written))
     note = Message("two-digit-years", column=str(cells.name)) if is_short else None
     is_monthly = all(len(re.findall(r"\d+|[^\W\d_]{3,}", text)) == 2 for text in written)
-    return Stamps(stamps, order, note, unreadable, "monthly" if written and is_monthly else "")
+    return ParsedTimes(stamps, order, note, unreadable, "monthly" if written and is_monthly else "")
 
 
 def _halves(texts: list[str]) -> tuple[NDArray[np.object_], NDArray[np.object_]]:

@@ -9,7 +9,7 @@ import pandas as pd
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.readers.dates import fixed_zone
-from hydroreport.readers.formats.intervals import Timing, over_intervals
+from hydroreport.readers.formats.intervals import StatedTimes, over_intervals
 from hydroreport.readers.numeric import Parsed, parse_numbers
 from hydroreport.readers.sources import needed
 from hydroreport.settings import ReadOptions
@@ -64,12 +64,12 @@ def bounds_name(data: Any, time: Any) -> str | None:
     return None
 
 
-def timing(data: Any, variable: Any, time: Any) -> Timing:
+def timing(data: Any, variable: Any, time: Any) -> StatedTimes:
     """What each of a variable's values stands for in time, by its bounds and cell methods."""
     method = _method(variable, time)
     stamps = _dates(time.variable.to_index() if time.ndim == 1 else np.ravel(time.values), time)
     if method == "instant":
-        return Timing(stamps, "instant")
+        return StatedTimes(stamps, "instant")
     # Where other variables state a method and this one does not, the bounds are theirs alone.
     is_exempt = not method and any(_method(other, time) for other in data.data_vars.values())
     if (name := bounds_name(data, time)) and not is_exempt:
@@ -83,11 +83,11 @@ def timing(data: Any, variable: Any, time: Any) -> Timing:
     if method and "bounds" in time.attrs and not is_inside:
         raise InputError(Message("netcdf-bounds-lost", name=time.attrs["bounds"]))
     if method and days == 1:
-        return Timing(stamps.normalize(), f"daily {method}")
+        return StatedTimes(stamps.normalize(), f"daily {method}")
     if 28 <= days <= 31 and (method or _MONTHS_SINCE.match(time.encoding.get("units", ""))):
         start = stamps.normalize() - pd.to_timedelta(stamps.day - 1, "D")
         return over_intervals(start, start + pd.DateOffset(months=1), method)
-    return Timing(stamps)
+    return StatedTimes(stamps)
 
 
 def _method(variable: Any, time: Any) -> str:

@@ -14,7 +14,7 @@ from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.readers.dates import base_date
 from hydroreport.readers.formats.frames import holds_pairs
-from hydroreport.readers.formats.intervals import Timing, over_intervals
+from hydroreport.readers.formats.intervals import StatedTimes, over_intervals
 from hydroreport.readers.formats.long_table import LabelledValues, long_table
 from hydroreport.readers.headers import key, role
 from hydroreport.readers.numeric import Floats, parse_numbers
@@ -106,11 +106,11 @@ def _contents(content: bytes) -> tuple[Any, list[Any], Floats]:
 
 def _over_steps(
     value_type: str, stamps: pd.DatetimeIndex, values: Floats, options: ReadOptions
-) -> tuple[Timing, Floats]:
+) -> tuple[StatedTimes, Floats]:
     """Give each value the step between two stamps that its type says it stands for."""
     # Instantaneous is what MIKE writes unless told otherwise, so it states nothing.
     if value_type == "Instantaneous" or len(stamps) < 2 or stamps.has_duplicates:
-        return Timing(stamps), values
+        return StatedTimes(stamps), values
     # The outermost value has an interval only if the steps are regular.
     step = pd.DatetimeIndex(stamps, freq="infer").freq
     if value_type == "Accumulated":

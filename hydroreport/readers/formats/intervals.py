@@ -9,7 +9,7 @@ _CALENDAR_STEPS = {"daily": ("D", "1h"), "monthly": ("M", "1D"), "yearly": ("Y",
 
 
 @dataclass(frozen=True, eq=False)
-class Timing:
+class StatedTimes:
     """The columns of a long table that place its values in time."""
 
     start: pd.DatetimeIndex
@@ -17,15 +17,15 @@ class Timing:
     end: pd.DatetimeIndex | None = None
 
 
-def over_intervals(start: pd.DatetimeIndex, end: pd.DatetimeIndex, method: str) -> Timing:
+def over_intervals(start: pd.DatetimeIndex, end: pd.DatetimeIndex, method: str) -> StatedTimes:
     """The timing of a mean, sum, max or min over each interval. The method may be unknown."""
     if (start == end).all():
-        return Timing(start, "instant")
+        return StatedTimes(start, "instant")
     local_start, local_end = start.tz_localize(None), end.tz_localize(None)
     for step, (frequency, slack) in _CALENDAR_STEPS.items():
         periods = local_start.to_period(frequency)
         early = (periods + 1).start_time - local_end
         fits = (periods.start_time == local_start) & (early >= "0s") & (early <= slack)
         if method and fits.all():
-            return Timing(start, f"{step} {method}")
-    return Timing(start, method, end)
+            return StatedTimes(start, f"{step} {method}")
+    return StatedTimes(start, method, end)
