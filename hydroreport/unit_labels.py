@@ -43,6 +43,15 @@ def parse_unit(label: str) -> Unit | None:
     return _bare_number(text) or _multiple(text) or _level(text) or _weighed_as(text)
 
 
+def hours_in(label: str) -> float | None:
+    """The hours in one unit of time, or None for any other label.
+
+    It knows `min` and `day`, which `parse_unit` does not, because in a header they are names.
+    """
+    unit = _part(label)
+    return unit.size / 3600 if unit and unit.powers == {"time": 1} else None
+
+
 def plain_label(label: str) -> str:
     """A label with one way of writing powers, quotients, spaces and the micro sign."""
     text = re.sub(r"(?<!\d)10(?=[⁻⁰¹²³⁴-⁹])", "10^", label.replace("º", "°").replace("˚", "°"))

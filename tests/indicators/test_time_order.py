@@ -43,6 +43,26 @@ def test_each_gauge_gets_a_value_or_its_own_reason(gauges):
     assert result.remarks["reason"].tolist() == ["the record is too short"]
 
 
+@pytest.mark.parametrize(
+    ("limit", "passed"),
+    [
+        ("2", True),
+        ("2 h", True),
+        ("1.9h", False),
+        ("120 min", True),
+        ("30 min", False),
+        ("1 day", True),
+    ],
+)
+def test_a_limit_in_hours_takes_any_unit_of_time(limit, passed):
+    assert hr.evaluate(flood(2), require=f"delay<={limit}").passed is passed
+
+
+def test_a_limit_in_hours_refuses_a_length():
+    with pytest.raises(hr.InputError, match="convert"):
+        _ = hr.evaluate(flood(2), require="delay<=30 m").passed
+
+
 def test_a_pool_has_the_worst_value_or_without_an_ideal_the_mean(gauges):
     for table in (
         hr.evaluate(gauges, indicators="delay,span").composite,

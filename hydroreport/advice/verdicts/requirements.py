@@ -19,6 +19,7 @@ from hydroreport.scoring import Sample, Study
 from hydroreport.scoring.tables import Columns, labelled
 from hydroreport.settings import Settings
 from hydroreport.uncertainty import Bootstrap
+from hydroreport.unit_labels import hours_in
 
 COLUMNS = ("model", "requirement", "indicator", "value", "low", "high", "verdict")
 _SPELLINGS = {"≤": "<=", "≥": ">=", "=<": "<=", "=>": ">=", "−": "-"}
@@ -114,6 +115,8 @@ def _in_indicator_unit(number: float, unit: str, indicator: Indicator, data_unit
         number /= 100
     elif unit == "%" and own_unit != "%":
         raise InputError(Message("requirement-not-percent", symbol=symbol))
+    elif indicator.unit == "hours" and (hours := hours_in(unit)):
+        number *= hours
     elif unit and unit != own_unit:
         if indicator.unit != "data" or not own_unit:
             raise InputError(Message("requirement-has-no-unit", symbol=symbol, unit=unit))
