@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from hydroreport.advice import Assessment
+from hydroreport.figure_types import FIGURES
 from hydroreport.indicators import find
 from hydroreport.messages import Message
 from hydroreport.progress import track
@@ -122,6 +123,7 @@ class FigurePlan:
                 {
                     **self.gallery.facts(figure.key, **figure.subject, size=figure.size),
                     "key": figure.key,
+                    "title": FIGURES[figure.key].title,
                     "file": file,
                     "station": figure.station or "",
                     "parameter": figure.parameter or only_parameter,
