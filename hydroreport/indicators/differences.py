@@ -43,7 +43,7 @@ def relative_quantile(percent: float) -> Indicator:
         f"delta{percent:g}", f"δ{percent:g}", family="difference", number=percent,
         formula=rf"100\,Q_{{{percent / 100:g}}}(\delta)",
         function=lambda sums: 100 * sums.quantile(relative_errors, percent, sums.n_relative),
-        unit="%", reference="sobenko2023", kind="order", scaled_by="observation",
+        unit="%", reference="sobenko2023", kind="quantile", scaled_by="observation",
         undefined_when=(ALL_ZERO,),
     )
 
@@ -54,7 +54,7 @@ def absolute_quantile(percent: float) -> Indicator:
         f"ae{percent:g}", f"AE{percent:g}", family="difference", number=percent,
         formula=rf"Q_{{{percent / 100:g}}}(|e|)",
         function=lambda sums: sums.quantile(absolute_errors, percent, sums.n),
-        unit="data", kind="order", circular=True,
+        unit="data", kind="quantile", circular=True,
     )
 
 
@@ -161,7 +161,7 @@ DIFFERENCES = (
         "median_error", "MdAE", aliases=("mdae", "medae"), family="difference",
         formula=r"\mathrm{median}\,|e_i|",
         function=_median_error,
-        unit="data", kind="order", circular=True,
+        unit="data", kind="quantile", circular=True,
     ),
     Indicator(
         "mae_mean", "MAE/mean", aliases=("rmae",), family="difference",

@@ -42,7 +42,7 @@ DISCOURAGED_ALONE = ("efficiency", "correlation", "agreement")
 Kind = Literal[
     "sums",  # plain sums
     "two_pass",  # the observed mean first, then sums
-    "order",  # a quantile
+    "quantile",  # the errors ranked by size
     "whole",  # all the pairs of a group at once
     "extreme",  # a largest or smallest value; it gets no interval
     "sequence",  # sums over neighbours in time; it gets no interval
@@ -220,5 +220,7 @@ def _needs(indicators: tuple[Indicator, ...]) -> tuple[frozenset[str], bool]:
     for indicator in indicators:
         if not indicator.registered and indicator.kind != "time_order":
             indicator.score(trial)
-    ranking = any(indicator.kind == "order" and indicator.skips_zeros for indicator in indicators)
+    ranking = any(
+        indicator.kind == "quantile" and indicator.skips_zeros for indicator in indicators
+    )
     return frozenset(vars(trial)), ranking

@@ -117,7 +117,7 @@ def scores_from_totals(
 def _scores(sums: Sums, indicators: Sequence[Indicator]) -> list[Score]:
     scores = []
     for indicator in indicators:
-        if indicator.kind in ("order", "whole", "time_order") or indicator.registered:
+        if indicator.kind in ("quantile", "whole", "time_order") or indicator.registered:
             scores.append(Score.undefined(1, Message("undefined-in-partitions")))
         else:
             scores.append(indicator.score(sums))

@@ -50,7 +50,7 @@ class Estimator:
 
     def influence(self, indicator: Indicator) -> Floats:
         """How much each bin raises the statistic, scaled so that its powers cannot overflow."""
-        if indicator.kind == "order":
+        if indicator.kind == "quantile":
             without = np.sum(list(map(indicator.values, self.jackknives)), axis=0)
         else:
             without = self._statistic(indicator, self.jackknives)
@@ -64,7 +64,7 @@ class Estimator:
         groups, bins = influence.shape
         if not self.batch.in_time:
             return BlockChoice(np.full(groups, bins), np.ones(groups), np.zeros(groups, bool))
-        if indicator.kind != "order":
+        if indicator.kind != "quantile":
             return choose_blocks(influence)
         # The few pairs beyond a high quantile show little of how long the errors persist.
         median = find("delta50" if indicator.scaled_by else "ae50")
@@ -89,14 +89,14 @@ class Estimator:
         blocks = self.blocks(indicator, influence)
         draws = Draws(blocks.number, resamples, counts)
         acceleration, freedom = limits.acceleration_and_freedom(influence, blocks.number)
-        if indicator.kind == "order":
+        if indicator.kind == "quantile":
             freedom = blocks.number.astype(np.float64) - 1
         z = limits.readable_limit(confidence, resamples)
         factor = student_t(1 - confidence / 100, freedom) / z
         factor *= np.sqrt(blocks.inflation * blocks.number / (blocks.number - 1))
         one_model = len(self.binned_sums) == 1
 
-        if indicator.kind == "order":
+        if indicator.kind == "quantile":
             sums = [Quantiles(binned, draws, factor) for binned in self.binned_sums]
             replicates = self._statistic(indicator, sums)[:, 1:]
             low, high = limits.open_percentiles(replicates, z)

@@ -64,7 +64,7 @@ def test_equals_the_result_in_memory(gauges, options):
     inexact = [
         indicator.key
         for indicator in partitioned.assessment.selection.indicators
-        if indicator.kind in ("order", "whole")
+        if indicator.kind in ("quantile", "whole")
     ]
     assert partitioned.composite[inexact].isna().all(axis=None)
     assert_same(
