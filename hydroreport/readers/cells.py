@@ -83,16 +83,16 @@ def digits_of(cell: str) -> tuple[str, str]:
     text = tidy(cell).removeprefix("'")
     if text.casefold() in _BLANK_WORDS:
         return "blank", ""
-    said = ""
+    remark = ""
     if bound := re.match(r"([<≤>≥])=? ?", text):
-        said, number = "<" if bound[1] in "<≤" else ">", text[bound.end() :]
+        remark, number = "<" if bound[1] in "<≤" else ">", text[bound.end() :]
     elif text.endswith("%"):
-        said, number = "%", text[:-1].rstrip()
+        remark, number = "%", text[:-1].rstrip()
     else:
         number = re.sub(r"(?<=[\d.])[dD](?=[+-]\d)|(?<=\.\d)[dD](?=\d)", "e", text)
     if _ANY_NUMBER.fullmatch(number):
-        return said, number
-    if said == "<" or _NO_LIMIT.fullmatch(text):
+        return remark, number
+    if remark == "<" or _NO_LIMIT.fullmatch(text):
         return "<", ""
     if _INFINITY.fullmatch(text):
         return "infinite", ""
@@ -101,23 +101,23 @@ def digits_of(cell: str) -> tuple[str, str]:
 
 def split_stamp(cell: str) -> tuple[str, str]:
     """The date and the time of day (empty if there is none)."""
-    if found := _MILITARY.fullmatch(cell):
-        return found[1], f"{found[2]}:{found[3]}"
-    found = _STAMP.match(cell)
-    return (found[1], found[2]) if found else (cell, "")
+    if match := _MILITARY.fullmatch(cell):
+        return match[1], f"{match[2]}:{match[3]}"
+    match = _STAMP.match(cell)
+    return (match[1], match[2]) if match else (cell, "")
 
 
 def readings_of_date(cell: str) -> dict[str, dt.date]:
     """The day that a cell means in each order that fits it; under "" if no order matters."""
     text = tidy(cell)
     orders: dict[str, tuple[str, str, str]] = {}
-    if found := _NUMERIC_DATE.fullmatch(text):
-        a, b, c = found.group(1, 3, 4) if found[1] else found.group(5, 6, 7)
+    if match := _NUMERIC_DATE.fullmatch(text):
+        a, b, c = match.group(1, 3, 4) if match[1] else match.group(5, 6, 7)
         orders = {"": (a, b, c)} if len(a) == 4 else {"dmy": (c, b, a), "mdy": (c, a, b)}
         if len(a) == len(c) == 2:
             orders["ymd"] = (a, b, c)
-    elif found := re.fullmatch(r"(\d{4})[-/](\d\d?)|(\d\d?)[-/](\d{4})", text):
-        orders = {"": (found[1] or found[4], found[2] or found[3], "1")}
+    elif match := re.fullmatch(r"(\d{4})[-/](\d\d?)|(\d\d?)[-/](\d{4})", text):
+        orders = {"": (match[1] or match[4], match[2] or match[3], "1")}
     elif len(text) < 40:
         words = [key(word) for word in re.findall(r"[^\W\d_]+", text)]
         words = [word for word in words if not _FILLER.fullmatch(word)]
@@ -151,16 +151,16 @@ def clock_of(cell: str) -> tuple[float, str] | None:
     """Seconds since midnight and the zone as written, or None if this is not a time of day."""
     # Spreadsheets and databases give a lone time of day their first date.
     text = re.sub(r"^(\d\d)(\d\d ?(?:UTC|Z))$", r"\1:\2", tidy(cell))
-    found = _CLOCK.fullmatch(re.sub(r"^\S*(1899|1900|1904)\S* ", "", text))
-    if not found:
+    match = _CLOCK.fullmatch(re.sub(r"^\S*(1899|1900|1904)\S* ", "", text))
+    if not match:
         return None
-    hour, minute = int(found[1]), int(found[2] or 0)
-    second = float((found[3] or "0").replace(",", "."))
-    if found[4]:
-        hour = hour % 12 + 12 * (found[4] in "pP")
+    hour, minute = int(match[1]), int(match[2] or 0)
+    second = float((match[3] or "0").replace(",", "."))
+    if match[4]:
+        hour = hour % 12 + 12 * (match[4] in "pP")
     seconds = 3600 * hour + 60 * minute + second
     fits = seconds <= 86_400 and minute < 60 and second <= 60
-    return (seconds, found[5] or "") if fits else None
+    return (seconds, match[5] or "") if fits else None
 
 
 def kind_of(cell: Any) -> Kind:
@@ -180,10 +180,10 @@ def kind_of(cell: Any) -> Kind:
 
 @lru_cache(maxsize=4096)
 def _kind_of_text(cell: str) -> Kind:
-    said, number = digits_of(cell)
-    if said in ("blank", "error"):
+    remark, number = digits_of(cell)
+    if remark in ("blank", "error"):
         return "blank"
-    if number or said == "infinite" or _NO_LIMIT.fullmatch(cell.strip()):
+    if number or remark == "infinite" or _NO_LIMIT.fullmatch(cell.strip()):
         return "number"
     timely = len(cell) < 60 and (readings_of_date(split_stamp(tidy(cell))[0]) or clock_of(cell))
     return "time" if timely else "text"

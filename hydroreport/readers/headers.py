@@ -130,11 +130,11 @@ def find_column(table: pd.DataFrame, name: Hashable) -> Hashable:
     )
     wanted = (name, str(name).strip(), _folded(name), str(name).strip(), _folded(name))
     for spell, spelled in zip(spellings, wanted, strict=True):
-        found = [label for label in table.columns if spell(label) == spelled]
-        if len(found) == 1:
-            return found[0]
-        if found:
-            raise InputError(Message("several-columns-answer", name=str(name), columns=found))
+        matches = [label for label in table.columns if spell(label) == spelled]
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            raise InputError(Message("several-columns-answer", name=str(name), columns=matches))
     for gone, label in reading_of(table).joined.items():
         if _folded(gone) == _folded(name) and label in table.columns:
             return label

@@ -180,24 +180,24 @@ def _from_text(cells: pd.Series, options: ReadOptions, mark: str | None) -> Pars
     """Convert a column of text, or of text and numbers. Each distinct cell is read once."""
     codes, uniques = pd.factorize(cells.astype(object) if cells.dtype == "category" else cells)
     distinct = np.asarray(uniques, object)
-    # One slot more, for the code -1 of missing cells. `said` is as in `digits_of`.
+    # One slot more, for the code -1 of missing cells. `remarks` are as in `digits_of`.
     values = np.full(len(distinct) + 1, np.nan)
-    said = np.full(len(distinct) + 1, "", "U8")
+    remarks = np.full(len(distinct) + 1, "", "U8")
     is_text = np.fromiter((isinstance(cell, str) for cell in distinct), bool, len(distinct))
     for slot in np.flatnonzero(~is_text):
         if isinstance(distinct[slot], Real | Decimal) and not isinstance(distinct[slot], bool):
             values[slot] = distinct[slot]
         elif distinct[slot] is not np.ma.masked:
-            said[slot] = "text"
+            remarks[slot] = "text"
     slots = np.flatnonzero(is_text)
     text = pd.Series(uniques[is_text], dtype="string")
     point, comma = _matches(text, NUMBER["."]), _matches(text, NUMBER[","])
     if len(odd := np.flatnonzero(~(point | comma))):
-        said[slots[odd]], digits = zip(*map(digits_of, distinct[slots[odd]]), strict=True)
+        remarks[slots[odd]], digits = zip(*map(digits_of, distinct[slots[odd]]), strict=True)
         text.iloc[odd] = list(digits)
         point[odd], comma[odd] = (_matches(text.iloc[odd], NUMBER[sign]) for sign in ".,")
         stated = [slot for slot in slots[odd] if distinct[slot].strip() in (options.missing or ())]
-        said[stated] = "blank"
+        remarks[stated] = "blank"
     try:
         if (options.decimal or _settle(text, point, comma, mark)) == ",":
             point &= ~comma
@@ -208,16 +208,16 @@ def _from_text(cells: pd.Series, options: ReadOptions, mark: str | None) -> Pars
     grouped = text[comma].str.replace("[. ']", "", regex=True)
     values[slots[comma]] = grouped.str.replace(",", ".").to_numpy(object)
     bounds = np.where(values > 0, values, np.inf)
-    limits = np.where(said == "<", bounds, np.nan)[codes] if "<" in said else None
-    values[(said != "") & (said != "%")] = np.nan
-    for slot in np.flatnonzero(said == "infinite"):
+    limits = np.where(remarks == "<", bounds, np.nan)[codes] if "<" in remarks else None
+    values[(remarks != "") & (remarks != "%")] = np.nan
+    for slot in np.flatnonzero(remarks == "infinite"):
         values[slot] = -np.inf if distinct[slot].strip().startswith(("-", "−")) else np.inf
     blanked = {
-        reason: np.flatnonzero((said == word)[codes])
+        reason: np.flatnonzero((remarks == word)[codes])
         for word, reason in _REASONS.items()
-        if word in said
+        if word in remarks
     }
-    return Parsed(values[codes], blanked, limits, "%" in said)
+    return Parsed(values[codes], blanked, limits, "%" in remarks)
 
 
 def _matches(text: pd.Series, pattern: str) -> Mask:

@@ -90,8 +90,8 @@ class Reading(dict[str, Any]):
 
 def reading_of(table: pd.DataFrame) -> Reading:
     """The table's record, or a blank one for a table that no reader made."""
-    found = table.attrs.get("reading")
-    return found if isinstance(found, Reading) else Reading()
+    reading = table.attrs.get("reading")
+    return reading if isinstance(reading, Reading) else Reading()
 
 
 def recorded(table: pd.DataFrame, **facts: Any) -> pd.DataFrame:

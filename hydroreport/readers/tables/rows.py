@@ -80,7 +80,7 @@ def _parse(
     file: File, separator: str, mark: str | None, start: int, types: dict[int, Any]
 ) -> pd.DataFrame:
     opening = file.content[: 2**16]
-    told = {column: dtype for column, dtype in types.items() if dtype is not None}
+    known_types = {column: dtype for column, dtype in types.items() if dtype is not None}
     blanks = {column: _SPACES if dtype else [*_SPACES, *BLANKS] for column, dtype in types.items()}
     try:
         with warnings.catch_warnings():
@@ -94,7 +94,7 @@ def _parse(
                 header=None,
                 names=list(types),
                 skiprows=start,
-                dtype=told or None,
+                dtype=known_types or None,
                 na_values=blanks,
                 keep_default_na=False,
                 skip_blank_lines=False,
