@@ -29,6 +29,8 @@ class Message:
         self.values = values
 
     def __str__(self) -> str:
+        if self.code not in catalogue():
+            raise KeyError(f"{self.code} is missing from templates/messages/*.toml")
         entry = catalogue()[self.code]
         if isinstance(entry, dict):
             entry = entry["one" if self.values["count"] == 1 else "other"]

@@ -72,6 +72,31 @@ def test_every_entry_is_used(nodes, template_patterns):
     assert [code for code in catalogue() if code not in strings and not used.fullmatch(code)] == []
 
 
+def test_every_flag_has_its_words_and_is_in_the_manual(nodes):
+    manual = "".join((ROOT / "docs" / page).read_text("utf-8") for page in ("flags.md", "check.md"))
+    needed, undocumented = [], []
+    for node in nodes:
+        if not (isinstance(node, ast.Call) and ast.unparse(node.func) in ("Flag", "flag_cases")):
+            continue
+        if not isinstance(node.args[0], ast.Constant):
+            continue
+        code = node.args[0].value
+        needed += [f"flag.{code}.title", f"flag.{code}.remedy"]
+        cites = len(node.args) > 3 or any(word.arg == "references" for word in node.keywords)
+        if not cites:
+            needed.append(f"flag.{code}.source")
+        if f"`{code}`" not in manual:
+            undocumented.append(code)
+    assert len(needed) > 30
+    assert [code for code in needed if code not in catalogue()] == [], "add these to flags.toml"
+    assert undocumented == [], "add these to docs/flags.md"
+
+
+def test_a_missing_entry_says_where_to_add_it():
+    with pytest.raises(KeyError, match="no-such-code is missing from templates/messages"):
+        str(Message("no-such-code"))
+
+
 def test_every_entry_is_a_valid_template():
     environment = jinja2.Environment()
     for code, entry in catalogue().items():

@@ -11,6 +11,7 @@ from click.testing import CliRunner
 
 import hydroreport as hr
 from hydroreport.cli import main
+from hydroreport.figure_types import FIGURES
 from hydroreport.settings.project import parse_project
 
 ROOT = Path(__file__).parents[1]
@@ -47,6 +48,11 @@ def test_the_first_commands_run():
     for command in commands:
         done = CliRunner().invoke(main, [*command, "--plots", "rec"], catch_exceptions=False)
         assert done.exit_code == 0, done.output
+
+
+def test_every_figure_is_in_the_manual():
+    text = PAGES["figures.md"].read_text("utf-8")
+    assert [key for key in FIGURES if f"| `{key}` |" not in text] == []
 
 
 def test_the_project_file_shown_is_valid():

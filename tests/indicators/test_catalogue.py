@@ -129,7 +129,13 @@ def test_reference_values():
 
 def test_presets():
     sizes = {name: len(resolve(name)) for name in PRESETS}
-    assert sizes == {"recommended": 5, "paper": 12, "efdc": 17, "moriasi": 4, "all": 52}
+    assert sizes == {
+        "recommended": 5,
+        "paper": 12,
+        "efdc": 17,
+        "moriasi": 4,
+        "all": len(hr.catalogue()),
+    }
     absolute = [each.key for each in resolve("recommended", relative=False)]
     assert absolute == ["mae", "rmse", "srmse_range", "ae95", "me"]
 
