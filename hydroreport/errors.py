@@ -1,11 +1,13 @@
 """The one exception that bad input raises, and the refusals that are shared."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Any
 
 from hydroreport.messages import Message, naming_options, option_namer
+
+_MOST_FAULTS = 20
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,19 @@ class InputError(ValueError):
         with naming_options(lambda setting, value: name_option(*self.setting_for(setting, value))):
             choices = [Message("choice", **vars(choice)) for choice in self.choices]
             return "\n  ".join(map(str, [self.message, *choices]))
+
+
+class SeveralFaults(InputError):
+    """The refusals of several files as one. Its choices are those of the first that has any."""
+
+    def __init__(self, faults: Sequence[InputError]) -> None:
+        asking = next((fault for fault in faults if fault.choices), faults[0])
+        message = Message("several-faults", count=len(faults), faults=faults[:_MOST_FAULTS])
+        super().__init__(message, asking.choices)
+        self.run, self.file_options = asking.run, asking.file_options
+
+    def __str__(self) -> str:
+        return str(self.message)  # each fault lists its own choices
 
 
 def unknown(

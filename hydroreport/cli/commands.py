@@ -31,10 +31,14 @@ def main() -> None:
     """
 
 
-def _evaluated(source: str | None, typed: dict[str, Any]) -> "Evaluation":
+def _one_or_several(source: tuple[str, ...]) -> str | tuple[str, ...] | None:
+    return source[0] if len(source) == 1 else source or None
+
+
+def _evaluated(source: tuple[str, ...], typed: dict[str, Any]) -> "Evaluation":
     from hydroreport.evaluation import evaluate
 
-    return evaluate(source, **given_settings(typed))
+    return evaluate(_one_or_several(source), **given_settings(typed))
 
 
 def _exit_if_failed(result: "Evaluation") -> None:
@@ -43,11 +47,11 @@ def _exit_if_failed(result: "Evaluation") -> None:
 
 
 @main.command(cls=SettingsCommand)
-@click.argument("source", required=False)
+@click.argument("source", nargs=-1)
 @click.option("-o", "--output", "outputs", cls=CommandOption, multiple=True, metavar="FILE")
 @click.option("--save", cls=CommandOption, metavar="FILE.toml")
-def report(source: str | None, outputs: tuple[str, ...], save: str | None, **typed: Any) -> None:
-    """Write a calibration report. SOURCE is a data file or a project file."""
+def report(source: tuple[str, ...], outputs: tuple[str, ...], save: str | None, **typed: Any) -> None:
+    """Write a calibration report. SOURCE is data files, a folder or a project file."""
     from hydroreport.report import summary_text
 
     result = _evaluated(source, typed)
@@ -64,10 +68,10 @@ def report(source: str | None, outputs: tuple[str, ...], save: str | None, **typ
 
 
 @main.command(cls=SettingsCommand)
-@click.argument("source", required=False)
+@click.argument("source", nargs=-1)
 @click.option("--format", "style", type=click.Choice(["text", "csv", "json"]), default="text")
-def table(source: str | None, style: str, **typed: Any) -> None:
-    """Print the indicators and flags. SOURCE is a data file or a project file."""
+def table(source: tuple[str, ...], style: str, **typed: Any) -> None:
+    """Print the indicators and flags. SOURCE is data files, a folder or a project file."""
     from hydroreport.report import summary_text, table_csv
 
     result = _evaluated(source, typed)
@@ -107,14 +111,14 @@ def indicators(key: str | None) -> None:
 
 
 @main.command(cls=SettingsCommand)
-@click.argument("source", required=False)
+@click.argument("source", nargs=-1)
 @_port_option
 @_no_browser_option
-def app(source: str | None, port: int | None, no_browser: bool, **typed: Any) -> None:
+def app(source: tuple[str, ...], port: int | None, no_browser: bool, **typed: Any) -> None:
     """Open the panel in a browser, on this machine only."""
     from hydroreport.panel.server.launch import serve
 
-    serve(source, given_settings(typed), port=port, browser=not no_browser)
+    serve(_one_or_several(source), given_settings(typed), port=port, browser=not no_browser)
 
 
 @main.command()

@@ -72,6 +72,8 @@ def given_settings(typed: Mapping[str, Any]) -> dict[str, Any]:
             continue
         if name == "run_reading":
             value = _by_run_and_option(value, options[name])
+        elif name == "runs":
+            value = _files_by_run(value, options[name])
         elif options[name].form in ("named", "shared"):
             value = _by_name(value, name, options[name])
         elif name in _TAKES_NONE:
@@ -147,6 +149,15 @@ def _by_name(items: Iterable[str], setting: str, option: Option) -> dict[str, st
             raise InputError(Message(code, setting=setting, name=name))
         values[name] = value
     return values
+
+
+def _files_by_run(items: Iterable[str], option: Option) -> dict[str, list[str]]:
+    """A run that is named several times has all those files."""
+    runs: dict[str, list[str]] = {}
+    for item in items:
+        name, path = _name_and_value(item, "runs", option)
+        runs.setdefault(name, []).append(path)
+    return runs
 
 
 def _by_run_and_option(items: Iterable[str], option: Option) -> dict[str, dict[str, Any]]:

@@ -35,7 +35,7 @@ def partitioned(inputs: Inputs) -> Hashable | None:
     if inputs.source:
         return inputs.source if is_dask(inputs.source.data) else None
     folder = inputs.settings.source
-    if not (folder and Path(folder).is_dir()):
+    if inputs.given_runs or not (isinstance(folder, str) and Path(folder).is_dir()):
         return None
     files = sorted(Path(folder).glob("**/*.parquet"))
     return tuple(map(state_of, files)) or None

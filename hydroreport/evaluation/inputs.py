@@ -16,14 +16,15 @@ from hydroreport.messages import Message
 from hydroreport.pairing import (
     STATION,
     Pairs,
-    about_run,
+    in_run,
     columns_to_score_by,
     describe,
     lone_names,
     resolve,
 )
 from hydroreport.progress import track
-from hydroreport.readers import load
+from hydroreport.readers import TableSet, Upload, load
+from hydroreport.readers.file_sets import data_files_in, files_in, read_files
 from hydroreport.readers.formats.frames import from_columns
 from hydroreport.settings import EVERY, Settings
 from hydroreport.settings.project import open_project, with_paths
@@ -48,7 +49,34 @@ class StepCache:
 class HeldData:
     """Data in memory. It is equal only to itself, so that it can stand in a StepCache's key."""
 
-    data: Any
+    data: Any  # of a list, a tuple of paths and of further HeldData
+
+
+GivenData = str | tuple[str, ...] | HeldData
+
+
+def parts_of(side: GivenData) -> list[str | HeldData]:
+    """The paths and the data in memory that make up a side."""
+    if isinstance(side, HeldData):
+        return list(side.data) if isinstance(side.data, tuple) else [side]
+    return [side] if isinstance(side, str) else list(side)
+
+
+def named_files(side: GivenData) -> list[tuple[str, str | HeldData]]:
+    """Each file of a side with its name. Folders and patterns are expanded."""
+    files: dict[str, str | HeldData] = {}
+    for number, part in enumerate(parts_of(side), 1):
+        if isinstance(part, str):
+            files |= {file: file for file in files_in(part)}
+            continue
+        reading = getattr(part.data, "attrs", {}).get("reading")
+        name = getattr(reading, "path", None)
+        if isinstance(part.data, Upload | pd.Series):
+            name = part.data.name
+        if not isinstance(name, str) or name in files:
+            name = str(Message("numbered-table", number=number))
+        files[name] = part
+    return list(files.items())
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,13 +98,13 @@ class Inputs:
             source = changes["source"]
             changes.setdefault("example", None)
             held = None
-            if source is not None and not _is_path(source):
+            if source is not None and not _are_paths(source):
                 held, changes["source"] = _hold(source), None
             inputs = replace(inputs, source=held)
         if "runs" in changes:
             runs = named_runs(changes["runs"])
-            changes["runs"] = {name: run for name, run in runs.items() if _is_path(run)}
-            in_memory = {name: _hold(run) for name, run in runs.items() if not _is_path(run)}
+            changes["runs"] = {name: run for name, run in runs.items() if _are_paths(run)}
+            in_memory = {name: _hold(run) for name, run in runs.items() if not _are_paths(run)}
             inputs = replace(inputs, runs=in_memory, run_order=tuple(runs))
         settings = self.settings.replace(**changes)
         # Absolute, so that a later change of working folder cannot swap the files.
@@ -88,67 +116,85 @@ class Inputs:
         return replace(inputs, replaced_runs=stale)
 
     @property
-    def given_runs(self) -> dict[str, str | HeldData]:
-        """The user's runs in order, each a path or data."""
-        runs: dict[str, str | HeldData] = {**self.settings.runs, **self.runs}
+    def given_runs(self) -> dict[str, GivenData]:
+        """The user's runs in order, each as paths or data."""
+        runs: dict[str, GivenData] = {**self.settings.runs, **self.runs}
         return {name: runs[name] for name in (*self.run_order, *runs) if name in runs}
 
     @property
     def paths(self) -> list[str]:
-        """The files that are read, which nothing may be written over."""
-        paths = [self.project, self.settings.source, *self.settings.runs.values()]
+        """The project and the files behind data in memory, which nothing may be written over."""
+        paths = [self.project]
         for held in filter(None, (self.source, *self.runs.values())):
-            # A table from `hr.read` knows the file that it came from.
-            reading = getattr(held.data, "attrs", {}).get("reading")
-            paths.append(getattr(reading, "path", None))
+            for part in parts_of(held):
+                # A table from `hr.read` knows the file that it came from.
+                attributes = {} if isinstance(part, str) else getattr(part.data, "attrs", {})
+                path = getattr(attributes.get("reading"), "path", None)
+                paths += data_files_in(part) if isinstance(part, str) else [path]
         return [path for path in paths if path]
 
-    def sides(self, cache: StepCache) -> tuple[str | HeldData, dict[str, str | HeldData]]:
-        """The source and each run: a path, or data."""
+    def sides(self, cache: StepCache) -> tuple[GivenData | None, dict[str, GivenData]]:
+        """The source and each run, as paths or data. Runs that hold their pairs need no source."""
         settings = self.settings
-        source: str | HeldData | None = self.source or settings.source
-        runs: dict[str, str | HeldData] = {}
+        source: GivenData | None = self.source or settings.source
+        runs: dict[str, GivenData] = {}
         if name := settings.example:
             if source:
                 raise InputError(Message("file-and-example"))
             source, built_in = cache.get("example", name, lambda: _held_example(example(name)))
             runs |= built_in
-        if not source:
+        runs |= self.given_runs
+        if not source and not runs:
             raise InputError(Message("no-data-given"))
-        return source, runs | self.given_runs
+        return source, runs
 
-    def tables(self, cache: StepCache) -> tuple[HeldData, dict[str, HeldData]]:
+    def tables(self, cache: StepCache) -> tuple[TableSet | None, dict[str, TableSet]]:
         """The source and each run as tables, read again only if a file or an option changed."""
         source, runs = self.sides(cache)
         for name in self.settings.run_reading:
             if name not in (*runs, EVERY):
                 raise InputError(Message("reading-of-unknown-run", run=name))
+        observations = None if source is None else self._tables_of(source, None, cache)
+        run_tables = {}
+        for name in track(runs, Message("progress-reading-runs")):
+            try:
+                run_tables[name] = self._tables_of(runs[name], name, cache)
+            except InputError as error:
+                raise in_run(error, name) from error.__cause__
+        return observations, run_tables
 
-        def table(side: str | HeldData, run: str | None) -> HeldData:
-            options = self.settings.reading(run)
-            key: Hashable
-            if isinstance(side, HeldData):
-                data, key = side.data, (side, options)
-            else:
-                data, key = side, (state_of(side), options)
-            with nullcontext() if run is None else about_run(run):
-                return cache.get(("read", run), key, lambda: HeldData(load(data, options)))
+    def _tables_of(self, side: GivenData, run: str | None, cache: StepCache) -> TableSet:
+        """A side's tables. A folder is looked into each time, so that a new file is seen."""
+        options = self.settings.reading(run, own_pairs=not self.has_source)
+        files = named_files(side)
+        states = [state_of(file) if isinstance(file, str) else file for _, file in files]
 
-        observations = table(source, None)
-        names = track(runs, Message("progress-reading-runs"))
-        return observations, {name: table(runs[name], name) for name in names}
+        def read(position: int) -> pd.DataFrame:
+            name, file = files[position]
+            data = file if isinstance(file, str) else file.data
+            key = states[position], options
+            return cache.get(("read", run, name), key, lambda: load(data, options))
+
+        numbered = [(name, position) for position, (name, _) in enumerate(files)]
+        return cache.get(("tables", run), (states, options), lambda: read_files(numbered, read))
+
+    @property
+    def has_source(self) -> bool:
+        """Whether there are observations or pairs apart from the runs."""
+        return bool(self.source or self.settings.source or self.settings.example)
 
     def pairs(self, cache: StepCache) -> Pairs:
         """The pairs, made again only if a table or an option for pairing has changed."""
         settings = self.settings
         source, runs = self.tables(cache)
-        frames = {name: run.data for name, run in runs.items()}
         # In a table of pairs, `models` and `by` say which columns are read.
         columns: Hashable = settings.models, settings.by
-        if runs:
-            columns = frozenset(columns_to_score_by(source.data, settings.by)) - {STATION}
+        if runs and source:
+            own = {str(column) for table in source.tables for column in table.columns}
+            headings = pd.DataFrame(columns=sorted(own))
+            columns = frozenset(columns_to_score_by(headings, settings.by)) - {STATION}
         key = source, list(runs.items()), settings.key("pair"), columns
-        data = cache.get("describe", key, lambda: describe(source.data, frames, settings))
+        data = cache.get("describe", key, lambda: describe(source, runs, settings))
         lone = lone_names(data, settings)
         pairs = cache.get("pair", (data, lone), lambda: resolve(data, settings, lone))
         pairs.check_parameters(settings.parameters)
@@ -221,6 +267,10 @@ def _is_path(value: Any) -> bool:
     return isinstance(value, os.PathLike) or (isinstance(value, str) and "\n" not in value)
 
 
+def _are_paths(value: Any) -> bool:
+    return all(map(_is_path, value)) if isinstance(value, list | tuple) else _is_path(value)
+
+
 def named_runs(runs: Any) -> dict[str, Any]:
     """The runs by name. A single run is named after its file, or else `model`."""
     if runs is None:
@@ -237,6 +287,9 @@ def _hold(data: Any) -> HeldData:
     """Keep a copy. Results are computed late, and the user's later edits must not reach them."""
     if isinstance(data, HeldData):
         return data
+    if isinstance(data, list | tuple):
+        parts = (str(expanded(p).absolute()) if _is_path(p) else _hold(p) for p in data)
+        return HeldData(tuple(parts))
     if isinstance(data, dict):
         try:
             data = from_columns(data)

@@ -5,7 +5,8 @@ import re
 from pathlib import Path, PurePath
 
 from hydroreport.errors import InputError
-from hydroreport.evaluation.inputs import HeldData, Inputs, StepCache, is_dask
+from hydroreport.evaluation.inputs import GivenData, HeldData, Inputs, StepCache, is_dask, named_files, parts_of
+from hydroreport.readers import load
 from hydroreport.evaluation.writing import Output, input_paths, write_outputs
 from hydroreport.examples import example
 from hydroreport.messages import Message
@@ -23,18 +24,23 @@ def project_files(inputs: Inputs, cache: StepCache, path: Path) -> dict[Path, by
     settings = inputs.settings
     files: dict[Path, bytes] = {}
 
-    def stored(side: str | HeldData, run: str | None) -> str:
-        if not isinstance(side, HeldData):
-            return side
-        if isinstance(side.data, Upload):
-            name = re.sub(r'[<>:"/\\|?*]', "_", PurePath(side.data.name).name)
-            content = side.data.content
-        elif isinstance(side.data, str):
-            name, content = "pasted.txt", side.data.encode()
+    def stored(side: GivenData, run: str | None) -> list[str]:
+        parts = parts_of(side)
+        if len(parts) == 1 or not isinstance(side, HeldData):
+            return [stored_file("table", part, run) for part in parts]
+        return [stored_file(name, file, run) for name, file in named_files(side)]
+
+    def stored_file(name: str, file: str | HeldData, run: str | None) -> str:
+        if isinstance(file, str):
+            return file
+        if isinstance(file.data, Upload):
+            name, content = file.data.name, file.data.content
+        elif isinstance(file.data, str):
+            name, content = "pasted.txt" if name == "table" else f"{name}.txt", file.data.encode()
         else:
-            source, runs = inputs.tables(cache)
-            name = "table.json"
-            content = saved_table_bytes((source if run is None else runs[run]).data)
+            table = load(file.data, settings.reading(run, own_pairs=not inputs.has_source))
+            name, content = f"{PurePath(name).stem}.json", saved_table_bytes(table)
+        name = re.sub(r'[<>:"/\\|?*]', "_", PurePath(name).name)
         # Named by content, so that saving never replaces other data.
         folder = path.parent / f"{path.stem}-data" / hashlib.sha256(content).hexdigest()[:8]
         files[folder / name] = content
@@ -55,9 +61,12 @@ def save_project(inputs: Inputs, cache: StepCache, path: Path) -> None:
 def python_call(inputs: Inputs) -> str:
     """The code that reproduces the set-up. Data held in memory appear as `table` and `runs`."""
 
-    def code(side: str | HeldData, variable: str) -> str:
-        if isinstance(side, str):
-            return repr(side)
+    def code(side: GivenData, variable: str) -> str:
+        if not isinstance(side, HeldData):
+            return repr(side if isinstance(side, str) else list(side))
+        if isinstance(side.data, tuple):
+            parts = (code(part, f"{variable}[{i}]") for i, part in enumerate(side.data))
+            return f"[{', '.join(parts)}]"
         return repr(side.data.name) if isinstance(side.data, Upload) else variable
 
     settings = inputs.settings

@@ -11,6 +11,7 @@ from hydroreport.evaluation.inputs import Inputs
 from hydroreport.evaluation.own_files import is_own_file, marked
 from hydroreport.files import check_targets, real_path, write_files
 from hydroreport.messages import Message
+from hydroreport.readers.file_sets import data_files_in
 from hydroreport.settings import Settings
 from hydroreport.settings.project import open_project, with_paths
 
@@ -70,7 +71,7 @@ def _paths_in(settings: Settings) -> list[str]:
     paths: list[str] = []
 
     def collect(path: str) -> str:
-        paths.append(path)
+        paths.extend([path] if path == settings.templates else data_files_in(path))
         return path
 
     with_paths(settings.replace(templates=None), collect)

@@ -9,8 +9,10 @@ from collections.abc import Mapping
 import pandas as pd
 
 from hydroreport.pairing.describing.pair_columns import Candidates, candidates
-from hydroreport.pairing.describing.pair_tables import describe_table
-from hydroreport.pairing.describing.series_tables import about_run, describe_runs
+from hydroreport.pairing.describing.pair_files import describe_pairs, describe_runs_of_pairs
+from hydroreport.pairing.describing.file_faults import in_run
+from hydroreport.readers import TableSet
+from hydroreport.pairing.describing.series_tables import describe_runs
 from hydroreport.pairing.pairs import HARMLESS, PARAMETER, STATION, Column, Pairs, Quantity
 from hydroreport.pairing.resolver import lone_names, resolve
 from hydroreport.pairing.series import StudyData, columns_to_score_by
@@ -24,26 +26,27 @@ __all__ = [
     "Column",
     "Pairs",
     "Quantity",
-    "about_run",
     "candidates",
     "columns_to_score_by",
     "describe",
+    "in_run",
     "lone_names",
     "make_pairs",
     "resolve",
 ]
 
 
-def describe(
-    table: pd.DataFrame, runs: Mapping[str, pd.DataFrame], settings: Settings
-) -> StudyData:
-    """Describe observations and their runs or, with no runs, a table of pairs."""
-    return describe_runs(table, runs, settings) if runs else describe_table(table, settings)
+def describe(source: TableSet | None, runs: Mapping[str, TableSet], settings: Settings) -> StudyData:
+    """Describe observations and their runs, or tables of pairs, or runs that hold their pairs."""
+    if source is None:
+        return describe_runs_of_pairs(runs, settings)
+    return describe_runs(source, runs, settings) if runs else describe_pairs(source, settings)
 
 
 def make_pairs(table: pd.DataFrame, runs: Mapping[str, pd.DataFrame], settings: Settings) -> Pairs:
-    """Describe the tables and pair them, in one step."""
-    data = describe(table, runs, settings)
+    """Describe one table for each side and pair them, in one step."""
+    run_tables = {name: TableSet((run,)) for name, run in runs.items()}
+    data = describe(TableSet((table,)), run_tables, settings)
     pairs = resolve(data, settings, lone_names(data, settings))
     pairs.check_parameters(settings.parameters)
     return pairs

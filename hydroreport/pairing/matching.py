@@ -13,7 +13,7 @@ from hydroreport.messages import Message
 from hydroreport.pairing.pairs import NO_PARAMETER, NO_STATION, Ints
 from hydroreport.pairing.series import Parameter, Series, SeriesSet
 from hydroreport.settings import Named, Settings, fold
-from hydroreport.vocabulary import names
+from hydroreport.vocabulary import names, word_set
 
 _MOST_CHOICES = 12
 
@@ -112,13 +112,31 @@ def _match_stations(
     # A column of integers cannot hold the zeros of 09070500, so it does not say they are absent.
     integers = any(side.stations.categories.dtype.kind in "iu" for side in (observed, run))
 
-    def key(name: str) -> Hashable:
+    def key(name: str) -> tuple[str, ...]:
         return names.station_key(name.lstrip("0") if integers else name)
 
-    matched = _match_names(wanted, offered, settings.station_map, key)
+    # Files are often named like obs_Bridge and sim_Bridge, or 04JD005_Daily_Flow.
+    own_words = _telling_words(wanted, key) | _telling_words(offered, key)
+    keys = key, lambda name: own_words.get(name, name)
+    matched = _match_names(wanted, offered, settings.station_map, *keys)
     if not matched and not _one_extends_the_other(wanted, offered):
         raise _no_partner("station", wanted, offered, run)
     return matched or {wanted[0]: offered[0]}
+
+
+def _telling_words(
+    stations: Sequence[str], key: Callable[[str], tuple[str, ...]]
+) -> dict[str, tuple[str, ...]]:
+    """Each station's name without the words for a side, and a quantity that all of them name."""
+    words = {station: key(station) for station in stations}
+    shared = set.intersection(*map(set, words.values())) if len(words) > 1 else set()
+    # Other shared words may tell places apart: gauge 1 need not lie in reach 1.
+    dropped = {word for word in shared if names.quantity_named(word)}
+    dropped |= names.side_words() | (shared & word_set("files", "fillers"))
+    return {
+        station: tuple(word for word in own if word not in dropped) or own
+        for station, own in words.items()
+    }
 
 
 def _match_names(

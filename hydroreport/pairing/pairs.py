@@ -56,10 +56,34 @@ class Column:
 class RunRows:
     """What became of the rows that a model has in its run's table."""
 
-    positions: Ints  # in the table, which may list other models too
+    positions: Ints  # among the study's rows
     used: Mask
     # For each row that is not used, the reason as a message, unless it plainly has no value.
     why: pd.Categorical
+
+
+@dataclass(frozen=True)
+class InputTable:
+    """A table that was read for the study."""
+
+    reading: Reading
+    run: str | None  # None for the observations
+    rows: range  # its place among the rows of all the study's tables, which are numbered through
+
+
+def source_rows(tables: Sequence[InputTable], study_rows: Ints) -> Ints | None:
+    """The rows of their files, from 1, that some of the study's rows came from, if it is known."""
+    last = study_rows.max(initial=0)
+    in_files = []
+    for table in tables:
+        if table.rows.start > last:
+            break
+        rows = table.reading.rows
+        if rows is None and table.reading.format not in ("DataFrame", "example"):
+            return None
+        rows = range(1, len(table.rows) + 1) if rows is None else rows
+        in_files.append(np.arange(rows.start, rows.stop) if isinstance(rows, range) else rows)
+    return np.concatenate(in_files)[study_rows]
 
 
 @dataclass(frozen=True)
@@ -105,26 +129,34 @@ class Pairs:
     traces: Mapping[tuple[str, str, str], tuple[Times, Floats]] = field(default_factory=dict)
     # What was taken, assumed, converted or found no partner.
     messages: tuple[Message, ...] = ()
-    # For each observation, the position of its pair and of its row in the table. Several share a
+    # For each observation, the position of its pair and of its row in the study. Several share a
     # pair that is a day or a month, and several share a row of a wide table. None: the i-th.
     pair_of_observation: Ints | None = None
     row_of_observation: Ints | None = None
-    # Where a table repeats each observation for every model: the position of each row's pair.
-    pair_of_stacked_row: Ints | None = None
+    # Where each model or run repeats the observations: those rows, and the position of their pairs.
+    repeated_rows: tuple[Ints, Ints] | None = None
     # For each model with a file of its own: from the positions of the scored pairs, its rows.
     run_rows: Mapping[str, Callable[[Ints], RunRows]] = field(default_factory=dict)
-    # For each model with a file of its own, the position of that file in `sources`.
-    source_of_model: Mapping[str, int] = field(default_factory=dict)
     unit_conflicts: tuple[UnitConflict, ...] = ()
     # By the names of a parameter that could not be paired: the refusal, should it be selected.
     refusals: Mapping[tuple[str, ...], InputError] = field(default_factory=dict)
     # The observations first, then each run.
-    sources: tuple[Reading, ...] = ()
+    tables: tuple[InputTable, ...] = ()
     # Of a table: every model that it offers, selected or not, so that each can keep its colour.
     roster: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.observed.values)
+
+    @property
+    def sources(self) -> tuple[Reading, ...]:
+        """The record of each table that was read."""
+        return tuple(table.reading for table in self.tables)
+
+    @property
+    def has_runs(self) -> bool:
+        """Whether the models came apart from the observations, with times of their own."""
+        return bool(self.run_rows)
 
     @property
     def notes(self) -> tuple[str, ...]:

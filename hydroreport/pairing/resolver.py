@@ -27,6 +27,7 @@ from hydroreport.pairing.pairs import (
     Quantity,
     Rows,
     UnitConflict,
+    source_rows,
 )
 from hydroreport.pairing.series import Parameter, SeriesSet, StudyData
 from hydroreport.settings import Settings, fold
@@ -173,8 +174,8 @@ def _pairs_by_row(data: StudyData, sides: _Sides, settings: Settings) -> Pairs:
         labels=pd.DataFrame(),
         quantities=_quantities(sides, statistics),
         depth=observed.depth,
-        row_of_observation=observed.table_rows,
-        pair_of_stacked_row=data.observation_of_row,
+        row_of_observation=None if _is_first_table(observed) else observed.study_rows,
+        repeated_rows=data.repeated_rows,
     )
     return _with_labels(_with_times(pairs, observed.stamps), data, observed, every_row, settings)
 
@@ -195,12 +196,10 @@ def _pairs_by_time(data: StudyData, sides: _Sides, settings: Settings) -> Pairs:
     )
     rows = alignment.rows
     runs = {str(model.model): run for model, run in zip(sides.models, alignment.runs, strict=True)}
-    table_rows = observed.table_rows
+    study_rows = observed.study_rows
     if alignment.row_of_observation is None:
-        table_rows = rows.origin if table_rows is None else table_rows[rows.origin]
-    own_files = {}
-    if len(data.sources) > 1:
-        own_files = {str(model.model): data.sources.index(model.source) for model in sides.models}
+        study_rows = study_rows[rows.origin]
+    own_files = runs if any(table.run for table in data.tables) else {}
     pairs = Pairs(
         observed=rows.column,
         predicted=sides.converted(alignment.predicted, rows.origin),
@@ -209,9 +208,8 @@ def _pairs_by_time(data: StudyData, sides: _Sides, settings: Settings) -> Pairs:
         depth=rows.depth,
         traces=Traces(observed, runs, sides.conversions, sides.offsets),
         pair_of_observation=alignment.row_of_observation,
-        row_of_observation=table_rows,
+        row_of_observation=study_rows,
         run_rows={name: runs[name].account_for_rows for name in own_files},
-        source_of_model=own_files,
     )
     if circular.any():
         pairs = _with_directions_wrapped(pairs, circular[rows.series])
@@ -245,8 +243,7 @@ def _with_labels(
     pairs: Pairs, data: StudyData, observed: SeriesSet, origin: Rows, settings: Settings
 ) -> Pairs:
     """Say of each pair which station, parameter and row of the source it is of."""
-    table_rows = origin if observed.table_rows is None else observed.table_rows[origin]
-    labels = {name: label[table_rows] for name, label in data.labels.items()}
+    labels = {name: label[origin] for name, label in data.labels.items()}
     station = data.station_heading if len(observed.stations.categories) else None
     if station:
         labels[station] = observed.stations[origin]
@@ -262,8 +259,8 @@ def _with_labels(
         station=station,
         time_refusal=data.time_refusal,
         depth_unit=observed.depth_unit,
-        rows=_source_rows(observed, table_rows, len(pairs)),
-        sources=data.sources,
+        rows=_source_rows(data, observed, origin),
+        tables=data.tables,
         roster=data.roster,
     )
 
@@ -277,15 +274,18 @@ def _has_one_row_a_station(observed: SeriesSet) -> bool:
     return len(observed) < _ROWS_A_STATION * len(observed.series)
 
 
-def _source_rows(observed: SeriesSet, table_rows: Rows, size: int) -> Ints | range | None:
-    rows = observed.source.rows
-    if rows is None and observed.source.format not in ("DataFrame", "example"):
-        return None
-    if isinstance(table_rows, slice):
-        return range(1, size + 1) if rows is None else rows
-    if rows is None or isinstance(rows, range):
-        return table_rows + (1 if rows is None else rows.start)
-    return rows[table_rows]
+def _is_first_table(observed: SeriesSet) -> bool:
+    """Whether the i-th observation is the study's i-th row, as in one plain table."""
+    return observed.table_rows is None and observed.first_row == 0
+
+
+def _source_rows(data: StudyData, observed: SeriesSet, origin: Rows) -> Ints | range | None:
+    """The row of its file that each pair's observation came from, if that is known."""
+    reading = data.tables[0].reading
+    if isinstance(origin, slice) and _is_first_table(observed):
+        in_memory = reading.rows is None and reading.format in ("DataFrame", "example")
+        return range(1, len(observed) + 1) if in_memory else reading.rows
+    return source_rows(data.tables, observed.study_rows[origin])
 
 
 def _statistics(

@@ -15,7 +15,7 @@ from hydroreport.messages import Message
 from hydroreport.pairing import values
 from hydroreport.pairing.describing.column_names import Side, column_name
 from hydroreport.pairing.describing.coordinates import Coordinates, column_named, labels_in, unit_of
-from hydroreport.pairing.pairs import NO_PARAMETER, PARAMETER, STATION, Column, Floats, Ints
+from hydroreport.pairing.pairs import NO_PARAMETER, PARAMETER, STATION, Column, Floats, InputTable, Ints
 from hydroreport.pairing.zones import Stamps
 from hydroreport.readers import Reading, numbers, reading_of
 from hydroreport.settings import STATISTICS, fold
@@ -63,7 +63,7 @@ class SeriesSet:
     """The observations, or the predictions of one model. Each array has an entry for each value."""
 
     model: str | None  # None for the observations
-    source: Reading
+    file_name: str  # of the first file, if it has several
     column: Column
     table_rows: Ints | None  # the position of each value's row in the table; None for the i-th
     stations: pd.Categorical
@@ -72,6 +72,7 @@ class SeriesSet:
     # False if the only name of a parameter is the header of a lone column, which may be anything.
     names_parameters: bool
     messages: tuple[Message, ...] = ()
+    first_row: int = 0  # of its table, among the rows of all the study's tables
     stamps: Stamps | None = None
     end_stamps: Stamps | None = None  # where the source states the interval of each value
     stated_step: str = ""  # "monthly" or "yearly", if the source names months or years
@@ -85,6 +86,12 @@ class SeriesSet:
     @property
     def side(self) -> Side:
         return "observed" if self.model is None else "predicted"
+
+    @property
+    def study_rows(self) -> Ints:
+        """The position of each value's row among the rows of all the study's tables."""
+        rows = np.arange(len(self)) if self.table_rows is None else self.table_rows
+        return rows + self.first_row
 
     @property
     def series(self) -> list[Series]:
@@ -124,6 +131,20 @@ class SeriesSet:
             thickness=None if self.thickness is None else self.thickness[rows],
         )
 
+    def at_observations(self, positions: Ints, model: str, reason: Message) -> "SeriesSet":
+        """A model with the value at each position. For -1 it has none, for the given reason."""
+        taken, absent = self.take(np.maximum(positions, 0)), positions < 0
+        if not absent.any():
+            return replace(taken, model=model)
+        blank = values.without_values(1, reason)
+        return replace(
+            taken,
+            model=model,
+            column=values.take(values.stack([self.column, blank]), positions),
+            parameters=[*self.parameters, Parameter("")],
+            parameter_codes=np.where(absent, len(self.parameters), taken.parameter_codes),
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class StudyData:
@@ -133,15 +154,15 @@ class StudyData:
     models: list[SeriesSet]
     # True if the i-th value of each model predicts the i-th observation.
     paired_by_row: bool
-    sources: tuple[Reading, ...]
-    # The further columns to score by, with an entry for each row of the observations' table.
+    # The further columns to score by, with an entry for each observation.
     labels: dict[str, pd.Categorical]
+    tables: tuple[InputTable, ...] = ()
     station_heading: str = STATION
     messages: tuple[Message, ...] = ()
     time_refusal: InputError | None = None
     roster: tuple[str, ...] = ()
-    # Where a table stacks its models: the observation that each of its rows repeats.
-    observation_of_row: Ints | None = None
+    # Where each model or run repeats the observations: those rows, and the observation of each.
+    repeated_rows: tuple[Ints, Ints] | None = None
 
 
 def series_set(
@@ -151,7 +172,7 @@ def series_set(
     table, size = coordinates.table, len(coordinates.table)
     statistics = labels_in(table, coordinates.statistic)
     labels = [table[name] for name in (coordinates.station, coordinates.parameter) if name]
-    cells, stations, kinds = [], [], _Kinds()
+    cells, stations, sorter = [], [], ParameterSorter()
     for column in columns:
         if column.name is None:
             cells.append(values.without_values(size, NO_PARAMETER))
@@ -159,12 +180,12 @@ def series_set(
             cells.append(values.with_non_detects(numbers(table, column.name, labels), non_detects))
         named = values.repeated_label(column.station, size) if column.station else None
         stations.append(coordinates.stations if named is None else named)
-        kinds.add(table, column, coordinates.parameters, statistics, len(columns) > 1)
-    parameters, codes, factors, messages = kinds.parameters()
+        sorter.add_column(table, column, coordinates.parameters, statistics, len(columns) > 1)
+    parameters, codes, factors, messages = sorter.parameters()
     stacked = values.stack(cells)
     return SeriesSet(
         model=model,
-        source=reading_of(table),
+        file_name=reading_of(table).name,
         column=stacked if factors is None else values.rescaled(stacked, *factors),
         table_rows=np.tile(np.arange(size), len(columns)) if len(columns) > 1 else None,
         stations=values.stack_labels(stations),
@@ -175,15 +196,15 @@ def series_set(
     )
 
 
-class _Kinds:
-    """The distinct combinations of name, unit and statistic, and the one that each value has."""
+class ParameterSorter:
+    """Sorts values into parameters, by the name, the unit and the statistic stated for each."""
 
     def __init__(self) -> None:
         self.stated: list[Parameter] = []
         self.codes: list[Ints] = []
         self.counts: list[int] = []
 
-    def add(
+    def add_column(
         self,
         table: pd.DataFrame,
         column: ValueColumn,
@@ -194,13 +215,22 @@ class _Kinds:
         """Add a column's values. A row's own name and unit come before those of the header."""
         labels = parameters, labels_in(table, column.unit_column), statistics
         codes, combinations = _combinations(labels)
-        self.codes.append(codes + len(self.stated) if self.stated else codes)
-        self.counts += np.bincount(codes).tolist() if len(combinations) > 1 else [len(codes)]
         header_unit = unit_of(table, column.name) if column.name else ""
+        stated = []
         for name, unit, statistic in combinations:
             name = f"{column.parameter} {name}".strip() if among_others else name
             facts = name or column.parameter, unit or header_unit, _statistic(statistic)
-            self.stated.append(Parameter(*facts, column=column.name or ""))
+            stated.append(Parameter(*facts, column=column.name or ""))
+        self.add_sorted(stated, codes)
+
+    def add_sorted(self, stated: Sequence[Parameter], codes: Ints) -> None:
+        """Add values whose codes say which of the stated parameters each is of."""
+        self.codes.append(codes + len(self.stated) if self.stated else codes)
+        if len(stated) > 1:
+            self.counts += np.bincount(codes, minlength=len(stated)).tolist()
+        else:
+            self.counts.append(len(codes))
+        self.stated += stated
 
     def parameters(
         self,
@@ -227,10 +257,12 @@ class _Kinds:
                 messages.append(
                     Message("rows-converted", count=self.counts[i], name=name, **change)
                 )
-        distinct = {parameter: i for i, parameter in enumerate(dict.fromkeys(merged))}
+        # A model's parameter has a column if any of its parts has.
+        with_columns = sorted(merged, key=lambda parameter: not parameter.column)
+        distinct = {parameter: i for i, parameter in enumerate(dict.fromkeys(with_columns))}
         kind_codes = self.codes[0] if len(self.codes) == 1 else np.concatenate(self.codes)
         codes = kind_codes
-        if len(distinct) < len(merged):
+        if list(distinct) != merged:
             codes = np.array([distinct[parameter] for parameter in merged])[kind_codes]
         by_value = (factors[kind_codes, 0], factors[kind_codes, 1]) if messages else None
         return _labelled(list(distinct)), codes, by_value, tuple(messages)
@@ -279,7 +311,7 @@ def _statistic(text: str) -> str:
     """The statistic that a cell of the column `statistic` names."""
     plain = " ".join(_SUMMARIES.get(word, word) for word in names.plain_words(text))
     plain = "instant" if plain == "instantaneous" else plain
-    if plain and plain not in STATISTICS and f"daily {plain}" not in STATISTICS:
+    if plain and not {plain, f"daily {plain}"} & set(STATISTICS):
         raise unknown(Message("a-statistic"), text, STATISTICS)
     return plain
 
@@ -301,6 +333,24 @@ def columns_to_score_by(table: pd.DataFrame, by: Sequence[str] | None) -> list[s
     return columns
 
 
-def labels_to_score_by(table: pd.DataFrame, by: Sequence[str] | None) -> dict[str, pd.Categorical]:
-    """The labels in each of the table's own columns among `by`."""
-    return {column: labels_in(table, column) for column in columns_to_score_by(table, by)}
+def labels_to_score_by(
+    table: pd.DataFrame, by: Sequence[str] | None, observed: SeriesSet
+) -> dict[str, pd.Categorical]:
+    """Each observation's label in each of the table's own columns among `by`."""
+    rows = slice(None) if observed.table_rows is None else observed.table_rows
+    return {column: labels_in(table, column)[rows] for column in columns_to_score_by(table, by)}
+
+
+def joined_labels(
+    parts: Sequence[dict[str, pd.Categorical]], sizes: Sequence[int]
+) -> dict[str, pd.Categorical]:
+    """The labels of several tables, one after another."""
+    return {
+        name: values.stack_labels(
+            [
+                part[name] if name in part else values.no_labels(size)
+                for part, size in zip(parts, sizes, strict=True)
+            ]
+        )
+        for name in dict.fromkeys(name for part in parts for name in part)
+    }

@@ -75,7 +75,7 @@ def find_shortfalls(
 
     predicted = ~np.all(list(gaps.values()), axis=0)
     expected = observed.copy()
-    if len(pairs.sources) > 1:
+    if pairs.has_runs:
         expected &= row_filter.of_rows(_within_runs(pairs, models, named_periods))
         for model in models:
             expected &= predicted | ~row_filter.of_rows(
@@ -87,7 +87,7 @@ def find_shortfalls(
         leading = expected & (clock < first[place])
         is_warm_up = count(leading) <= LONGEST_WARM_UP * count(expected)
         expected &= ~(leading & is_warm_up[place])
-        if len(pairs.sources) > 1 and pairs.time is not None:
+        if pairs.has_runs and pairs.time is not None:
             trailing = expected & (clock > last[place]) & (count(predicted) > 0)[place]
             time = row_filter.of_rows(pairs.time)
             late = trailing & (time - LONGEST_PADDING > last.view(time.dtype)[place])

@@ -31,20 +31,13 @@ class LedgerEntry(NamedTuple):
     model: str = ""  # the model that is the cause, if one is
 
 
-class InputFile(NamedTuple):
-    """A file that was read, under the name that the ledgers give it."""
-
-    name: str
-    reading: Reading
-    models: tuple[str, ...]  # none for the observations
-
-
 def count_observations(
     pairs: Pairs, entries: Iterable[LedgerEntry], station_columns: Sequence[str]
 ) -> pd.DataFrame:
     """Count the observations by parameter, station and reason, and the rows that hold none."""
     places = [name for name in (PARAMETER, *station_columns) if name in pairs.labels]
-    files = input_files(pairs)
+    files = _file_names(pairs)
+    file_of_pair = _file_of_pair(pairs, files)
     sizes = None
     if pairs.pair_of_observation is not None:
         sizes = np.bincount(pairs.pair_of_observation, minlength=len(pairs))
@@ -53,19 +46,19 @@ def count_observations(
         if not len(entry.rows):
             continue
         keys = [pd.Categorical(pairs.labels[name].array.take(entry.rows)) for name in places]
+        keys += [_reasons(entry), file_of_pair[entry.rows]]
         # A day or month is marked as altered if any of its observations is, so it counts once.
         weights = None if sizes is None or entry.outcome == "altered" else sizes[entry.rows]
-        for (*labels, reason), count in _counts([*keys, _reasons(entry)], weights):
+        for (*labels, reason, file), count in _counts(keys, weights):
             named = dict(zip(places, labels, strict=True))
             station = " · ".join(named[name] for name in station_columns)
             place = named.get(PARAMETER, ""), station
-            rows.append((*place, entry.outcome, entry.model, reason, count, files[0].name))
-    for file in files:
-        model = ", ".join(file.models)
+            rows.append((*place, entry.outcome, entry.model, reason, count, file))
+    for table, file in zip(pairs.tables, files, strict=False):
         rows += [
-            ("", "", skipped.outcome, model, str(skipped.reason), skipped.count, file.name)
-            for skipped in file.reading.skipped
-            if skipped.outcome == "not data" or file is files[0]
+            ("", "", skipped.outcome, table.run or "", str(skipped.reason), skipped.count, file)
+            for skipped in table.reading.skipped
+            if skipped.outcome == "not data" or table.run is None
         ]
     return pd.DataFrame(rows, columns=COLUMNS)
 
@@ -74,30 +67,20 @@ def count_file_rows(
     pairs: Pairs, entries: Sequence[LedgerEntry], models: Sequence[str]
 ) -> pd.DataFrame:
     """Count every file's rows by outcome and reason. The first entry holds the pairs used."""
+    outcomes, outcome_of_row = _outcomes_of_rows(pairs, entries, models)
     rows = []
-    for place, file in enumerate(input_files(pairs)):
-        if place == 0:
-            counts = _observation_rows(pairs, entries, file.reading)
-        else:
-            counts = _run_rows(pairs, entries[0].rows, file, models)
-        for skipped in file.reading.skipped:
+    for table, file in zip(pairs.tables, _file_names(pairs), strict=False):
+        codes = outcome_of_row[table.rows.start : table.rows.stop]
+        if table.reading.rows is not None and not isinstance(table.reading.rows, range):
+            # A row of the file that gave several rows of the table counts under the first outcome.
+            codes = pd.Series(codes).groupby(table.reading.rows).min().to_numpy()
+        counts: Counter[tuple[str, str]] = Counter()
+        for outcome, count in zip(outcomes, np.bincount(codes).tolist(), strict=False):
+            counts[outcome] += count
+        for skipped in table.reading.skipped:
             counts[skipped.outcome, str(skipped.reason)] += skipped.count
-        rows += [(file.name, *outcome, count) for outcome, count in counts.items() if count]
+        rows += [(file, *outcome, count) for outcome, count in counts.items() if count]
     return pd.DataFrame(rows, columns=FILE_COLUMNS)
-
-
-def input_files(pairs: Pairs) -> list[InputFile]:
-    """The observations' file, then the runs'. A run's name tells files of one name apart."""
-    observations, *runs = pairs.sources or (Reading(),)
-    files = [InputFile(file_name(observations.name), observations, ())]
-    for place, reading in enumerate(runs, 1):
-        models = tuple(model for model, source in pairs.source_of_model.items() if source == place)
-        files.append(InputFile(file_name(reading.name), reading, models))
-    uses = Counter(file.name for file in files)
-    for position, file in enumerate(files):
-        if uses[file.name] > 1 and file.models:
-            files[position] = file._replace(name=f"{file.name} ({', '.join(file.models)})")
-    return files
 
 
 def file_name(path: str) -> str:
@@ -105,59 +88,59 @@ def file_name(path: str) -> str:
     return re.split(r"[/\\]", path.rstrip("/\\"))[-1]
 
 
-def _observation_rows(
-    pairs: Pairs, entries: Sequence[LedgerEntry], reading: Reading
-) -> Counter[tuple[str, str]]:
-    outcomes: list[tuple[str, str]] = []
+def _file_names(pairs: Pairs) -> list[str]:
+    """The name of each table's file. A run's name tells files of one name apart."""
+    names = [table.reading.name for table in pairs.tables]
+    uses = Counter(names)
+    return [
+        f"{name} ({table.run})" if uses[name] > 1 and table.run else name
+        for name, table in zip(names, pairs.tables, strict=True)
+    ] or [Reading().name]
+
+
+def _file_of_pair(pairs: Pairs, files: Sequence[str]) -> pd.Categorical:
+    """The file of each pair's observation, or of the last of them."""
+    places = np.zeros(len(pairs), np.intp)
+    if pairs.row_of_observation is not None:
+        own = slice(None) if pairs.pair_of_observation is None else pairs.pair_of_observation
+        ends = [table.rows.stop for table in pairs.tables]
+        places[own] = np.searchsorted(ends, pairs.row_of_observation, "right")
+    codes, names = pd.factorize(np.array(files, object))
+    return pd.Categorical.from_codes(codes[places], names)
+
+
+def _outcomes_of_rows(
+    pairs: Pairs, entries: Sequence[LedgerEntry], models: Sequence[str]
+) -> tuple[list[tuple[str, str]], Indices]:
+    """The outcomes with their reasons, "used" first, and the first that each study row has."""
+    outcomes: list[tuple[str, str]] = [("used", "")]
     outcome_of_pair = np.zeros(len(pairs), np.intp)
-    for entry in entries:
+    for entry in entries[1:]:
         if entry.outcome != "altered":
             reasons = _reasons(entry)
             outcome_of_pair[entry.rows] = len(outcomes) + reasons.codes.astype(np.intp)
             outcomes += [(entry.outcome, reason) for reason in reasons.categories]
+    own = outcome_of_pair
     if pairs.pair_of_observation is not None:
-        outcome_of_pair = outcome_of_pair[pairs.pair_of_observation]
-    table_rows = pairs.row_of_observation
-    if pairs.pair_of_stacked_row is not None:
-        outcome_of_pair, table_rows = outcome_of_pair[pairs.pair_of_stacked_row], None
-    if table_rows is None:
-        table_rows = np.arange(len(outcome_of_pair))
-    return _count_rows(reading, table_rows, outcome_of_pair, outcomes)
-
-
-def _run_rows(
-    pairs: Pairs, used: Indices, file: InputFile, selected: Sequence[str]
-) -> Counter[tuple[str, str]]:
-    outcomes: list[tuple[str, str]] = [("used", "")]
-    codes, positions = [], []
-    for model in file.models:
+        own = outcome_of_pair[pairs.pair_of_observation]
+    rows = np.arange(len(own)) if pairs.row_of_observation is None else pairs.row_of_observation
+    parts = [(rows, own)]
+    if pairs.repeated_rows:
+        parts.append((pairs.repeated_rows[0], outcome_of_pair[pairs.repeated_rows[1]]))
+    used = entries[0].rows
+    for model in models if pairs.has_runs else ():
         run = pairs.run_rows[model](used[~np.isnan(pairs.predicted[model].values[used])])
-        positions.append(run.positions)
-        if model in selected:
-            reasons = _in_words(run.why)
-            codes.append(np.where(run.used, 0, len(outcomes) + reasons.codes.astype(np.intp)))
-            outcomes += [("left out", reason) for reason in reasons.categories]
-        else:
-            codes.append(np.full(len(run.used), len(outcomes)))
-            outcomes.append(("excluded", str(Message("ledger-not-selected", what="model"))))
-    if not codes:
-        return Counter()
-    return _count_rows(file.reading, np.concatenate(positions), np.concatenate(codes), outcomes)
-
-
-def _count_rows(
-    reading: Reading, table_rows: Indices, codes: Indices, outcomes: Sequence[tuple[str, str]]
-) -> Counter[tuple[str, str]]:
-    """Count a file's rows. A row with several values counts under the first of their outcomes."""
-    file_rows = table_rows
-    if reading.rows is not None and not isinstance(reading.rows, range):
-        file_rows = reading.rows[table_rows]
-    outcome_of_row = np.full(file_rows.max(initial=0) + 1, len(outcomes))
-    np.minimum.at(outcome_of_row, file_rows, codes)
-    counts: Counter[tuple[str, str]] = Counter()
-    for outcome, count in zip(outcomes, np.bincount(outcome_of_row).tolist(), strict=False):
-        counts[outcome] += count
-    return counts
+        reasons = _in_words(run.why)
+        codes = np.where(run.used, 0, len(outcomes) + reasons.codes.astype(np.intp))
+        parts.append((run.positions, codes))
+        outcomes += [("left out", reason) for reason in reasons.categories]
+    # What no selected model accounts for belongs to another.
+    size = pairs.tables[-1].rows.stop if pairs.tables else len(own)
+    outcome_of_row = np.full(size, len(outcomes))
+    outcomes.append(("excluded", str(Message("ledger-not-selected", what="model"))))
+    for rows, codes in parts:
+        np.minimum.at(outcome_of_row, rows, codes)
+    return outcomes, outcome_of_row
 
 
 def _reasons(entry: LedgerEntry) -> pd.Categorical:

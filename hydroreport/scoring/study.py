@@ -218,7 +218,7 @@ def select(pairs: Pairs, settings: Settings, *, whole: bool = True, share: bool 
 
 def _model_names(pairs: Pairs, settings: Settings) -> Sequence[str]:
     """A table's pairs hold just the selected columns, perhaps under shorter names."""
-    return settings.models if settings.models and len(pairs.sources) > 1 else list(pairs.predicted)
+    return settings.models if settings.models and pairs.has_runs else list(pairs.predicted)
 
 
 def _by_columns(pairs: Pairs, settings: Settings, whole: bool) -> tuple[str, ...]:
@@ -231,7 +231,7 @@ def _by_columns(pairs: Pairs, settings: Settings, whole: bool) -> tuple[str, ...
         if column is None and not derived:
             raise unknown(Message("scoring-word-column"), name, [*pairs.labels, *CALENDAR])
         by.append(column or name)
-    one_parameter = whole and len(pairs.quantities) == 1 and len(pairs.sources) < 2
+    one_parameter = whole and len(pairs.quantities) == 1 and not pairs.has_runs
     if PARAMETER in pairs.labels and not one_parameter:
         by.append(PARAMETER)
     period_columns = [name for name in by if fold(name) == PERIOD]

@@ -19,10 +19,14 @@ _UNNAMED = Message("project-unnamed")
 
 def with_paths(settings: Settings, change: Callable[[str], str]) -> Settings:
     """Apply `change` to every path in the settings."""
+
+    def changed(paths: str | tuple[str, ...]) -> str | tuple[str, ...]:
+        return change(paths) if isinstance(paths, str) else tuple(map(change, paths))
+
     return settings.replace(
-        source=settings.source and change(settings.source),
+        source=settings.source and changed(settings.source),
         templates=settings.templates and change(settings.templates),
-        runs={name: change(path) for name, path in settings.runs.items()},
+        runs={name: changed(paths) for name, paths in settings.runs.items()},
     )
 
 

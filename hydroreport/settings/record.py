@@ -15,7 +15,7 @@ from hydroreport.settings.options import SettingsRecord, Stage, option
 from hydroreport.settings.values import EVERY, Named
 
 _STEPS, _SUMMARIES = ("daily", "monthly", "yearly"), ("mean", "max", "min", "sum")
-STATISTICS = ("instant", *(f"{step} {how}" for step in _STEPS for how in _SUMMARIES))
+STATISTICS = ("instant", *(f"{step} {how}" for step in _STEPS for how in _SUMMARIES), "mean", "sum")
 
 
 # fmt: off
@@ -61,19 +61,24 @@ class Settings(ReadOptions):
     It takes the keywords of `evaluate`, and `evaluate` takes it as its source.
     """
 
-    source: str | None = option(
-        values.path.accepting("Data"), "source",
-        "The file of paired values, or of observations when there are runs.")
+    source: str | tuple[str, ...] | None = option(
+        values.paths, "source",
+        "The pairs, or the observations if there are runs: a file, a folder, a pattern or a list.")
     example: str | None = option(
         values.text, "source", "Use a built-in example in place of a file.", metavar="NAME")
-    runs: Named[str] = option(
-        values.by_name(values.path).accepting("Runs"), "source",
-        "A model run to pair with the observations.", form="named", metavar="NAME=FILE", flag="run")
+    runs: Named[str | tuple[str, ...]] = option(
+        values.by_name(values.paths).accepting("Runs"), "source",
+        "A model run: a file, a folder or a pattern. With no observations, it holds its own pairs.",
+        form="named", metavar="NAME=FILE", flag="run")
     run_reading: Named[ReadOptions] = option(
         values.by_name(values.Parser(_read_options, "Mapping[str, object]")), "read",
         "A reading option for one run's file (* for all runs).",
         form="named", metavar="RUN.OPTION=VALUE")
 
+    files: str | None = option(
+        values.choice("stations", "pieces"), "pair",
+        "What several files that name no station are, where their names and times do not show it.",
+        metavar="stations|pieces")
     observed: str | None = option(
         values.label, "pair", "The column of observed values.", metavar="COL")
     models: tuple[str, ...] = option(
@@ -214,15 +219,18 @@ class Settings(ReadOptions):
         "A folder whose templates replace the built-in ones of the same name.", metavar="FOLDER")
     # fmt: on
 
-    def reading(self, run: str | None = None) -> ReadOptions:
+    def reading(self, run: str | None = None, *, own_pairs: bool = False) -> ReadOptions:
         """The options for the source's file or for a run's.
 
         The two come from different programs, so a run takes only its own options and the base
-        date: a decimal comma set for the gauge must not garble the model's file.
+        date: a decimal comma set for the gauge must not garble the model's file. Where the runs
+        hold their `own_pairs` there is no source, and its options are theirs.
         """
+        given = {name: getattr(self, name) for name in ReadOptions.options()}
         if run is None:
-            return ReadOptions(**{name: getattr(self, name) for name in ReadOptions.options()})
-        given = {"base_date": self.base_date}
+            return ReadOptions(**given)
+        if not own_pairs:
+            given = {"base_date": self.base_date}
         for name in (EVERY, run):
             given |= self.run_reading.get(name, ReadOptions()).given()
         return ReadOptions.of(given)

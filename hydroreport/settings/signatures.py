@@ -5,7 +5,7 @@ Editors and mypy do not run code, so they read the generated `keywords.py` inste
 
 import inspect
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from typing import IO, Any, Protocol, TypeVar, get_args
 
@@ -22,7 +22,9 @@ class TableLike(Protocol):
 
 
 # A path or pasted text; a file's content; a table; or columns by name, as in an xarray Dataset.
-Data = str | PathLike[str] | bytes | IO[Any] | TableLike | Mapping[Any, Any]
+OneSource = str | PathLike[str] | bytes | IO[Any] | TableLike | Mapping[Any, Any]
+# A path may be a folder or a pattern.
+Data = OneSource | Sequence[OneSource]
 Runs = Mapping[str, Data] | Data
 
 

@@ -129,9 +129,20 @@ def _period(value: Any) -> str:
     return _text(value)
 
 
+def _paths(value: Any) -> str | tuple[str, ...]:
+    """A file, a folder or a pattern, or a list of them."""
+    if not isinstance(value, list | tuple):
+        return _text(value)
+    if not value:
+        raise _expected("paths", value)
+    paths = tuple(dict.fromkeys(map(_text, value)))
+    return paths if len(paths) > 1 else paths[0]
+
+
 text = Parser(_text, "str")
 label = Parser(_text, "str | int")  # columns, sheets and stations may be numbered
 path = Parser(_text, "str | PathLike[str]")
+paths = Parser(_paths, "Data")
 day = Parser(_text, "str | datetime.date")
 encoding = Parser(_encoding, "str")
 boolean = Parser(_boolean, "bool")

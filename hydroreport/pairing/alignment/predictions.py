@@ -300,10 +300,10 @@ class RunAtObservations:
         why = values.leave_out(unused, ~used, Message("no-pair-needs-it")).why
         why = values.no_labels(len(used)) if why is None else why
         if described.table_rows is None:
-            return RunRows(np.arange(len(used)), used, why)
+            return RunRows(described.study_rows, used, why)
         # A row of a wide table is told by its most useful value.
         order = np.lexsort((~present, ~matched, ~used))
-        rows, first = np.unique(described.table_rows[order], return_index=True)
+        rows, first = np.unique(described.study_rows[order], return_index=True)
         return RunRows(rows, used[order[first]], why[order[first]])
 
 

@@ -232,6 +232,11 @@ def time_columns(table: pd.DataFrame) -> list[str]:
     dated = [column for column in whole if table[column].dtype.kind == "M"]
     named = [column for column in whole if role(column) == "time"]
     written = [column for column in named if table[column].dtype.kind == "O"]
+    written = written or [
+        column
+        for column, question in reading_of(table).unsettled.items()
+        if column in whole and any(choice.setting == "date_order" for choice in question.choices)
+    ]
     return [column for column in named if column in dated] or dated or written or named
 
 

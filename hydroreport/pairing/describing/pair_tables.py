@@ -47,7 +47,7 @@ from hydroreport.settings import Settings
 from hydroreport.vocabulary import names
 
 
-def describe_table(table: pd.DataFrame, settings: Settings) -> StudyData:
+def describe_table(table: pd.DataFrame, settings: Settings, first_row: int) -> StudyData:
     """Describe a table of pairs. A wide table has several pairs in a row."""
     table = with_text_names(table)
     for setting in ("station_map", "parameter_map"):
@@ -66,7 +66,8 @@ def describe_table(table: pd.DataFrame, settings: Settings) -> StudyData:
 
     def described(model: str | None) -> SeriesSet:
         columns = _value_columns(coordinates, groups, model, settings)
-        return series_set(model, coordinates, columns, settings.non_detects)
+        own = series_set(model, coordinates, columns, settings.non_detects)
+        return replace(own, first_row=first_row)
 
     observed = with_depths(described(None), coordinates)
     models = [described(model) for model in model_names(groups)]
@@ -91,8 +92,7 @@ def describe_table(table: pd.DataFrame, settings: Settings) -> StudyData:
         observed=observed,
         models=models,
         paired_by_row=not own_times,
-        sources=(reading_of(table),),
-        labels=labels_to_score_by(table, settings.by),
+        labels=labels_to_score_by(table, settings.by, observed),
         station_heading=coordinates.station or "station",
         messages=_what_was_taken(coordinates, groups, settings, bool(own_times)),
         time_refusal=time_refusal,
@@ -255,15 +255,14 @@ def _with_stacked_models(
     for name in selected or stacked.rows:
         own = np.full(len(first_rows), -1)
         own[observation[stacked.rows[name]]] = stacked.rows[name]
-        model = data.models[0].take(np.where(own < 0, first_rows, own))
-        column = values.leave_out(model.column, own < 0, Message("no-row-for-model"))
-        models.append(replace(model, model=name, column=column))
+        models.append(data.models[0].at_observations(own, name, Message("no-row-for-model")))
     return replace(
         data,
         observed=data.observed.take(first_rows),
         models=models,
         roster=tuple(stacked.rows),
-        observation_of_row=observation,
+        labels={name: label[first_rows] for name, label in data.labels.items()},
+        repeated_rows=(data.observed.study_rows, observation),
     )
 
 

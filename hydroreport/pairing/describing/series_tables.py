@@ -1,7 +1,8 @@
 """Describing observations and runs that each come in a table of their own, long or wide."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import suppress
+from pathlib import PurePath
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -24,16 +25,20 @@ from hydroreport.pairing.describing.coordinates import (
     with_text_names,
 )
 from hydroreport.pairing.describing.stacked_models import stacked_column
+from hydroreport.pairing.describing.file_faults import StudyFiles, file_name
+from hydroreport.pairing.describing.file_names import are_stations, with_file_stations
+from hydroreport.pairing.describing.joining import joined, without_repeats
 from hydroreport.pairing.pairs import NO_TIME_GIVEN
 from hydroreport.pairing.series import (
     SeriesSet,
     StudyData,
     ValueColumn,
+    joined_labels,
     labels_to_score_by,
     series_set,
 )
 from hydroreport.pairing.zones import NO_TIME, Stamps, zone_for
-from hydroreport.readers import counts_time, is_year, numbers, reading_of, role, times
+from hydroreport.readers import TableSet, counts_time, is_year, numbers, reading_of, role, times
 from hydroreport.readers.reading import END_TIME
 from hydroreport.settings import ReadOptions, Settings, fold
 from hydroreport.vocabulary import names
@@ -46,6 +51,7 @@ class _SeriesTable:
     run: str | None
     coordinates: Coordinates
     columns: list[ValueColumn]
+    first_row: int = 0
 
     @property
     def station_names(self) -> set[str]:
@@ -58,49 +64,89 @@ class _SeriesTable:
         return {*in_rows, *(column.parameter for column in self.columns)} - {""}
 
 
-def describe_runs(
-    observations: pd.DataFrame, runs: Mapping[str, pd.DataFrame], settings: Settings
-) -> StudyData:
+def describe_runs(source: TableSet, runs: Mapping[str, TableSet], settings: Settings) -> StudyData:
     """Describe observations and runs. Each side shows what the other side's headers name."""
-    observed, run_tables = _find_columns(observations, None, settings), []
-    for run, table in runs.items():
-        with about_run(run):
-            run_tables.append(_with_predicted_depth(_find_columns(table, run, settings)))
-    predict_depth = any(role(c.name) == "depth" for run in run_tables for c in run.columns)
-    if predict_depth and not settings.observed:
-        observed = _with_depth_as_values(observed)
+    files = StudyFiles(settings)
+    observed = _tables_of(source, None, files)
+    run_tables = [table for run, own in runs.items() for table in _tables_of(own, run, files)]
+    if not observed or not run_tables:
+        files.raise_faults()
+    observed, run_tables = _with_all_headers_read(observed, run_tables, files)
+    observed_files, labels = [], []
+    for table in observed:
+        with files.noting_faults(table.coordinates.table, None):
+            own = _described(table, settings)
+            labels.append(labels_to_score_by(table.coordinates.table, settings.by, own))
+            observed_files.append(own)
+    model_files: dict[str | None, list[SeriesSet]] = {}
+    for table in run_tables:
+        with files.noting_faults(table.coordinates.table, table.run):
+            for model in _separate_runs(table, settings, prefixed=len(runs) > 1):
+                model_files.setdefault(model.model, []).append(model)
+    files.raise_faults()
 
-    alone = [_with_headers_read(run, (), (), ()) for run in run_tables]
+    messages = files.messages()
+    known = [are_stations(own) for own in model_files.values()]
+    run_stations = next((stations for stations in known if stations is not None), None)
+    observed_files = with_file_stations(observed_files, run_stations, settings, messages)
+    stations = are_stations(observed_files) or set()
+    models = [joined(with_file_stations(own, stations, settings, messages)) for own in model_files.values()]
+    return StudyData(
+        observed=without_repeats(joined(observed_files), [own.first_row for own in observed_files]),
+        models=models,
+        paired_by_row=False,
+        labels=joined_labels(labels, list(map(len, observed_files))),
+        tables=tuple(files.tables),
+        messages=tuple(messages),
+    )
+
+
+def _tables_of(side: TableSet, run: str | None, files: StudyFiles) -> list[_SeriesTable]:
+    tables = []
+    for table, first_row in files.add(side, run):
+        with files.noting_faults(table, run):
+            own = replace(_find_columns(table, run, files.settings), first_row=first_row)
+            tables.append(own if run is None else _with_predicted_depth(own))
+    return tables
+
+
+def _with_all_headers_read(
+    observed: Sequence[_SeriesTable], runs: Sequence[_SeriesTable], files: StudyFiles
+) -> tuple[list[_SeriesTable], list[_SeriesTable]]:
+    """Take the headers of each side as stations or parameters, given the other side's names."""
+    settings = files.settings
+
+    def read(
+        tables: Sequence[_SeriesTable],
+        stations: set[str],
+        parameters: set[str],
+        mapped: Collection[str],
+    ) -> list[_SeriesTable]:
+        done = []
+        for table in tables:
+            with files.noting_faults(table.coordinates.table, table.run):
+                done.append(_with_headers_read(table, stations, parameters, mapped))
+        return done
+
+    predict_depth = any(role(column.name) == "depth" for run in runs for column in run.columns)
+    if predict_depth and not settings.observed:
+        observed = list(map(_with_depth_as_values, observed))
+    alone = []
+    for run in runs:
+        with suppress(InputError):  # it is noted below, if it remains
+            alone.append(_with_headers_read(run, (), (), ()))
     stations = {name for run in alone for name in run.station_names}
     parameters = {name for run in alone for name in run.parameter_names}
     if stations or not parameters:
         stations.update(settings.station_map)
-    observed = _with_headers_read(observed, stations, parameters, settings.parameter_map)
-    stations = {*observed.station_names, *settings.station_map.values()}
-    mapped = list(settings.parameter_map.values())
-
-    models = []
-    for run_table in run_tables:
-        with about_run(str(run_table.run)):
-            run_table = _with_headers_read(run_table, stations, observed.parameter_names, mapped)
-            models += _separate_runs(run_table, settings, prefixed=len(runs) > 1)
-    return StudyData(
-        observed=_described(observed, settings),
-        models=models,
-        paired_by_row=False,
-        sources=tuple(map(reading_of, (observations, *runs.values()))),
-        labels=labels_to_score_by(observed.coordinates.table, settings.by),
-    )
-
-
-@contextmanager
-def about_run(run: str) -> Iterator[None]:
-    """Name the run in a refusal, and lead its reading options to the run's own file."""
-    try:
-        yield
-    except InputError as error:
-        options = set(ReadOptions.options()) - {"base_date"}
-        raise error.in_run(run, options) from error.__cause__
+    observed = read(observed, stations, parameters, settings.parameter_map)
+    stations = {name for table in observed for name in table.station_names}
+    stations.update(settings.station_map.values())
+    if len(observed) > 1:
+        stems = (PurePath(file_name(table.coordinates.table)).stem for table in observed)
+        stations.update(stem for stem in stems if not names.quantity_named(stem))
+    parameters = {name for table in observed for name in table.parameter_names}
+    return observed, read(runs, stations, parameters, list(settings.parameter_map.values()))
 
 
 def with_times(
@@ -141,7 +187,7 @@ def _described(series_table: _SeriesTable, settings: Settings) -> SeriesSet:
     column = values.leave_out(described.column, described.stamps.clock == NO_TIME, NO_TIME_GIVEN)
     both_named = all(column.station and column.parameter for column in columns)
     named = described.names_parameters or both_named
-    return replace(described, column=column, names_parameters=named)
+    return replace(described, column=column, names_parameters=named, first_row=series_table.first_row)
 
 
 def _separate_runs(
@@ -255,7 +301,8 @@ def _with_depth_as_values(series_table: _SeriesTable) -> _SeriesTable:
     if not _is_wide_with_depth(series_table):
         return series_table
     columns = [ValueColumn(series_table.coordinates.depth), *series_table.columns]
-    return _SeriesTable(series_table.run, replace(series_table.coordinates, depth=None), columns)
+    coordinates = replace(series_table.coordinates, depth=None)
+    return replace(series_table, coordinates=coordinates, columns=columns)
 
 
 def _with_headers_read(

@@ -8,11 +8,11 @@ import pandas as pd
 
 from hydroreport.errors import InputError
 from hydroreport.evaluation import Evaluation
-from hydroreport.evaluation.inputs import HeldData, Inputs, StepCache
+from hydroreport.evaluation.inputs import GivenData, Inputs, StepCache
 from hydroreport.indicators import resolve
 from hydroreport.messages import Message
 from hydroreport.pairing import Candidates, Pairs, candidates
-from hydroreport.readers import reading_of
+from hydroreport.readers import TableSet, reading_of
 from hydroreport.settings import Settings
 
 
@@ -44,8 +44,8 @@ class Outcome:
     cache: StepCache
     stage: Stage = Stage.EMPTY
     refusal: InputError | None = None
-    table: HeldData | None = None
-    runs: dict[str, HeldData] = field(default_factory=dict)
+    table: TableSet | None = None
+    runs: dict[str, TableSet] = field(default_factory=dict)
     pairs: Pairs | None = None
     result: Evaluation | None = None
 
@@ -54,7 +54,7 @@ class Outcome:
         return self.setup.inputs.settings
 
     @property
-    def run_sources(self) -> dict[str, str | HeldData]:
+    def run_sources(self) -> dict[str, GivenData]:
         """The runs that the user gave, as opposed to an example's."""
         return self.setup.inputs.given_runs
 
@@ -62,20 +62,20 @@ class Outcome:
     def simulated(self) -> bool:
         """Whether the observations or any run are simulated data."""
         sides = [side for side in (self.table, *self.runs.values()) if side]
-        return any(reading_of(side.data).simulated for side in sides)
+        return any(reading_of(table).simulated for side in sides for table in side.tables)
 
     def frame(self, run: str = "") -> pd.DataFrame | None:
         """The table of a run or of the observations, if it has been read."""
         side = self.runs.get(run) if run else self.table
-        return side.data if side else None
+        return side.tables[0] if side and side.tables else None
 
     def columns(self, observed: str | None = None) -> Candidates:
         """The roles that the table's columns can take, with the models inferred for `observed`."""
-        table = self.table
-        if not table:
+        table = self.frame()
+        if table is None:
             return Candidates((), (), (), None, (), ())
         return self.cache.get(
-            ("columns", observed), table, lambda: candidates(table.data, observed)
+            ("columns", observed), self.table, lambda: candidates(table, observed)
         )
 
     @property
@@ -123,7 +123,7 @@ def outcome_of(setup: Setup, cache: StepCache, earlier: Outcome | None = None) -
     """Read, pair and score. `earlier` comes back if neither the set-up nor a file has changed."""
     inputs, cache = setup.inputs, StepCache(cache)
     outcome = Outcome(setup, cache)
-    if not (inputs.source or inputs.settings.source or inputs.settings.example):
+    if not inputs.has_source:
         return outcome
     try:
         outcome = replace(outcome, stage=Stage.UNREAD)

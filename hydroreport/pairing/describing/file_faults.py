@@ -1,0 +1,92 @@
+"""Going through a study's files so that a bad one is named and hides no other's fault."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+import pandas as pd
+
+from hydroreport.errors import InputError, SeveralFaults
+from hydroreport.messages import Message
+from hydroreport.pairing.describing.column_names import column_name
+from hydroreport.pairing.describing.coordinates import numeric_columns, time_columns
+from hydroreport.pairing.pairs import InputTable
+from hydroreport.readers import TableSet, counts_time, reading_of
+from hydroreport.settings import ReadOptions, Settings, fold
+
+
+def in_run(error: InputError, run: str | None) -> InputError:
+    """Name the run in a refusal, and lead its reading options to the run's own files."""
+    if run is None:
+        return error
+    return error.in_run(run, set(ReadOptions.options()) - {"base_date"})
+
+
+def file_name(table: pd.DataFrame) -> str:
+    """The name of a table's file."""
+    return reading_of(table).name
+
+
+@dataclass
+class StudyFiles:
+    """The tables of a study, with their rows numbered through, and what was wrong with others."""
+
+    settings: Settings
+    tables: list[InputTable] = field(default_factory=list)
+    faults: list[InputError] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
+    _sides_with_several: set[str | None] = field(default_factory=set)
+
+    def add(self, files: TableSet, run: str | None) -> list[tuple[pd.DataFrame, int]]:
+        """Take in a side's files. It gives the tables that hold data, each with its first row."""
+        self.faults += [in_run(fault, run) for fault in files.faults]
+        passed_over, tables = list(files.passed_over), list(files.tables)
+        if files.has_several_files:
+            self._sides_with_several.add(run)
+            passed_over += [file_name(table) for table in tables if not self._holds_series(table)]
+            tables = [table for table in tables if self._holds_series(table)]
+        if not tables and not files.faults:
+            nothing = InputError(Message("no-file-holds-data", files=passed_over))
+            self.faults.append(in_run(nothing, run))
+        self.passed_over += passed_over
+        numbered = []
+        for table in tables:
+            first_row = self.tables[-1].rows.stop if self.tables else 0
+            rows = range(first_row, first_row + len(table))
+            self.tables.append(InputTable(reading_of(table), run, rows))
+            numbered.append((table, first_row))
+        return numbered
+
+    def _holds_series(self, table: pd.DataFrame) -> bool:
+        """A list of stations, or a table of results, has no times and no side in its header."""
+        table = table.rename(columns=str)
+        if time_columns(table) or any(map(counts_time, table.columns)):
+            return True
+        named = {fold(name) for name in (self.settings.observed, self.settings.time) if name}
+        return any(
+            column_name(column).side == "observed" or fold(column_name(column).name) in named
+            for column in numeric_columns(table)
+        )
+
+    @contextmanager
+    def noting_faults(self, table: pd.DataFrame, run: str | None) -> Iterator[None]:
+        """Keep a refusal for later, with the name of its file, and go on."""
+        try:
+            yield
+        except InputError as error:
+            if run in self._sides_with_several and "file" not in error.message.values:
+                error = error.within("problem-in-file", file=file_name(table))
+            self.faults.append(in_run(error, run))
+
+    def raise_faults(self) -> None:
+        """Raise one refusal for all the faults so far."""
+        if len(self.faults) == 1:
+            raise self.faults[0]
+        if self.faults:
+            raise SeveralFaults(self.faults)
+
+    def messages(self) -> list[Message]:
+        """The note on the files that were passed over, if any were."""
+        files = list(dict.fromkeys(self.passed_over))
+        return [Message("files-passed-over", count=len(files), files=files)] if files else []

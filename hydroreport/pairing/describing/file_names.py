@@ -1,0 +1,170 @@
+"""What several files of one side are: stations, parameters, or pieces of one record."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+from pathlib import PurePath
+
+import numpy as np
+
+from hydroreport.errors import Choice, InputError
+from hydroreport.messages import Message
+from hydroreport.pairing import values
+from hydroreport.pairing.series import SeriesSet
+from hydroreport.pairing.zones import NO_TIME, STAMP
+from hydroreport.settings import Settings
+from hydroreport.vocabulary import names, word_set
+
+# A year, perhaps with its month and day, as in Bridge_2019 and 2019-05.
+_DATE = re.compile(r"(?<!\d)(\d{4})(?:[-_.]?\d\d){0,2}(?!\d)")
+_SEPARATORS = " _-./"
+
+
+def with_file_stations(
+    files: Sequence[SeriesSet],
+    other_stations: set[str] | None,
+    settings: Settings,
+    messages: list[Message],
+) -> list[SeriesSet]:
+    """Give each of a side's files that names no station its own name, unless it is a piece.
+
+    `other_stations` are those that the other side is known to have, or None if there is no other
+    side or it may have some.
+    """
+    files = [_with_file_parameter(file) for file in files] if len(files) > 1 else list(files)
+    nameless = [file for file in files if not len(file.stations.categories)]
+    if len(files) < 2 or not nameless:
+        return files
+    own_names = _station_names(nameless)
+    distinct = set(own_names.values())
+    one_record = len(nameless) == len(files) and len(distinct) == 1
+    if len(distinct) > 1 and len(nameless) == len(files):
+        one_record = _are_one_record(nameless, distinct, other_stations, settings)
+    if settings.files == "stations":
+        own_names, one_record = {file: _stem(file) for file in nameless}, False
+    if one_record or settings.files == "pieces":
+        if _share_a_parameter(files):
+            messages.append(Message("files-are-pieces", files=[f.file_name for f in nameless]))
+        return files
+    messages.append(Message("files-are-stations"))
+    return [
+        replace(file, stations=values.repeated_label(own_names[file], len(file)))
+        if file in own_names
+        else file
+        for file in files
+    ]
+
+
+def _stem(file: SeriesSet) -> str:
+    return file.file_name.removesuffix(PurePath(file.file_name).suffix)
+
+
+def _with_file_parameter(file: SeriesSet) -> SeriesSet:
+    """In `flow.csv`, a column that is only called `value` holds the flow."""
+    if file.names_parameters or file.parameters[0].name or not names.quantity_named(_stem(file)):
+        return file
+    return replace(file, parameters=[replace(file.parameters[0], name=_stem(file))])
+
+
+def _station_names(files: Sequence[SeriesSet]) -> dict[SeriesSet, str]:
+    """Each file's name, less the words that only tell it from other files of its station."""
+    several_parameters = not all(_share_a_parameter(pair) for pair in combinations(files[:20], 2))
+    short = {file: _without_piece_words(file, several_parameters) for file in files}
+    sharing = Counter(short.values())
+    # Files that overlap are no pieces: 2019.csv and 2020.csv may then be two gauges.
+    overlapping = {
+        name
+        for name, count in sharing.items()
+        if count > 1 and _overlap([file for file in files if short[file] == name])
+    }
+    station_names = {}
+    for file, name in short.items():
+        is_part = sharing[name] > 1 or (name and len(sharing) < len(files))
+        station_names[file] = name if is_part and name not in overlapping else _stem(file)
+    if len(set(station_names.values())) > 1:
+        return {file: name or _stem(file) for file, name in station_names.items()}
+    return station_names
+
+
+def _without_piece_words(file: SeriesSet, several_parameters: bool) -> str:
+    first, last = _span(file)
+    years = np.array([first, last]).view(STAMP).astype("datetime64[Y]").astype(np.int64) + 1970
+
+    def without_own_date(date: re.Match[str]) -> str:
+        # A water year is named after the year in which it ends.
+        return "" if first != NO_TIME and years[0] - 1 <= int(date[1]) <= years[1] + 1 else date[0]
+
+    name = _DATE.sub(without_own_date, _stem(file))
+    name = re.sub(rf"(?i)({'|'.join(word_set('files', 'pieces'))})[ _-]?\d+", "", name)
+    quantities = {names.quantity_mentioned(parameter.name) for parameter in file.parameters}
+    for word in names.words(name) if several_parameters else ():
+        if names.quantity_named(word) in quantities - {None}:
+            name = name.replace(word, "")
+    return name.strip(_SEPARATORS)
+
+
+def _are_one_record(
+    files: Sequence[SeriesSet],
+    own_names: set[str],
+    other_stations: set[str] | None,
+    settings: Settings,
+) -> bool:
+    """Whether files of different names are one station's. It asks if nothing shows it."""
+    known = set(map(names.station_key, other_stations or ()))
+    if _overlap(files) or known.intersection(map(names.station_key, own_names)):
+        return False
+    if settings.files or not _share_a_parameter(files):
+        return True
+    if other_stations is not None:
+        return len(other_stations) < 2
+    choices = [
+        Choice(Message("each-a-station"), "files", "stations"),
+        Choice(Message("pieces-of-one-record"), "files", "pieces"),
+    ]
+    question = Message("stations-or-pieces", files=[file.file_name for file in files])
+    raise InputError(question, choices)
+
+
+def are_stations(files: Sequence[SeriesSet]) -> set[str] | None:
+    """The stations that a side's files are known to be, or None if that is still open."""
+    named = {str(name) for file in files for name in file.stations.categories}
+    nameless = [file for file in files if not len(file.stations.categories)]
+    if len(files) < 2 or not nameless:
+        return named
+    own_names = set(_station_names(nameless).values())
+    if named or (len(own_names) > 1 and _overlap(nameless)):
+        return named | own_names
+    return set() if len(own_names) == 1 else None
+
+
+def _parameter_keys(file: SeriesSet) -> set[str | None]:
+    """The quantities in a file. A lone column of an unknown name may be any other such column."""
+    if file.names_parameters:
+        return {names.parameter_key(parameter.name) for parameter in file.parameters}
+    return {names.quantity_mentioned(file.parameters[0].name)}
+
+
+def _share_a_parameter(files: Sequence[SeriesSet]) -> bool:
+    keys = [key for file in files for key in _parameter_keys(file)]
+    return None in keys or len(set(keys)) < len(keys)
+
+
+def _span(file: SeriesSet) -> tuple[int, int]:
+    """The first and the last time of a file, or NO_TIME twice if it has none."""
+    clock = np.empty(0, np.int64) if file.stamps is None else file.stamps.clock
+    clock = clock[clock != NO_TIME]
+    return (int(clock.min()), int(clock.max())) if len(clock) else (NO_TIME, NO_TIME)
+
+
+def _overlap(files: Sequence[SeriesSet]) -> bool:
+    """Whether two files have one parameter over the same time. Pieces may share their ends."""
+    ends: dict[str | None, int] = {}
+    for (first, last), file in sorted(((_span(f), f) for f in files), key=lambda item: item[0]):
+        keys = _parameter_keys(file)
+        rivals = [end for key, end in ends.items() if key in keys or None in (key, *keys)]
+        if first == NO_TIME or any(first < end or first == last == end for end in rivals):
+            return True
+        ends |= dict.fromkeys(keys, last)
+    return False

@@ -1,0 +1,250 @@
+"""Describing pairs that lie in several files: one for each station, for each run, or both."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import PurePath
+
+import numpy as np
+import pandas as pd
+
+from hydroreport.errors import InputError, unknown
+from hydroreport.messages import Message
+from hydroreport.pairing import values, zones
+from hydroreport.pairing.describing.file_faults import StudyFiles
+from hydroreport.pairing.describing.file_names import with_file_stations
+from hydroreport.pairing.describing.joining import joined, without_repeats
+from hydroreport.pairing.describing.pair_tables import describe_table
+from hydroreport.pairing.pairs import NO_STATION, STATION, InputTable, Ints, source_rows
+from hydroreport.pairing.series import SeriesSet, StudyData, joined_labels
+from hydroreport.readers import TableSet
+from hydroreport.settings import Settings, fold
+
+# Files agree on an observation although one holds it in single precision.
+_ROUNDING = 1e-6
+_PLACES_NAMED = 3
+
+
+def describe_pairs(source: TableSet, settings: Settings) -> StudyData:
+    """Describe one table of pairs, or several. Files with the same observations are runs."""
+    files = StudyFiles(settings)
+    tables = files.add(source, None)
+    stems = [PurePath(table.reading.name).stem for table in files.tables]
+    selected = [stem for stem in stems if len(stems) > 1 and _is_among(stem, settings.models)]
+    own_settings = _for_columns(settings, selected)
+    parts = _described(tables, None, files, own_settings)
+    files.raise_faults()
+    if not settings.files and _are_runs(parts) and len(set(stems)) == len(stems):
+        data = _side_by_side(dict(zip(stems, parts, strict=True)), selected, files.tables)
+        data = replace(data, messages=(Message("files-are-runs", runs=stems), *data.messages))
+    elif selected:
+        raise InputError(Message("file-is-no-run", name=selected[0]))
+    else:
+        data = _one_after_another(parts, settings)
+    return replace(data, tables=tuple(files.tables), messages=(*files.messages(), *data.messages))
+
+
+def describe_runs_of_pairs(runs: Mapping[str, TableSet], settings: Settings) -> StudyData:
+    """Describe runs that each hold their own pairs. Their observations must agree."""
+    files = StudyFiles(settings)
+    selected = [run for run in runs if _is_among(run, settings.models)]
+    own_settings = _for_columns(settings, selected)
+    parts = {
+        run: _described(files.add(tables, run), run, files, own_settings)
+        for run, tables in runs.items()
+    }
+    files.raise_faults()
+    joined_runs = {run: _one_after_another(own, settings) for run, own in parts.items()}
+    data = _side_by_side(joined_runs, selected, files.tables)
+    return replace(data, tables=tuple(files.tables), messages=(*files.messages(), *data.messages))
+
+
+def _is_among(name: str, names: Sequence[str]) -> bool:
+    return any(fold(other) == fold(name) or fold(other).startswith(f"{fold(name)}: ") for other in names)
+
+
+def _for_columns(settings: Settings, runs: Sequence[str]) -> Settings:
+    """The settings for each file. Of the user's models, those that are no runs name columns."""
+    if not runs:
+        return settings
+    columns = [name for name in settings.models if not any(_is_among(r, [name]) for r in runs)]
+    return settings.replace(models=columns)
+
+
+def _described(
+    tables: Sequence[tuple[pd.DataFrame, int]],
+    run: str | None,
+    files: StudyFiles,
+    settings: Settings,
+) -> list[StudyData]:
+    parts = []
+    for table, first_row in tables:
+        with files.noting_faults(table, run):
+            parts.append(describe_table(table, settings, first_row))
+    return parts
+
+
+def _are_runs(parts: Sequence[StudyData]) -> bool:
+    """Whether several files hold the same observations, and not only the same few numbers."""
+    first, *others = (part.observed for part in parts)
+    if not others or len(np.unique(first.column.values)) < 3:
+        return False
+    return all(
+        np.array_equal(first.column.values, other.column.values, equal_nan=True)
+        and list(first.stations.categories) == list(other.stations.categories)
+        for other in others
+    )
+
+
+def _one_after_another(parts: Sequence[StudyData], settings: Settings) -> StudyData:
+    """Join the pairs of files that are stations, or pieces of one record."""
+    if len(parts) == 1:
+        return parts[0]
+    messages = [message for part in parts for message in part.messages]
+    observed = with_file_stations([part.observed for part in parts], None, settings, messages)
+    by_row = all(part.paired_by_row for part in parts)
+    time_refusal = next((part.time_refusal for part in parts if part.time_refusal), None)
+    if time_refusal:
+        observed = [replace(own, stamps=None) for own in observed]
+    # Where each file has one model, it is the same one, whatever its column is called.
+    lone = parts[0].models[0].model if all(len(part.models) == 1 for part in parts) else None
+    predicted = [{str(lone or model.model): model for model in part.models} for part in parts]
+    models = []
+    for name in dict.fromkeys(name for own in predicted for name in own):
+        sides = [
+            _at_the_observations(own.get(name), rows, name, with_times=not by_row)
+            for own, rows in zip(predicted, observed, strict=True)
+        ]
+        models.append(joined(sides))
+    whole = without_repeats(joined(observed), [part.observed.first_row for part in parts])
+    starts = np.cumsum([0, *map(len, observed)])
+    repeated = [
+        (part.repeated_rows[0], part.repeated_rows[1] + start)
+        for part, start in zip(parts, starts, strict=False)
+        if part.repeated_rows
+    ]
+    headings = {part.station_heading for part in parts}
+    return StudyData(
+        observed=whole,
+        models=models,
+        paired_by_row=by_row,
+        labels=joined_labels([part.labels for part in parts], list(map(len, observed))),
+        station_heading=headings.pop() if len(headings) == 1 else STATION,
+        messages=tuple(messages),
+        time_refusal=time_refusal,
+        roster=(lone,) if lone else tuple(dict.fromkeys(m for p in parts for m in p.roster)),
+        repeated_rows=_stacked(repeated),
+    )
+
+
+def _at_the_observations(
+    model: SeriesSet | None, observed: SeriesSet, name: str, *, with_times: bool
+) -> SeriesSet:
+    """A file's predictions with the station of its observations. They are blank if it has none."""
+    if model is None:
+        model = replace(observed, column=values.without_values(len(observed), NO_STATION))
+    stamps = (model.stamps or observed.stamps) if with_times else None
+    return replace(model, model=name, stations=observed.stations, stamps=stamps, end_stamps=None)
+
+
+def _stacked(repeated: Sequence[tuple[Ints, Ints]]) -> tuple[Ints, Ints] | None:
+    if not repeated:
+        return None
+    rows, observations = zip(*repeated, strict=True)
+    return np.concatenate(rows), np.concatenate(observations)
+
+
+def _side_by_side(
+    all_runs: Mapping[str, StudyData], selected: Sequence[str], tables: Sequence[InputTable]
+) -> StudyData:
+    """Set runs beside one another, observation by observation."""
+    runs = {run: all_runs[run] for run in selected or all_runs}
+    for run, data in runs.items():
+        if not data.paired_by_row:
+            raise InputError(Message("runs-need-observations", run=run))
+    time_refusal = next((data.time_refusal for data in runs.values() if data.time_refusal), None)
+    sides = [data.observed for data in runs.values()]
+    every = joined([replace(own, stamps=None) for own in sides] if time_refusal else sides)
+    run_codes = np.repeat(np.arange(len(runs)), list(map(len, sides)))
+    observation = _numbered_observations(every, run_codes)
+    # An observation is taken from the first run that has a value for it.
+    order = np.argsort(np.isnan(every.column.values), kind="stable")
+    first = order[np.unique(observation[order], return_index=True)[1]]
+    _check_agreement(every, first[observation], run_codes, list(runs), tables)
+    models, repeated = [], [(every.study_rows, observation)]
+    for code, (run, data) in enumerate(runs.items()):
+        own = np.full(len(first), -1)
+        own[observation[run_codes == code]] = np.arange(len(data.observed))
+        if data.repeated_rows:
+            rows, positions = data.repeated_rows
+            repeated.append((rows, observation[run_codes == code][positions]))
+        for model in data.models:
+            name = run if len(data.models) == 1 else f"{run}: {model.model}"
+            models.append(model.at_observations(own, name, Message("no-row-in-run")))
+    labels = joined_labels([data.labels for data in runs.values()], list(map(len, sides)))
+    return StudyData(
+        observed=every.take(first),
+        models=models,
+        paired_by_row=True,
+        labels={name: label[first] for name, label in labels.items()},
+        station_heading=next(iter(runs.values())).station_heading,
+        messages=tuple(message for data in runs.values() for message in data.messages),
+        time_refusal=time_refusal,
+        roster=tuple(all_runs),
+        repeated_rows=_stacked(repeated),
+    )
+
+
+def _numbered_observations(every: SeriesSet, run_codes: Ints) -> Ints:
+    """Number the observations alike in all runs: by series, time and depth, and then by turn."""
+    keys = pd.DataFrame({"series": every.series_codes})
+    keys["time"] = 0 if every.stamps is None else every.stamps.clock
+    keys["depth"] = 0 if every.depth is None else every.depth
+    place = keys.groupby(list(keys), dropna=False, sort=False).ngroup().to_numpy()
+    # Replicates may be listed in any order. With no times, the order is all there is.
+    order = np.arange(len(place))
+    if every.stamps is not None:
+        order = np.argsort(every.column.values, kind="stable")
+    turn = np.empty(len(place), np.int64)
+    turn[order] = pd.Series(order).groupby([run_codes[order], place[order]]).cumcount()
+    return pd.factorize(place * (turn.max() + 1) + turn)[0]
+
+
+def _check_agreement(
+    every: SeriesSet, first: Ints, run_codes: Ints, runs: Sequence[str], tables: Sequence[InputTable]
+) -> None:
+    """Refuse runs whose observations differ. `first` is the one that stands for each."""
+    measured = every.column.values
+    for code in range(1, len(runs)):
+        shared = np.isin(first[run_codes == code], first[run_codes != code])
+        if not shared.any():
+            other = runs[0]
+            raise InputError(Message("runs-share-no-observations", first=other, second=runs[code]))
+    differs = ~np.isclose(measured, measured[first], _ROUNDING, 0) & ~np.isnan(measured)
+    if not differs.any():
+        return
+    differing = np.flatnonzero(differs & (run_codes == run_codes[differs.argmax()]))
+
+    def row_of(position: int) -> Message:
+        row = every.study_rows[position : position + 1]
+        table = next(table for table in tables if row[0] in table.rows)
+        numbers = source_rows([table], row)
+        file = table.reading.name
+        return Message("row-of-file", row="?" if numbers is None else numbers[0], file=file)
+
+    places = []
+    for position in differing[:_PLACES_NAMED].tolist():
+        station, parameter = every.series[every.series_codes[position]]
+        time = zones.written(every.stamps.clock[position]) if every.stamps else ""
+        named = parameter.label if every.names_parameters else ""
+        places.append(
+            Message(
+                "disagreement",
+                place=", ".join(filter(None, (station, named, time))),
+                first=float(measured[first[position]]),
+                second=float(measured[position]),
+                first_row=row_of(first[position]),
+                second_row=row_of(position),
+            )
+        )
+    pair = {"first": runs[run_codes[first[differing[0]]]], "second": runs[run_codes[differing[0]]]}
+    raise InputError(Message("observations-disagree", count=len(differing), places=places, **pair))
