@@ -50,7 +50,9 @@ def _exit_if_failed(result: "Evaluation") -> None:
 @click.argument("source", nargs=-1)
 @click.option("-o", "--output", "outputs", cls=CommandOption, multiple=True, metavar="FILE")
 @click.option("--save", cls=CommandOption, metavar="FILE.toml")
-def report(source: tuple[str, ...], outputs: tuple[str, ...], save: str | None, **typed: Any) -> None:
+def report(
+    source: tuple[str, ...], outputs: tuple[str, ...], save: str | None, **typed: Any
+) -> None:
     """Write a calibration report. SOURCE is data files, a folder or a project file."""
     from hydroreport.report import summary_text
 

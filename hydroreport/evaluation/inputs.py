@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Hashable, Mapping
-from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,9 +15,9 @@ from hydroreport.messages import Message
 from hydroreport.pairing import (
     STATION,
     Pairs,
-    in_run,
     columns_to_score_by,
     describe,
+    in_run,
     lone_names,
     resolve,
 )

@@ -5,11 +5,19 @@ import re
 from pathlib import Path, PurePath
 
 from hydroreport.errors import InputError
-from hydroreport.evaluation.inputs import GivenData, HeldData, Inputs, StepCache, is_dask, named_files, parts_of
-from hydroreport.readers import load
+from hydroreport.evaluation.inputs import (
+    GivenData,
+    HeldData,
+    Inputs,
+    StepCache,
+    is_dask,
+    named_files,
+    parts_of,
+)
 from hydroreport.evaluation.writing import Output, input_paths, write_outputs
 from hydroreport.examples import example
 from hydroreport.messages import Message
+from hydroreport.readers import load
 from hydroreport.readers.formats.saved_table import saved_table_bytes
 from hydroreport.readers.reading import Upload
 from hydroreport.settings.project import project_text

@@ -8,14 +8,14 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from hydroreport.pairing.describing.file_faults import in_run
 from hydroreport.pairing.describing.pair_columns import Candidates, candidates
 from hydroreport.pairing.describing.pair_files import describe_pairs, describe_runs_of_pairs
-from hydroreport.pairing.describing.file_faults import in_run
-from hydroreport.readers import TableSet
 from hydroreport.pairing.describing.series_tables import describe_runs
 from hydroreport.pairing.pairs import HARMLESS, PARAMETER, STATION, Column, Pairs, Quantity
 from hydroreport.pairing.resolver import lone_names, resolve
 from hydroreport.pairing.series import StudyData, columns_to_score_by
+from hydroreport.readers import TableSet
 from hydroreport.settings import Settings
 
 __all__ = [
@@ -36,7 +36,9 @@ __all__ = [
 ]
 
 
-def describe(source: TableSet | None, runs: Mapping[str, TableSet], settings: Settings) -> StudyData:
+def describe(
+    source: TableSet | None, runs: Mapping[str, TableSet], settings: Settings
+) -> StudyData:
     """Describe observations and their runs, or tables of pairs, or runs that hold their pairs."""
     if source is None:
         return describe_runs_of_pairs(runs, settings)

@@ -15,9 +15,17 @@ from hydroreport.messages import Message
 from hydroreport.pairing import values
 from hydroreport.pairing.describing.column_names import Side, column_name
 from hydroreport.pairing.describing.coordinates import Coordinates, column_named, labels_in, unit_of
-from hydroreport.pairing.pairs import NO_PARAMETER, PARAMETER, STATION, Column, Floats, InputTable, Ints
+from hydroreport.pairing.pairs import (
+    NO_PARAMETER,
+    PARAMETER,
+    STATION,
+    Column,
+    Floats,
+    InputTable,
+    Ints,
+)
 from hydroreport.pairing.zones import Stamps
-from hydroreport.readers import Reading, numbers, reading_of
+from hydroreport.readers import numbers, reading_of
 from hydroreport.settings import STATISTICS, fold
 from hydroreport.vocabulary import names
 

@@ -38,6 +38,8 @@ class PairKeywords(ReadKeywords, total=False):
     """For `hr.pair`."""
     run_reading: Mapping[str, Mapping[str, object]] | None
     """A reading option for one run's file (* for all runs)."""
+    files: Literal['stations', 'pieces'] | None
+    """What several files that name no station are, where their names and times do not show it."""
     observed: str | int | None
     """The column of observed values."""
     models: str | int | Iterable[str | int] | None
@@ -62,9 +64,9 @@ class PairKeywords(ReadKeywords, total=False):
     """The time zone of observations whose times name none."""
     model_zone: str | Mapping[str, str] | None
     """The time zone of runs whose times name none."""
-    observed_statistic: Literal['instant', 'daily mean', 'daily max', 'daily min', 'daily sum', 'monthly mean', 'monthly max', 'monthly min', 'monthly sum', 'yearly mean', 'yearly max', 'yearly min', 'yearly sum'] | Mapping[str, Literal['instant', 'daily mean', 'daily max', 'daily min', 'daily sum', 'monthly mean', 'monthly max', 'monthly min', 'monthly sum', 'yearly mean', 'yearly max', 'yearly min', 'yearly sum']] | None
+    observed_statistic: Literal['instant', 'daily mean', 'daily max', 'daily min', 'daily sum', 'monthly mean', 'monthly max', 'monthly min', 'monthly sum', 'yearly mean', 'yearly max', 'yearly min', 'yearly sum', 'mean', 'sum'] | Mapping[str, Literal['instant', 'daily mean', 'daily max', 'daily min', 'daily sum', 'monthly mean', 'monthly max', 'monthly min', 'monthly sum', 'yearly mean', 'yearly max', 'yearly min', 'yearly sum', 'mean', 'sum']] | None
     """What an observation is: instant, or a daily, monthly or yearly mean, max, min or sum."""
-    model_statistic: Literal['instant', 'daily mean', 'daily max', 'daily min', 'daily sum', 'monthly mean', 'monthly max', 'monthly min', 'monthly sum', 'yearly mean', 'yearly max', 'yearly min', 'yearly sum'] | Mapping[str, Literal['instant', 'daily mean', 'daily max', 'daily min', 'daily sum', 'monthly mean', 'monthly max', 'monthly min', 'monthly sum', 'yearly mean', 'yearly max', 'yearly min', 'yearly sum']] | None
+    model_statistic: Literal['instant', 'daily mean', 'daily max', 'daily min', 'daily sum', 'monthly mean', 'monthly max', 'monthly min', 'monthly sum', 'yearly mean', 'yearly max', 'yearly min', 'yearly sum', 'mean', 'sum'] | Mapping[str, Literal['instant', 'daily mean', 'daily max', 'daily min', 'daily sum', 'monthly mean', 'monthly max', 'monthly min', 'monthly sum', 'yearly mean', 'yearly max', 'yearly min', 'yearly sum', 'mean', 'sum']] | None
     """What a run's value is, in the same words as for an observation."""
     min_coverage: float | str | None
     """The percentage of a day or month that values must cover to stand for it (80)."""
@@ -127,10 +129,10 @@ class EvaluateKeywords(PairKeywords, total=False):
     example: str | None
     """Use a built-in example in place of a file."""
     runs: Runs | None
-    """A model run to pair with the observations."""
+    """A model run: a file, a folder or a pattern. With no observations, it holds its own pairs."""
 
 
 class ReplaceKeywords(EvaluateKeywords, total=False):
     """For `Evaluation.replace`."""
     source: Data | None
-    """The file of paired values, or of observations when there are runs."""
+    """The pairs, or the observations if there are runs: a file, a folder, a pattern or a list."""

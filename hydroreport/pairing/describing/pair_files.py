@@ -7,21 +7,18 @@ from pathlib import PurePath
 import numpy as np
 import pandas as pd
 
-from hydroreport.errors import InputError, unknown
+from hydroreport.errors import InputError
 from hydroreport.messages import Message
-from hydroreport.pairing import values, zones
+from hydroreport.pairing import values
+from hydroreport.pairing.describing.agreement import check_agreement
 from hydroreport.pairing.describing.file_faults import StudyFiles
 from hydroreport.pairing.describing.file_names import with_file_stations
 from hydroreport.pairing.describing.joining import joined, without_repeats
 from hydroreport.pairing.describing.pair_tables import describe_table
-from hydroreport.pairing.pairs import NO_STATION, STATION, InputTable, Ints, source_rows
+from hydroreport.pairing.pairs import NO_STATION, STATION, InputTable, Ints
 from hydroreport.pairing.series import SeriesSet, StudyData, joined_labels
 from hydroreport.readers import TableSet
 from hydroreport.settings import Settings, fold
-
-# Files agree on an observation although one holds it in single precision.
-_ROUNDING = 1e-6
-_PLACES_NAMED = 3
 
 
 def describe_pairs(source: TableSet, settings: Settings) -> StudyData:
@@ -59,7 +56,9 @@ def describe_runs_of_pairs(runs: Mapping[str, TableSet], settings: Settings) -> 
 
 
 def _is_among(name: str, names: Sequence[str]) -> bool:
-    return any(fold(other) == fold(name) or fold(other).startswith(f"{fold(name)}: ") for other in names)
+    return any(
+        fold(other) == fold(name) or fold(other).startswith(f"{fold(name)}: ") for other in names
+    )
 
 
 def _for_columns(settings: Settings, runs: Sequence[str]) -> Settings:
@@ -169,7 +168,7 @@ def _side_by_side(
     # An observation is taken from the first run that has a value for it.
     order = np.argsort(np.isnan(every.column.values), kind="stable")
     first = order[np.unique(observation[order], return_index=True)[1]]
-    _check_agreement(every, first[observation], run_codes, list(runs), tables)
+    differences = check_agreement(every, first[observation], run_codes, list(runs), tables)
     models, repeated = [], [(every.study_rows, observation)]
     for code, (run, data) in enumerate(runs.items()):
         own = np.full(len(first), -1)
@@ -187,7 +186,7 @@ def _side_by_side(
         paired_by_row=True,
         labels={name: label[first] for name, label in labels.items()},
         station_heading=next(iter(runs.values())).station_heading,
-        messages=tuple(message for data in runs.values() for message in data.messages),
+        messages=(*differences, *(note for data in runs.values() for note in data.messages)),
         time_refusal=time_refusal,
         roster=tuple(all_runs),
         repeated_rows=_stacked(repeated),
@@ -207,44 +206,3 @@ def _numbered_observations(every: SeriesSet, run_codes: Ints) -> Ints:
     turn = np.empty(len(place), np.int64)
     turn[order] = pd.Series(order).groupby([run_codes[order], place[order]]).cumcount()
     return pd.factorize(place * (turn.max() + 1) + turn)[0]
-
-
-def _check_agreement(
-    every: SeriesSet, first: Ints, run_codes: Ints, runs: Sequence[str], tables: Sequence[InputTable]
-) -> None:
-    """Refuse runs whose observations differ. `first` is the one that stands for each."""
-    measured = every.column.values
-    for code in range(1, len(runs)):
-        shared = np.isin(first[run_codes == code], first[run_codes != code])
-        if not shared.any():
-            other = runs[0]
-            raise InputError(Message("runs-share-no-observations", first=other, second=runs[code]))
-    differs = ~np.isclose(measured, measured[first], _ROUNDING, 0) & ~np.isnan(measured)
-    if not differs.any():
-        return
-    differing = np.flatnonzero(differs & (run_codes == run_codes[differs.argmax()]))
-
-    def row_of(position: int) -> Message:
-        row = every.study_rows[position : position + 1]
-        table = next(table for table in tables if row[0] in table.rows)
-        numbers = source_rows([table], row)
-        file = table.reading.name
-        return Message("row-of-file", row="?" if numbers is None else numbers[0], file=file)
-
-    places = []
-    for position in differing[:_PLACES_NAMED].tolist():
-        station, parameter = every.series[every.series_codes[position]]
-        time = zones.written(every.stamps.clock[position]) if every.stamps else ""
-        named = parameter.label if every.names_parameters else ""
-        places.append(
-            Message(
-                "disagreement",
-                place=", ".join(filter(None, (station, named, time))),
-                first=float(measured[first[position]]),
-                second=float(measured[position]),
-                first_row=row_of(first[position]),
-                second_row=row_of(position),
-            )
-        )
-    pair = {"first": runs[run_codes[first[differing[0]]]], "second": runs[run_codes[differing[0]]]}
-    raise InputError(Message("observations-disagree", count=len(differing), places=places, **pair))

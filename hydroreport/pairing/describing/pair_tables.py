@@ -9,7 +9,6 @@ import pandas as pd
 
 from hydroreport.errors import Choice, InputError
 from hydroreport.messages import Message
-from hydroreport.pairing import values
 from hydroreport.pairing.describing.column_names import Side, column_name, is_listed
 from hydroreport.pairing.describing.coordinates import (
     Coordinates,
@@ -42,7 +41,7 @@ from hydroreport.pairing.series import (
     labels_to_score_by,
     series_set,
 )
-from hydroreport.readers import is_year, reading_of, role
+from hydroreport.readers import is_year, role
 from hydroreport.settings import Settings
 from hydroreport.vocabulary import names
 

@@ -1,9 +1,9 @@
 """Describing observations and runs that each come in a table of their own, long or wide."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from pathlib import PurePath
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
@@ -24,10 +24,10 @@ from hydroreport.pairing.describing.coordinates import (
     unit_of,
     with_text_names,
 )
-from hydroreport.pairing.describing.stacked_models import stacked_column
 from hydroreport.pairing.describing.file_faults import StudyFiles, file_name
 from hydroreport.pairing.describing.file_names import are_stations, with_file_stations
 from hydroreport.pairing.describing.joining import joined, without_repeats
+from hydroreport.pairing.describing.stacked_models import stacked_column
 from hydroreport.pairing.pairs import NO_TIME_GIVEN
 from hydroreport.pairing.series import (
     SeriesSet,
@@ -40,7 +40,7 @@ from hydroreport.pairing.series import (
 from hydroreport.pairing.zones import NO_TIME, Stamps, zone_for
 from hydroreport.readers import TableSet, counts_time, is_year, numbers, reading_of, role, times
 from hydroreport.readers.reading import END_TIME
-from hydroreport.settings import ReadOptions, Settings, fold
+from hydroreport.settings import Settings, fold
 from hydroreport.vocabulary import names
 
 
@@ -90,7 +90,10 @@ def describe_runs(source: TableSet, runs: Mapping[str, TableSet], settings: Sett
     run_stations = next((stations for stations in known if stations is not None), None)
     observed_files = with_file_stations(observed_files, run_stations, settings, messages)
     stations = are_stations(observed_files) or set()
-    models = [joined(with_file_stations(own, stations, settings, messages)) for own in model_files.values()]
+    models = [
+        joined(with_file_stations(own, stations, settings, messages))
+        for own in model_files.values()
+    ]
     return StudyData(
         observed=without_repeats(joined(observed_files), [own.first_row for own in observed_files]),
         models=models,
@@ -187,7 +190,9 @@ def _described(series_table: _SeriesTable, settings: Settings) -> SeriesSet:
     column = values.leave_out(described.column, described.stamps.clock == NO_TIME, NO_TIME_GIVEN)
     both_named = all(column.station and column.parameter for column in columns)
     named = described.names_parameters or both_named
-    return replace(described, column=column, names_parameters=named, first_row=series_table.first_row)
+    return replace(
+        described, column=column, names_parameters=named, first_row=series_table.first_row
+    )
 
 
 def _separate_runs(
