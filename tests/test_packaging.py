@@ -40,8 +40,10 @@ def test_the_wheel_has_every_file(built):
         for path in (source / name).rglob("*")
         if path.is_file()
     }
-    found = {path.relative_to(site) for path in (site / "hydroreport").rglob("*") if path.is_file()}
-    assert found == wanted
+    installed = {
+        path.relative_to(site) for path in (site / "hydroreport").rglob("*") if path.is_file()
+    }
+    assert installed == wanted
 
 
 def test_reports_and_lessons_come_from_the_wheel(built, tmp_path):
@@ -49,7 +51,7 @@ def test_reports_and_lessons_come_from_the_wheel(built, tmp_path):
     # The development install is an import hook, which the unpacked wheel must not lean on.
     start = (
         "import sys; sys.dont_write_bytecode = True;"
-        "sys.meta_path[:] = [each for each in sys.meta_path if 'editable' not in repr(each)];"
+        "sys.meta_path[:] = [hook for hook in sys.meta_path if 'editable' not in repr(hook)];"
         f"sys.path.insert(0, {str(site)!r}); import hydroreport.cli as cli;"
         "assert cli.__file__.startswith(sys.path[0]); cli.main()"
     )

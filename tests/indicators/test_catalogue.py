@@ -104,11 +104,14 @@ KNOWN = {
 
 
 def test_every_indicator_has_an_oracle_and_a_full_record():
-    for each in hr.catalogue():
-        assert each.key in ORACLES
-        assert each.formula and each.pitfall and each.name
-        assert not each.reference or each.reference in REFERENCES
-        assert all(find(name) is each for name in (each.key, each.symbol, *each.aliases))
+    for indicator in hr.catalogue():
+        assert indicator.key in ORACLES
+        assert indicator.formula and indicator.pitfall and indicator.name
+        assert not indicator.reference or indicator.reference in REFERENCES
+        assert all(
+            find(name) is indicator
+            for name in (indicator.key, indicator.symbol, *indicator.aliases)
+        )
 
 
 @pytest.mark.parametrize("size", [40, 999, 25_001])
@@ -136,7 +139,7 @@ def test_presets():
         "moriasi": 4,
         "all": len(hr.catalogue()),
     }
-    absolute = [each.key for each in resolve("recommended", relative=False)]
+    absolute = [indicator.key for indicator in resolve("recommended", relative=False)]
     assert absolute == ["mae", "rmse", "srmse_range", "ae95", "me"]
 
 

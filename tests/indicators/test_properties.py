@@ -77,9 +77,9 @@ def test_grouped_equals_one_by_one(sizes):
     bounds = np.cumsum([0, *sizes])
     alone = [score(a, b) for a, b in zip(*(np.split(x, bounds[1:-1]) for x in (o, p)), strict=True)]
     sums = Sums(o, p, bounds)
-    for each in hr.catalogue():
-        values, reasons = each.score(sums)
-        assert values.tolist() == close([s[each.key] for s in alone]), each.key
+    for indicator in hr.catalogue():
+        values, reasons = indicator.score(sums)
+        assert values.tolist() == close([s[indicator.key] for s in alone]), indicator.key
         assert list(reasons) == [
-            s.reasons[each.key] if np.isnan(s[each.key]) else "" for s in alone
+            s.reasons[indicator.key] if np.isnan(s[indicator.key]) else "" for s in alone
         ]

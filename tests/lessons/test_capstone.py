@@ -34,8 +34,8 @@ def mended(**changes):
 def control(widget, description):
     """The first control in `widget` with this label."""
     if isinstance(widget, w.Box):
-        found = (control(child, description) for child in widget.children)
-        return next(filter(None, found), None)
+        matches = (control(child, description) for child in widget.children)
+        return next(filter(None, matches), None)
     return widget if getattr(widget, "description", "") == description else None
 
 

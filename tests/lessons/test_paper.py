@@ -7,9 +7,9 @@ import hydroreport as hr
 
 def test_table2_stands_as_printed_beside_ours():
     table = hr.lessons.beside_table2("friction")
-    printed, ours = table["Shaikh", "Table 2"], table["Shaikh", "Computed"]
+    printed, computed = table["Shaikh", "Table 2"], table["Shaikh", "Computed"]
     assert printed[["MSE", "δ95 (%)", "d"]].tolist() == ["0.000", "36.7", "0.971"]
-    assert ours[["PMARE (%)", "δ95 (%)", "NSE"]].tolist() == ["10.28", "37.42", "0.9335"]
+    assert computed[["PMARE (%)", "δ95 (%)", "NSE"]].tolist() == ["10.28", "37.42", "0.9335"]
 
 
 def test_only_alpha_one_comes_near_table2():
@@ -19,11 +19,11 @@ def test_only_alpha_one_comes_near_table2():
 
 
 def test_the_simulations_show_what_the_notebook_says():
-    def ours(case):
+    def computed(case):
         table = hr.lessons.beside_table2(case).xs("Simulated", axis=1, level=1)
         return table.astype(float).T
 
-    tubes, plate = ours("microtube"), ours("orifice")
+    tubes, plate = computed("microtube"), computed("orifice")
     assert (tubes["R²"] > 0.95).all()
     assert tubes["δ95 (%)"].max() / tubes["δ95 (%)"].min() == approx(5, abs=0.5)
     assert plate["r"].idxmax() == plate["R²"].idxmax() == plate["RMSE"].idxmax() == "ISO 5167-2"

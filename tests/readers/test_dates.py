@@ -36,7 +36,7 @@ def column(*cells, name="time", **options):
 def test_spellings(cells, expected):
     table = column(*cells)
     assert table.time.dtype.kind == "M"
-    assert times(table, "time").tolist() == [pd.Timestamp(each) for each in expected]
+    assert times(table, "time").tolist() == [pd.Timestamp(text) for text in expected]
 
 
 def test_an_open_order_is_refused_only_when_the_times_are_used():
@@ -183,14 +183,14 @@ def test_an_abbreviation_with_several_meanings_is_refused():
 
 
 def test_offsets_that_change_give_the_right_instants():
-    found = column("2024-03-10T01:30-05:00", "2024-03-10T03:00-04:00").time
-    assert found.diff()[1] == pd.Timedelta("30min")
-    assert found[1].utcoffset() == dt.timedelta(hours=-5)
+    stamps = column("2024-03-10T01:30-05:00", "2024-03-10T03:00-04:00").time
+    assert stamps.diff()[1] == pd.Timedelta("30min")
+    assert stamps[1].utcoffset() == dt.timedelta(hours=-5)
 
 
 def test_a_zone_in_the_header():
-    found = times(column("2024-01-01 09:00", name="time (UTC-3)"), "time")
-    assert found[0] == pd.Timestamp("2024-01-01 12:00Z")
+    stamps = times(column("2024-01-01 09:00", name="time (UTC-3)"), "time")
+    assert stamps[0] == pd.Timestamp("2024-01-01 12:00Z")
 
 
 def test_some_times_with_a_zone_and_some_without_are_refused():
@@ -201,8 +201,8 @@ def test_some_times_with_a_zone_and_some_without_are_refused():
 def test_plain_numbers_need_a_base_date():
     with pytest.raises(InputError, match="base_date"):
         times(column("0", "1.5"), "time")
-    found = column("0", "1.5", base_date="1999-01-01").time
-    assert found.tolist() == [pd.Timestamp("1999-01-01"), pd.Timestamp("1999-01-02 12:00")]
+    stamps = column("0", "1.5", base_date="1999-01-01").time
+    assert stamps.tolist() == [pd.Timestamp("1999-01-01"), pd.Timestamp("1999-01-02 12:00")]
 
 
 def test_a_late_hour_is_no_missing_code():

@@ -240,7 +240,7 @@ def test_a_large_file_is_judged_whole_and_hashed_as_it_was_read(tmp_path, last):
 @pytest.mark.parametrize("first", ["007", "Bridge", "TRUE"])
 def test_repeated_stations_keep_their_spelling(first):
     stations = [first, first, "007", "7", "1.10", "1.1"]
-    table = read("station,obs\n" + "".join(f"{each},1.5\n" for each in stations))
+    table = read("station,obs\n" + "".join(f"{station},1.5\n" for station in stations))
     assert list(table["station"]) == stations
 
 

@@ -30,15 +30,15 @@ def of(cells, **options):
     ],
 )
 def test_plain_missing_values_need_no_reason(cells):
-    found = of(cells)
-    assert_array_equal(found.values, [1, nan, 3])
-    assert (found.values.dtype, found.why, found.limits) == (np.float64, None, None)
+    parsed = of(cells)
+    assert_array_equal(parsed.values, [1, nan, 3])
+    assert (parsed.values.dtype, parsed.why, parsed.limits) == (np.float64, None, None)
 
 
 def test_reasons():
-    found = of([1, -999, "-9999", inf, "Ice", "#DIV/0!", ">200", None])
-    assert_array_equal(found.values, [1] + [nan] * 7)
-    assert list(map(str, found.why[1:7])) == [
+    parsed = of([1, -999, "-9999", inf, "Ice", "#DIV/0!", ">200", None])
+    assert_array_equal(parsed.values, [1] + [nan] * 7)
+    assert list(map(str, parsed.why[1:7])) == [
         "missing-value code −999",
         "missing-value code −9999",
         "infinite value",
@@ -50,9 +50,9 @@ def test_reasons():
 
 def test_non_detects_in_a_file_and_in_a_dataframe():
     cells = ["<0.10", "0.2", "BDL", "< LOD", "ND", "<0,5"]
-    for found in (of(cells), numbers(read("o;p\n" + ";1\n".join(cells) + ";1"), "o")):
-        assert_array_equal(found.values, [nan, 0.2, nan, nan, nan, nan])
-        assert_array_equal(found.limits, [0.1, nan, inf, inf, inf, 0.5])
+    for parsed in (of(cells), numbers(read("o;p\n" + ";1\n".join(cells) + ";1"), "o")):
+        assert_array_equal(parsed.values, [nan, 0.2, nan, nan, nan, nan])
+        assert_array_equal(parsed.limits, [0.1, nan, inf, inf, inf, 0.5])
 
 
 def test_codes_that_are_real_values_stay():
@@ -85,9 +85,9 @@ def test_codes_that_are_real_values_stay():
 )
 @pytest.mark.parametrize("precision", [np.float64, np.float32])
 def test_codes_far_from_their_series_are_missing(code, precision):
-    found = of(precision([1.25, code, code, -0.5]))
-    assert_array_equal(found.values, [1.25, nan, nan, -0.5])
-    assert found.why[1] == Message("missing-code", number=code)
+    parsed = of(precision([1.25, code, code, -0.5]))
+    assert_array_equal(parsed.values, [1.25, nan, nan, -0.5])
+    assert parsed.why[1] == Message("missing-code", number=code)
 
 
 @pytest.mark.parametrize(
@@ -168,11 +168,11 @@ def test_given_codes_add_to_the_proven_ones():
 def test_numbers_survive_sorting_filtering_and_a_new_index():
     table = read("o,p\n-999,4\n<0.2,3\n5,2\n6,1\n")
     for changed in (table[::-1], table.sort_values("p").reset_index(drop=True)):
-        for each in (changed, read(changed)):
-            found = numbers(each, "o")
-            assert_array_equal(found.values, [6, 5, nan, nan])
-            assert_array_equal(found.limits, [nan, nan, 0.2, nan])
-            assert found.why is None or found.why.isna()[:3].all()
+        for version in (changed, read(changed)):
+            parsed = numbers(version, "o")
+            assert_array_equal(parsed.values, [6, 5, nan, nan])
+            assert_array_equal(parsed.limits, [nan, nan, 0.2, nan])
+            assert parsed.why is None or parsed.why.isna()[:3].all()
     kept = read(table[table.p != 3].sort_values("p"))
     assert list(reading_of(kept).rows) == [1, 2, 3]
     assert str(numbers(kept, "o").why[2]) == "missing-value code −999"

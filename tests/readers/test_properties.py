@@ -58,9 +58,9 @@ def garbled(content, chance):
     if chance.random() < 0.3:
         return bytes(content[: chance.randrange(len(content))])
     for _ in range(chance.randint(1, 4)):
-        at = chance.randrange(len(content))
+        position = chance.randrange(len(content))
         piece = chance.choices(b'\n\t ,;."-:#e019a\xff', k=chance.randint(0, 3))
-        content[at : at + chance.randint(0, 6)] = piece
+        content[position : position + chance.randint(0, 6)] = piece
     return bytes(content)
 
 

@@ -52,8 +52,8 @@ def test_masswater(real_data):
     table = read(real_data / "masswater.xlsx")
     roles = {role(name): name for name in table if role(name)}
     assert set(roles) == {"station", "time", "depth", "parameter", "value", "unit"}
-    found = numbers(table, roles["value"])
-    assert (np.isinf(found.limits).sum(), np.isfinite(found.values).sum()) == (90, 481)
+    parsed = numbers(table, roles["value"])
+    assert (np.isinf(parsed.limits).sum(), np.isfinite(parsed.values).sum()) == (90, 481)
     assert table[roles["time"]][0] == pd.Timestamp("2022-05-15 08:15")
 
 

@@ -104,8 +104,8 @@ def test_the_end_of_a_day(shown):
             cell.number_format = shown
 
     rows = [["Date", "Time", "o"]] + [[dt.date(2020, 1, 2), h / 24, 1] for h in (0, 12, 18, 24)]
-    found = read(workbook(as_times, Data=rows)).Date - pd.Timestamp("2020-01-02")
-    assert (found / pd.Timedelta("1h")).tolist() == [0, 12, 18, 24]
+    offsets = read(workbook(as_times, Data=rows)).Date - pd.Timestamp("2020-01-02")
+    assert (offsets / pd.Timedelta("1h")).tolist() == [0, 12, 18, 24]
 
 
 def as_percentages(*columns):

@@ -21,7 +21,7 @@ def illustrated(gauges):
 @pytest.mark.parametrize("suffix", ["html", "md", "txt", "docx", "xlsx", "tex"])
 def test_the_warning_is_in_every_format_whatever_the_sections(eight, shown, suffix):
     result = eight.replace(indicators="nse", sections="tables")
-    flag = next(each for each in result.flags if each.code == "no-difference-indicator")
+    flag = next(flag for flag in result.flags if flag.code == "no-difference-indicator")
     text = shown(result, suffix).replace("\\%", "%")
     for part in (flag.title, flag.finding, flag.remedy, flag.source, flag.code):
         assert part in text
@@ -42,7 +42,7 @@ def test_html_is_one_offline_file(illustrated, dom):
     parsed = dom(html.decode())
     sources = [value for key, value in parsed.attributes if key == "src"]
     assert len(sources) == 4
-    assert all(each.startswith("data:image/png;base64,") for each in sources)
+    assert all(source.startswith("data:image/png;base64,") for source in sources)
     assert {"math", "mfrac", "figure", "figcaption", "thead"} <= parsed.tags
     assert not {"script", "link"} & parsed.tags
     targets = {f"#{value}" for key, value in parsed.attributes if key == "id"}
@@ -59,9 +59,11 @@ def test_markdown_comes_with_the_figures_that_it_links(illustrated):
 
 def test_word_has_real_structure(illustrated):
     document = docx.Document(io.BytesIO(illustrated.document.files("r.docx")["r.docx"]))
-    styled = {(each.style.name, each.text) for each in document.paragraphs}
+    styled = {(paragraph.style.name, paragraph.text) for paragraph in document.paragraphs}
     assert {("Title", "Two gauges"), ("Heading 1", "Findings"), ("Heading 2", "S2")} <= styled
-    captions = [each.text for each in document.paragraphs if each.style.name == "Caption"]
+    captions = [
+        paragraph.text for paragraph in document.paragraphs if paragraph.style.name == "Caption"
+    ]
     assert any(text.startswith("Table 1. Performance indicators") for text in captions)
     body = document.element.body
     assert len(body.xpath("//w:tr[1]/w:trPr/w:tblHeader")) == len(document.tables) > 3

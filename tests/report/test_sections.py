@@ -251,9 +251,9 @@ def test_a_verdict_that_the_bounds_contradict_shows_what_it_rests_on():
     o = np.exp(rng.uniform(2, 5, 730))
     table = pd.DataFrame({"time": pd.date_range("2020", periods=730), "obs": o})
     table["model A"], table["model B"] = o + rng.normal(0, 1, 730), o * rng.normal(1, 0.03, 730)
-    found = section(hr.evaluate(table, periods={"wet": "2020/2020", "dry": "2021/"}), "Findings")
-    assert "model A is better than model B" in found
-    assert "wet: RMSE is" in found
+    findings = section(hr.evaluate(table, periods={"wet": "2020/2020", "dry": "2021/"}), "Findings")
+    assert "model A is better than model B" in findings
+    assert "wet: RMSE is" in findings
 
 
 def test_groups_are_called_stations_only_if_they_are():

@@ -28,8 +28,10 @@ def test_flags_text(eight):
 def test_the_notebook_fragment_styles_only_itself(eight):
     html = summary_html(eight.replace(indicators="nse").assessment)
     style = re.sub(r"/\*.*?\*/", "", html.split("<style>")[1].split("</style>")[0])
-    selectors = [each for rule in re.findall(r"([^{}]+)\{", style) for each in rule.split(",")]
-    assert all(".hydroreport-summary" in each for each in selectors)
+    selectors = [
+        selector for rule in re.findall(r"([^{}]+)\{", style) for selector in rule.split(",")
+    ]
+    assert all(".hydroreport-summary" in selector for selector in selectors)
     assert '<blockquote class="warning">' in html
 
 

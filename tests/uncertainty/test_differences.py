@@ -9,9 +9,9 @@ RMSE = find("rmse")
 
 def test_the_better_model_is_named_whichever_way_an_indicator_points(stations, evaluate):
     result = evaluate(stations(a=2), "rmse,nse,delta95,mean_observed")
-    found = result.differences.set_index("indicator")
-    assert found["better"].to_dict() == {"rmse": "B", "nse": "B", "delta95": "B"}
-    assert found.loc["nse", "difference"] == pytest.approx(result.table["nse"].diff()[1])
+    differences = result.differences.set_index("indicator")
+    assert differences["better"].to_dict() == {"rmse": "B", "nse": "B", "delta95": "B"}
+    assert differences.loc["nse", "difference"] == pytest.approx(result.table["nse"].diff()[1])
 
 
 def test_it_matches_the_paired_t_interval(stations, evaluate):
@@ -19,8 +19,10 @@ def test_it_matches_the_paired_t_interval(stations, evaluate):
     table["B"] = table["A"] + (table["B"] - table["obs"]) / 20
     sizes = [(table[model] - table["obs"]).abs() for model in "AB"]
     expected = stats.ttest_rel(*sizes).confidence_interval()
-    (found,) = evaluate(table, "mae", resamples=10_000).differences[["low", "high"]].to_numpy()
-    assert found == pytest.approx(expected, abs=0.05 * np.ptp(expected))
+    (differences,) = (
+        evaluate(table, "mae", resamples=10_000).differences[["low", "high"]].to_numpy()
+    )
+    assert differences == pytest.approx(expected, abs=0.05 * np.ptp(expected))
 
 
 @pytest.mark.parametrize(("rho", "n", "most"), [(None, 100, 0.08), (0.8, 1000, 0.1)])
@@ -49,25 +51,25 @@ def test_only_shared_pairs_are_compared(stations, evaluate):
 def test_order_and_confidence(stations, evaluate):
     result = evaluate(stations())
 
-    def found(*arguments):
+    def differences(*arguments):
         return np.ravel(
             result.assessment.bootstrap.difference(
                 result.assessment.study.samples[0], RMSE, *arguments
             )[:3]
         )
 
-    value, low, high = found("A", "B")
-    assert found("B", "A").tolist() == [-value, -high, -low]
+    value, low, high = differences("A", "B")
+    assert differences("B", "A").tolist() == [-value, -high, -low]
     # Far beyond what 1,000 resamples show, the width still follows the normal distribution.
     wider = stats.norm.ppf(0.99995) / stats.norm.ppf(0.975)
-    assert np.ptp(found("A", "B", 99.99)) / (high - low) == pytest.approx(wider, rel=0.15)
+    assert np.ptp(differences("A", "B", 99.99)) / (high - low) == pytest.approx(wider, rel=0.15)
 
 
 def test_one_model_gives_an_empty_table_with_the_usual_columns(stations, evaluate):
     table = stations()
-    found = evaluate(table.drop(columns="B")).differences
-    assert found.empty
-    assert list(found) == list(evaluate(table).differences)
+    differences = evaluate(table.drop(columns="B")).differences
+    assert differences.empty
+    assert list(differences) == list(evaluate(table).differences)
 
 
 def test_contrast_matches_the_f_interval(stations, evaluate):

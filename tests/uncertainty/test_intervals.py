@@ -14,16 +14,16 @@ def limits(result):
 def test_mean_error_matches_students_interval(stations, evaluate):
     table = stations(n=40).drop(columns="B")
     expected = stats.ttest_1samp(table["A"] - table["obs"], 0).confidence_interval(0.9)
-    (found,) = limits(evaluate(table, "me", confidence=90, resamples=20_000))
-    assert found == pytest.approx(expected, abs=0.05 * np.ptp(expected))
+    (intervals,) = limits(evaluate(table, "me", confidence=90, resamples=20_000))
+    assert intervals == pytest.approx(expected, abs=0.05 * np.ptp(expected))
 
 
 def test_rmse_matches_scipys_bca_interval(stations, evaluate):
     table = stations(n=250).drop(columns="B")
     squares = (table["A"] - table["obs"]) ** 2
     expected = np.sqrt(stats.bootstrap([squares], np.mean, random_state=1).confidence_interval)
-    (found,) = limits(evaluate(table, resamples=10_000))
-    assert found == pytest.approx(expected, abs=0.1 * np.ptp(expected))
+    (intervals,) = limits(evaluate(table, resamples=10_000))
+    assert intervals == pytest.approx(expected, abs=0.1 * np.ptp(expected))
 
 
 @pytest.mark.parametrize("digits", [1, 9])
@@ -32,15 +32,19 @@ def test_quantile_matches_the_exact_binomial_interval(stations, evaluate, digits
     table["A"] = table["A"].round(digits)
     size = (table["A"] - table["obs"]).abs()
     expected = stats.quantile_test(size, p=0.8).confidence_interval()
-    (found,) = limits(evaluate(table, "ae80", resamples=5000))
-    assert found == pytest.approx(expected, abs=0.2 * np.ptp(expected) + 10.0**-digits / 2)
+    (intervals,) = limits(evaluate(table, "ae80", resamples=5000))
+    assert intervals == pytest.approx(expected, abs=0.2 * np.ptp(expected) + 10.0**-digits / 2)
 
 
 @pytest.mark.parametrize(("rho", "n", "least"), [(None, 100, 0.92), (0.8, 1000, 0.9)])
 def test_coverage(stations, evaluate, rho, n, least):
-    found = evaluate(stations(500, n, rho), "me,rmse").intervals
-    covered = found["indicator"].map({"me": 0, "rmse": 1}).between(found["low"], found["high"])
-    assert covered.groupby(found["indicator"]).mean().between(least, 0.98).all()
+    intervals = evaluate(stations(500, n, rho), "me,rmse").intervals
+    covered = (
+        intervals["indicator"]
+        .map({"me": 0, "rmse": 1})
+        .between(intervals["low"], intervals["high"])
+    )
+    assert covered.groupby(intervals["indicator"]).mean().between(least, 0.98).all()
 
 
 @pytest.mark.parametrize("rho", [None, 0.6])
@@ -61,16 +65,16 @@ def test_only_the_seed_and_a_stations_own_pairs_matter(stations, evaluate, rho):
     table = stations(3, 700, rho).round({"obs": 1, "A": 1})
     keys = ["rmse", "ae90", "d"]
 
-    def found(table, indicators=keys, **options):
+    def intervals(table, indicators=keys, **options):
         rows = evaluate(table, indicators, **options).intervals.query("station == '1'")
         chosen = (rows["model"] == "A") & rows["indicator"].isin(keys)
         return rows.loc[chosen, ["low", "high"]].to_numpy()
 
-    expected = found(table)
-    assert found(table.sample(frac=1, random_state=1)) == pytest.approx(expected)
-    assert found(table, ["me", *keys, "nse"]) == pytest.approx(expected)
-    assert found(table.query("station == '1'").drop(columns="B")) == pytest.approx(expected)
-    assert found(table, seed=1) != pytest.approx(expected)
+    expected = intervals(table)
+    assert intervals(table.sample(frac=1, random_state=1)) == pytest.approx(expected)
+    assert intervals(table, ["me", *keys, "nse"]) == pytest.approx(expected)
+    assert intervals(table.query("station == '1'").drop(columns="B")) == pytest.approx(expected)
+    assert intervals(table, seed=1) != pytest.approx(expected)
 
 
 def test_copies_of_a_station_add_nothing_to_the_pooled_sample(stations, evaluate):
@@ -163,8 +167,8 @@ def test_method(stations, evaluate):
         return result.assessment.bootstrap.method(result.assessment.study.samples[0])
 
     assert method(stations()) == (False, 1, 1000, 95, 3)
-    found = method(stations(5, 1000, 0.9))
-    assert found.blocks and 20 < found.block_pairs < 170
+    intervals = method(stations(5, 1000, 0.9))
+    assert intervals.blocks and 20 < intervals.block_pairs < 170
 
 
 def test_a_large_sorted_sample_has_the_textbook_interval():

@@ -10,7 +10,9 @@ from hydroreport.uncertainty.bins import bin_pairs, join_batch
 from hydroreport.uncertainty.resampled import BinnedSums, Resampled
 from hydroreport.uncertainty.weights import Draws, Jackknife, draw_counts
 
-SMOOTH = [each for each in hr.catalogue() if each.kind in ("sums", "two_pass", "whole")]
+SMOOTH = [
+    indicator for indicator in hr.catalogue() if indicator.kind in ("sums", "two_pass", "whole")
+]
 
 
 @pytest.mark.parametrize("offset", [0, 1e9])
@@ -31,10 +33,10 @@ def test_resamples_score_as_their_own_pairs_do(stations, evaluate, weights, offs
     expected = hr.score(
         observed=sample.observed[drawn],
         predicted=sample.predicted["A"][drawn],
-        indicators=[each.key for each in SMOOTH],
+        indicators=[indicator.key for indicator in SMOOTH],
     )
-    for each in SMOOTH:
-        tolerance = 1e-4 if each.kind == "two_pass" else 1e-6
-        assert each.score(sums).values[1, 5] == pytest.approx(expected[each.key], tolerance), (
-            each.key
-        )
+    for indicator in SMOOTH:
+        tolerance = 1e-4 if indicator.kind == "two_pass" else 1e-6
+        assert indicator.score(sums).values[1, 5] == pytest.approx(
+            expected[indicator.key], tolerance
+        ), indicator.key
