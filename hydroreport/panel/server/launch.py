@@ -35,7 +35,11 @@ def _check_app_extra(command: str) -> None:
 
 
 def serve(
-    source: str | None, settings: Mapping[str, Any], *, port: int | None, browser: bool
+    source: str | tuple[str, ...] | None,
+    settings: Mapping[str, Any],
+    *,
+    port: int | None,
+    browser: bool,
 ) -> None:
     """Serve the panel until Ctrl-C or SIGTERM. Each browser tab gets a panel of its own."""
     _check_app_extra("app")

@@ -9,7 +9,7 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from hydroreport.errors import InputError
-from hydroreport.evaluation.inputs import Inputs, StepCache, inputs_for
+from hydroreport.evaluation.inputs import GivenData, Inputs, StepCache, inputs_for, named_files
 from hydroreport.evaluation.saving import project_files, save_project
 from hydroreport.evaluation.writing import check_is_project
 from hydroreport.files import check_targets, real_path
@@ -35,15 +35,19 @@ def _as_upload(path: str) -> Upload:
     return Upload(file.name, file.content)
 
 
+def _in_memory(side: GivenData) -> list[Any]:
+    return [_as_upload(file) if isinstance(file, str) else file for _, file in named_files(side)]
+
+
 def project_zip(outcome: Outcome, stem: str) -> bytes:
     """Pack the project with all its data files. A folder of templates is left out."""
     runs = outcome.run_sources.items()
     changes: dict[str, Any] = {
-        "runs": {name: _as_upload(run) if isinstance(run, str) else run for name, run in runs},
+        "runs": {name: _in_memory(run) for name, run in runs},
         "templates": None,
     }
     if outcome.settings.source:
-        changes["source"] = _as_upload(outcome.settings.source)
+        changes["source"] = _in_memory(outcome.settings.source)
     inputs = outcome.setup.inputs.changed(changes)
     files = project_files(inputs, StepCache(outcome.cache), Path(f"{stem}.toml"))
     return zipped({path.as_posix(): content for path, content in files.items()})
@@ -83,12 +87,17 @@ def _unpack(upload: Upload) -> dict[str, bytes]:
         raise InputError(Message("panel-zip-damaged", name=upload.name, cause=str(error))) from None
 
 
+def _paths_of(side: str | tuple[str, ...]) -> tuple[str, ...]:
+    return (side,) if isinstance(side, str) else side
+
+
 def _from_files(
     project: Upload, files: Mapping[str, bytes], *, flat: bool
 ) -> tuple[Setup, Message | None]:
     """An uploaded project reads the files that came with it, and none of this machine's."""
     settings = parse_project(project.content, project.name)
-    paths = [path for path in (settings.source, *settings.runs.values()) if path]
+    sides = filter(None, (settings.source, *settings.runs.values()))
+    paths = [path for side in sides for path in _paths_of(side)]
     if flat:
         places = {path: posixpath.basename(path) for path in paths}
         if len(set(places.values())) < len(places):
@@ -99,8 +108,9 @@ def _from_files(
     if missing := [path for path, place in places.items() if place not in files]:
         raise InputError(Message("panel-project-lacks-files", name=project.name, paths=missing))
 
-    def upload_of(path: str) -> Upload:
-        return Upload(PurePosixPath(places[path]).name, files[places[path]])
+    def upload_of(side: str | tuple[str, ...]) -> list[Upload]:
+        members = [places[path] for path in _paths_of(side)]
+        return [Upload(PurePosixPath(member).name, files[member]) for member in members]
 
     runs = {name: upload_of(path) for name, path in settings.runs.items()}
     changes: dict[str, Any] = {"runs": runs, "templates": None}

@@ -8,7 +8,7 @@ from typing import Any
 
 from hydroreport.errors import InputError
 from hydroreport.evaluation import Evaluation
-from hydroreport.evaluation.inputs import inputs_for
+from hydroreport.evaluation.inputs import inputs_for, named_files
 from hydroreport.messages import Message
 from hydroreport.panel.state.setup import Outcome, Setup, Stage, outcome_of
 from hydroreport.readers.sources import fetch
@@ -74,9 +74,10 @@ class Session:
         """Open other files. One without numbers displaces no work, unless the user insists."""
         setup = change(self.outcome)
         settings = setup.inputs.settings
-        for path in (settings.source, *settings.runs.values()):
-            if path and not os.path.isfile(path):  # noqa: PTH113 (never raises)
-                fetch(path)  # says what is wrong with the path, which no option would mend
+        for side in filter(None, (settings.source, *settings.runs.values())):
+            for path, _ in named_files(side):
+                if not os.path.exists(path):  # noqa: PTH110 (never raises)
+                    fetch(path)  # says what is wrong with the path, which no option would mend
         after = outcome_of(setup, self.outcome.cache)
         if after.stage is Stage.EMPTY and not after.run_sources:
             raise InputError(Message("panel-project-has-no-data"))

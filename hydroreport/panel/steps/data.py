@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from hydroreport.errors import InputError
+from hydroreport.evaluation.inputs import named_files
 from hydroreport.panel.box_text import NONE
 from hydroreport.panel.controller import Controller
 from hydroreport.panel.labels import (
@@ -146,7 +147,8 @@ class DataStep:
             with suppress(InputError):
                 source, runs = outcome.setup.inputs.sides(outcome.cache)
                 side = runs[run] if run else source
-                self.sheets = sheets(side if isinstance(side, str) else side.data)
+                _, file = named_files(side or "")[0]
+                self.sheets = sheets(file if isinstance(file, str) else file.data)
         return self.sheets
 
     def _shown_run(self, outcome: Outcome) -> str:

@@ -7,6 +7,7 @@ from pathlib import PurePath
 import ipywidgets as w
 
 from hydroreport.errors import InputError
+from hydroreport.evaluation.inputs import parts_of
 from hydroreport.examples import EXAMPLES
 from hydroreport.messages import Message
 from hydroreport.panel.controller import Controller
@@ -93,7 +94,8 @@ class DataSidebar(w.VBox):
         # An example's own runs have no file, and cannot be removed.
         files: dict[str, str | None] = dict.fromkeys(outcome.runs)
         for name, run in outcome.run_sources.items():
-            file = run if isinstance(run, str) else getattr(run.data, "name", None)
+            part = parts_of(run)[0]
+            file = part if isinstance(part, str) else getattr(part.data, "name", None)
             files[name] = PurePath(file).name if isinstance(file, str) else words("panel-in-memory")
         if files != self.run_files:
             self.run_rows.children = [self._run_row(name, file) for name, file in files.items()]
