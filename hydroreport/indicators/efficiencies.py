@@ -15,6 +15,7 @@ from hydroreport.indicators.indicator import (
     UndefinedCase,
 )
 from hydroreport.indicators.sums import Sums
+from hydroreport.indicators.time_order import GaugeSeries, SeriesValue, TimeOrderIndicator
 from hydroreport.messages import Message
 
 UP_TO_1 = (-math.inf, 1)
@@ -61,6 +62,20 @@ def _log_nse(sums: Sums) -> Values:
         return [block.total(error, error)]
 
     return 1 - sums.add_up(totals)[0] / sums.squares(logs)
+
+
+def _seasonal_skill(series: GaugeSeries) -> SeriesValue:
+    months = series.clock.astype("datetime64[M]").astype(np.int64)
+    calendar_months = months % 12
+    counts = np.bincount(calendar_months)
+    # A month that was seen in one year only would be predicted by its own observations.
+    if len(np.unique(months)) < 2 * np.count_nonzero(counts):
+        return Message("undefined-too-short-for-seasons")
+    means = np.bincount(calendar_months, series.observed) / np.maximum(counts, 1)
+    calendar_errors = means[calendar_months] - series.observed
+    if np.allclose(means[calendar_months], series.observed, rtol=1e-12, atol=0):
+        return Message("undefined-calendar-is-exact")
+    return 1 - np.sum((series.predicted - series.observed) ** 2) / np.sum(calendar_errors**2)
 
 
 def _agreement_index(sums: Sums) -> Values:
@@ -141,6 +156,12 @@ EFFICIENCIES = (
         function=lambda sums: 1 - sums.steps[0] / sums.steps[1],
         range=UP_TO_1, ideal=1, reference="kitanidis1980", kind="sequence",
         undefined_when=(CONSTANT_OBSERVED,),
+    ),
+    TimeOrderIndicator(
+        "seasonal_skill", "Seasonal skill", family="efficiency",
+        formula=r"1 - \frac{\sum e_i^2}{\sum (O_i - \bar{O}_{\mathrm{month}(i)})^2}",
+        function=_seasonal_skill,
+        range=UP_TO_1, ideal=1, reference="schaefli2007",
     ),
     Indicator(
         "r", "r", aliases=("pearson", "pearson_r", "cc"), family="correlation",

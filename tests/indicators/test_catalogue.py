@@ -105,7 +105,8 @@ KNOWN = {
 
 def test_every_indicator_has_an_oracle_and_a_full_record():
     for indicator in hr.catalogue():
-        assert indicator.key in ORACLES
+        # Indicators that need times have their own tests.
+        assert indicator.key in ORACLES or indicator.kind == "time_order"
         assert indicator.formula and indicator.pitfall and indicator.name
         assert not indicator.reference or indicator.reference in REFERENCES
         assert all(
