@@ -1,7 +1,9 @@
 """Which series of a model answers to which observed series."""
 
+import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import NamedTuple
 
 import numpy as np
@@ -287,11 +289,15 @@ def _lone_station(
     """Where one side names no station: the one station of the other side that it can be."""
     partners = set(parameters.values())
 
-    def able_stations(series: Sequence[Series]) -> list[str]:
-        return _stations(_at_station(series, lone) if len(_stations(series)) > 1 else series)
+    def able_stations(series: Sequence[Series], other_side: SeriesSet) -> list[str]:
+        able = _stations(_at_station(series, lone) if len(_stations(series)) > 1 else series)
+        # The file Bridge.csv is the station Bridge, but 1.csv may be the first run.
+        file_key = names.station_key(PurePath(other_side.file_name).stem)
+        is_a_name = len("".join(file_key)) > 3
+        return [name for name in able if is_a_name and names.station_key(name) == file_key] or able
 
-    wanted = able_stations([series for series in observed.series if series.parameter in parameters])
-    offered = able_stations([series for series in run.series if series.parameter.name in partners])
+    wanted = able_stations([s for s in observed.series if s.parameter in parameters], run)
+    offered = able_stations([s for s in run.series if s.parameter.name in partners], observed)
     if len(wanted) > 1 or len(offered) > 1:
         if len(wanted) == 1:
             code, able = "observations-name-no-station", offered
@@ -363,8 +369,20 @@ def _no_partner(
         for other in offered
         if one and other
     ]
+    if kind == "station" and len(by_number := _by_own_numbers(wanted, offered)) > 1:
+        choices = [Choice(Message("same-numbers-same-stations"), "station_map", by_number)]
     question = Message(f"no-{kind}-matches", run=run.model, observed=wanted, predicted=offered)
     return InputError(question, choices if len(choices) <= _MOST_CHOICES else ())
+
+
+def _by_own_numbers(wanted: Collection[str], offered: Collection[str]) -> dict[str, str]:
+    """The stations whose names differ only in words, zeros and numbers that all of a side have."""
+    own_numbers = {}
+    for side in (wanted, offered):
+        numbers = {name: {int(n) for n in re.findall(r"\d{1,20}", name)} for name in side}
+        shared = set.intersection(*numbers.values())
+        own_numbers |= {name: frozenset(own - shared) or name for name, own in numbers.items()}
+    return _match_names(list(wanted), list(offered), {}, lambda name: own_numbers.get(name, name))
 
 
 def _what_was_matched(

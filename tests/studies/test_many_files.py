@@ -86,6 +86,29 @@ def test_files_that_could_be_stations_or_pieces_are_asked_about(tmp_path):
     assert mean_errors(tmp_path, "n", files="pieces") == {40: 2}
 
 
+def test_a_lone_file_that_is_named_after_a_station_is_that_station(study):
+    assert mean_errors(study / "gauges", runs={"A": study / "run" / "Weir.csv"}) == {"Weir": -4}
+
+
+def test_names_that_share_only_their_numbers_are_mapped_by_one_answer(tmp_path):
+    for number, flow in enumerate(FLOWS.values(), 7):
+        write(tmp_path / "gauges" / f"gauge_00{number}.csv", flow=flow)
+        write(tmp_path / "run" / f"run2_reach{number}.csv", flow=flow + number)
+    runs = {"A": tmp_path / "run"}
+    with pytest.raises(hr.InputError) as refusal:
+        hr.evaluate(tmp_path / "gauges", runs=runs)
+    (choice,) = refusal.value.choices
+    errors = mean_errors(tmp_path / "gauges", runs=runs, station_map=choice.value)
+    assert errors == {"gauge_007": 7, "gauge_008": 8}
+
+
+def test_a_folder_of_both_sides_is_told_how_to_part_them(tmp_path):
+    for side in ("obs", "sim"):
+        write(tmp_path / f"Bridge_{side}.csv", flow=FLOWS["Bridge"])
+    with pytest.raises(hr.InputError, match=r"observations, as 'Bridge_obs' does.*`runs`"):
+        hr.evaluate(tmp_path)
+
+
 def test_files_that_are_not_data_are_passed_over_and_listed(study):
     (study / "first" / "README.txt").write_text("Flows of 2020.")
     (study / "first" / "map.png").write_bytes(b"\x89PNG\r\n")

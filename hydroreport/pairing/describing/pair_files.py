@@ -11,6 +11,7 @@ from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.pairing import values
 from hydroreport.pairing.describing.agreement import check_agreement
+from hydroreport.pairing.describing.column_names import column_name
 from hydroreport.pairing.describing.file_faults import StudyFiles
 from hydroreport.pairing.describing.file_names import with_file_stations
 from hydroreport.pairing.describing.joining import joined, without_repeats
@@ -29,6 +30,8 @@ def describe_pairs(source: TableSet, settings: Settings) -> StudyData:
     selected = [stem for stem in stems if len(stems) > 1 and _is_among(stem, settings.models)]
     own_settings = _for_columns(settings, selected)
     parts = _described(tables, None, files, own_settings)
+    if not parts:
+        _check_files_are_not_sides(stems)
     files.raise_faults()
     if not settings.files and _are_runs(parts) and len(set(stems)) == len(stems):
         data = _side_by_side(dict(zip(stems, parts, strict=True)), selected, files.tables)
@@ -53,6 +56,14 @@ def describe_runs_of_pairs(runs: Mapping[str, TableSet], settings: Settings) -> 
     joined_runs = {run: _one_after_another(own, settings) for run, own in parts.items()}
     data = _side_by_side(joined_runs, selected, files.tables)
     return replace(data, tables=tuple(files.tables), messages=(*files.messages(), *data.messages))
+
+
+def _check_files_are_not_sides(stems: Sequence[str]) -> None:
+    """Say what to do with a folder of files such as Bridge_obs and Bridge_sim."""
+    by_side = {str(column_name(stem).side): stem for stem in reversed(stems)}
+    if "observed" in by_side and "predicted" in by_side:
+        examples = {side: by_side[side] for side in ("observed", "predicted")}
+        raise InputError(Message("both-sides-in-files", **examples))
 
 
 def _is_among(name: str, names: Sequence[str]) -> bool:
