@@ -127,7 +127,9 @@ class UnitRecord:
             return Quantity(parameter.label, "°", circular=True, arbitrary_zero=True)
         if units.dimension(unit) == "length":
             has_datum = " " in unit
-            arbitrary = has_datum or names.is_level(name)
+            # Levels have too many names to list, so it is the true zero that must be shown.
+            may_be_level = unit in ("m", "ft", "cm") and not names.has_true_zero(name)
+            arbitrary = has_datum or may_be_level or names.is_level(name)
         elif units.is_unit(unit):
             arbitrary = unit in ("°C", "°F", "°")
         else:

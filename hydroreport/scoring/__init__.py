@@ -5,6 +5,7 @@
 out their values. `partitions` does the same for data on a cluster.
 """
 
+from hydroreport.scoring.kinds import Kind
 from hydroreport.scoring.sample import Sample
 from hydroreport.scoring.scale import Fitness, Scale
 from hydroreport.scoring.selection import Selection, cannot_plot, choose
@@ -12,6 +13,7 @@ from hydroreport.scoring.study import Study, select
 
 __all__ = [
     "Fitness",
+    "Kind",
     "Sample",
     "Scale",
     "Selection",

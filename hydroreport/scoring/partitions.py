@@ -21,6 +21,7 @@ from hydroreport.pairing import Column, Pairs, make_pairs
 from hydroreport.pairing.pairs import PARAMETER
 from hydroreport.readers import load
 from hydroreport.readers.numeric import codes_among
+from hydroreport.scoring.kinds import CURRENTS, TIDE
 from hydroreport.scoring.sample import ABSENT, Sample
 from hydroreport.scoring.scale import ObservedTotals, Scale
 from hydroreport.scoring.study import Study, check_parameter_names, no_pairs, select
@@ -54,6 +55,8 @@ class PartitionResult:
     series_values: Mapping[tuple[SampleKey, str, str], list[SeriesValue]]
     # By label column: where in the whole table each label first stands.
     first_rows: Mapping[str, pd.Series]
+    has_times: bool
+    tidal: set[str]  # the parameters that follow the tide
 
 
 @np.errstate(all="ignore")
@@ -125,6 +128,8 @@ def score_partition(
         records,
         series_values,
         first_rows,
+        has_times=any(scale.has_times for scale in study.scales.values()),
+        tidal={name for name, scale in study.scales.items() if scale.kind in (TIDE, CURRENTS)},
     )
 
 
@@ -287,8 +292,16 @@ def gather_study(
     outline = _outline(first, settings)
     check_parameter_names(outline.pairs.quantities, settings)
     observed_totals = _merged([part.observed_totals for part in first.parts])
+    tidal = {name for part in first.parts for name in part.tidal}
     scales = {
-        name: Scale.of(name, quantity, partial(observed_totals.__getitem__, name), settings)
+        name: Scale.of(
+            name,
+            quantity,
+            partial(observed_totals.__getitem__, name),
+            settings,
+            has_times=any(part.has_times for part in first.parts),
+            is_tidal=partial(tidal.__contains__, name),
+        )
         for name, quantity in outline.pairs.quantities.items()
     }
     keys = [key for key, level in first.groups if level == "groups"]

@@ -16,6 +16,7 @@ from hydroreport.indicators.indicator import prepare
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Pairs, Quantity, Times
 from hydroreport.scoring.grouping import group_codes, label_keys, sort_into_groups
+from hydroreport.scoring.kinds import Kind
 from hydroreport.scoring.scale import Scale
 
 ABSENT = Message("undefined-model-absent")
@@ -51,6 +52,11 @@ class Sample:
     def quantity(self) -> Quantity:
         """What is measured, and its unit."""
         return self.scale.quantity
+
+    @property
+    def kind(self) -> Kind:
+        """The kind of study, such as river flow or tide."""
+        return self.scale.kind
 
     @cached_property
     def observed(self) -> Floats:

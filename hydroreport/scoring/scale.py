@@ -1,4 +1,4 @@
-"""A parameter's scale: its unit, whether relative errors mean anything, and the tolerance."""
+"""A parameter's scale: its unit and kind, whether relative errors mean anything, the tolerance."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import astuple, dataclass
@@ -11,6 +11,7 @@ from hydroreport.indicators import Indicator
 from hydroreport.indicators.blocks import Floats, Indices
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Quantity
+from hydroreport.scoring.kinds import KINDS, Kind, decide_kind
 from hydroreport.settings import Settings
 
 DEFAULT_TOLERANCE = 10.0
@@ -51,6 +52,9 @@ class Scale:
     relative_errors: bool | None  # the setting: whether they mean something
     given_tolerance: float | None  # percent
     absolute_tolerance: float | None  # in the quantity's unit
+    given_kind: str | None
+    has_times: bool
+    is_tidal: Callable[[], bool]
 
     @classmethod
     def of(
@@ -59,11 +63,36 @@ class Scale:
         quantity: Quantity,
         totals: Callable[[], "ObservedTotals"],
         settings: Settings,
+        *,
+        has_times: bool,
+        is_tidal: Callable[[], bool],
     ) -> "Scale":
         """The scale of a parameter, with the settings that name it."""
         names = str(parameter), quantity.name
-        tolerances = settings.tolerance.of(*names), settings.absolute_tolerance.of(*names)
-        return cls(quantity, totals, settings.relative_errors.of(*names), *tolerances)
+        return cls(
+            quantity,
+            totals,
+            relative_errors=settings.relative_errors.of(*names),
+            given_tolerance=settings.tolerance.of(*names),
+            absolute_tolerance=settings.absolute_tolerance.of(*names),
+            given_kind=settings.kind.of(*names),
+            has_times=has_times,
+            is_tidal=is_tidal,
+        )
+
+    @cached_property
+    def kind(self) -> Kind:
+        """The kind of study: as the settings say, or else as the name, unit and data show."""
+        if self.given_kind:
+            return KINDS[self.given_kind]
+        return decide_kind(self.quantity, self.has_times, self.is_tidal)
+
+    @property
+    def bearable_error(self) -> float | None:
+        """The tolerance in the quantity's unit: the user's or, if they gave none, the field's."""
+        if self.absolute_tolerance is None and self.given_tolerance is None:
+            return self.kind.tolerance_in(self.quantity.unit)
+        return self.absolute_tolerance
 
     @cached_property
     def fitness(self) -> Fitness:

@@ -20,9 +20,11 @@ from hydroreport.scoring.ledger import count_file_rows, count_observations
 from hydroreport.scoring.row_filter import Mask, RowFilter, match_names
 from hydroreport.scoring.sample import Sample
 from hydroreport.scoring.scale import ObservedTotals, Scale, observed_totals
+from hydroreport.scoring.tidal import follows_tide
 from hydroreport.settings import EVERY, Settings, fold
 
 PERIOD = "period"
+_GAUGES_TRIED_FOR_TIDE = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -264,7 +266,14 @@ def _samples(
         if parameter not in scales:
             parameter_bounds = bounds[start : start + int((parameters == parameter).sum()) + 1]
             totals = partial(_observed_totals, pairs, models, index, parameter_bounds)
-            scales[parameter] = Scale.of(parameter, pairs.quantities[parameter], totals, settings)
+            scales[parameter] = Scale.of(
+                parameter,
+                pairs.quantities[parameter],
+                totals,
+                settings,
+                has_times=pairs.time is not None or pairs.sequential,
+                is_tidal=partial(_is_tidal, pairs, index, parameter_bounds),
+            )
         cuts = bounds[start : stop + 1]
         sample_groups = groups.iloc[start:stop].reset_index(drop=True)
         rows = index[cuts[0] : cuts[-1]]
@@ -294,12 +303,26 @@ def _observed_totals(
     return observed_totals(pairs.observed.values[rows], predictions, bounds - bounds[0])
 
 
+def _is_tidal(pairs: Pairs, index: Indices, bounds: Indices) -> bool:
+    """Whether any of a parameter's longest records follows the tide."""
+    if pairs.time is None:
+        return False
+    rows = index[bounds[0] : bounds[-1]]
+    gauges = np.zeros(len(rows), np.intp)
+    if pairs.station is not None:
+        gauges = pd.factorize(pairs.labels[pairs.station].array.take(rows))[0] + 1
+    longest = np.argsort(-np.bincount(gauges), kind="stable")[:_GAUGES_TRIED_FOR_TIDE]
+    records = (rows[gauges == gauge] for gauge in longest)
+    return any(follows_tide(pairs.time[own], pairs.observed.values[own]) for own in records)
+
+
 def check_parameter_names(quantities: Mapping[str, Quantity], settings: Settings) -> None:
     """Refuse settings for parameters that the data lack, and one tolerance for several units."""
     known = []
     for label, quantity in quantities.items():
         known += [name for name in (label, quantity.name) if name != ""]
-    for given in settings.relative_errors, settings.tolerance, settings.absolute_tolerance:
+    tolerances = settings.tolerance, settings.absolute_tolerance
+    for given in settings.kind, settings.relative_errors, *tolerances:
         match_names("parameter", [name for name in given if name != EVERY], known)
     units = {quantity.unit for quantity in quantities.values()}
     if EVERY in settings.absolute_tolerance and len(units) > 1:

@@ -88,6 +88,8 @@ class PairKeywords(ReadKeywords, total=False):
     """Score daily or monthly means of the pairs."""
     water_year_start: int | None
     """The month in which the water year starts (10)."""
+    kind: Literal['river_flow', 'tide', 'currents', 'water_quality', 'equations', 'general'] | Mapping[str, Literal['river_flow', 'tide', 'currents', 'water_quality', 'equations', 'general']] | None
+    """The kind of study, overruling what the data suggest: river_flow, tide, currents, water_quality, equations, general."""
     relative_errors: bool | Mapping[str, bool] | None
     """Whether relative errors mean something, overruling what the data suggest."""
     tolerance: float | str | Mapping[str, float | str] | None

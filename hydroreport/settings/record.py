@@ -16,6 +16,7 @@ from hydroreport.settings.values import EVERY, Named
 
 _STEPS, _SUMMARIES = ("daily", "monthly", "yearly"), ("mean", "max", "min", "sum")
 STATISTICS = ("instant", *(f"{step} {how}" for step in _STEPS for how in _SUMMARIES), "mean", "sum")
+KIND_KEYS = ("river_flow", "tide", "currents", "water_quality", "equations", "general")
 
 
 # fmt: off
@@ -160,6 +161,10 @@ class Settings(ReadOptions):
     water_year_start: int = option(
         values.whole_number(1, 12), "select", "The month in which the water year starts (10).",
         default=10, metavar="MONTH")
+    kind: Named[str] = option(
+        values.by_name(values.choice(*KIND_KEYS), shared=True), "select",
+        f"The kind of study, overruling what the data suggest: {', '.join(KIND_KEYS)}.",
+        form="shared", metavar="[PARAMETER=]KIND")
     relative_errors: Named[bool] = option(
         values.by_name(values.boolean, shared=True), "select",
         "Whether relative errors mean something, overruling what the data suggest.",

@@ -114,8 +114,18 @@ def is_direction(name: str, unit: str) -> bool:
 def is_level(name: str) -> bool:
     """Whether the name is that of a height above an arbitrary datum."""
     quantity = quantity_mentioned(name)
+    if "".join(_telling_words(name)) in word_set("quantities", "level_symbols"):
+        return True
     level = quantity == "level" or (quantity is None and says(name, "levels"))
     return level and not says(name, "differences")
+
+
+def has_true_zero(name: str) -> bool:
+    """Whether the name shows that a length is measured from nothing, and not from a datum."""
+    if is_level(name):
+        return False
+    keys = "lengths", "differences", "amounts", "stores"
+    return quantity_mentioned(name) is not None or any(says(name, key) for key in keys)
 
 
 def is_temperature(name: str) -> bool:
