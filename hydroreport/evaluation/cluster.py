@@ -48,6 +48,8 @@ def cluster_study(inputs: Inputs) -> Study | Message:
     frame = _dask_frame(inputs)
     station, apart = _station_column(frame, settings)
     groups = _group_columns(frame, settings)
+    if settings.stations_file or inputs.stations_table:
+        return Message("partitions-refuse-setting", setting="stations_file")
     if settings.by is None and station and apart:
         groups = [station]
         settings = settings.replace(by=groups)

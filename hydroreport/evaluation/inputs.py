@@ -10,7 +10,7 @@ import pandas as pd
 
 from hydroreport.errors import Choice, InputError
 from hydroreport.examples import Example, example
-from hydroreport.files import expanded, state_of
+from hydroreport.files import expanded, real_path, state_of
 from hydroreport.messages import Message
 from hydroreport.pairing import (
     STATION,
@@ -21,6 +21,7 @@ from hydroreport.pairing import (
     lone_names,
     resolve,
 )
+from hydroreport.pairing.stations_file import StationsFile, read_stations
 from hydroreport.progress import track
 from hydroreport.readers import TableSet, Upload, load
 from hydroreport.readers.file_sets import data_files_in, files_in, read_files
@@ -85,6 +86,7 @@ class Inputs:
     settings: Settings
     source: HeldData | None = None
     runs: Mapping[str, HeldData] = field(default_factory=dict)
+    stations_table: HeldData | None = None
     project: str | None = None  # the project file that the settings came from
     run_order: tuple[str, ...] = ()  # as given, where some runs are files and some are not
     # The runs whose data were replaced since their unit was last given.
@@ -100,6 +102,11 @@ class Inputs:
             if source is not None and not _are_paths(source):
                 held, changes["source"] = _hold(source), None
             inputs = replace(inputs, source=held)
+        if "stations_file" in changes:
+            stations, held = changes["stations_file"], None
+            if stations is not None and not _is_path(stations):
+                held, changes["stations_file"] = _hold(stations), None
+            inputs = replace(inputs, stations_table=held)
         if "runs" in changes:
             runs = named_runs(changes["runs"])
             changes["runs"] = {name: run for name, run in runs.items() if _are_paths(run)}
@@ -124,7 +131,7 @@ class Inputs:
     def paths(self) -> list[str]:
         """The project and the files behind data in memory, which nothing may be written over."""
         paths = [self.project]
-        for held in filter(None, (self.source, *self.runs.values())):
+        for held in filter(None, (self.source, self.stations_table, *self.runs.values())):
             for part in parts_of(held):
                 # A table from `hr.read` knows the file that it came from.
                 attributes = {} if isinstance(part, str) else getattr(part.data, "attrs", {})
@@ -166,6 +173,9 @@ class Inputs:
         """A side's tables. A folder is looked into each time, so that a new file is seen."""
         options = self.settings.reading(run, own_pairs=not self.has_source)
         files = named_files(side)
+        if self.settings.stations_file and len(files) > 1:
+            listed = real_path(Path(self.settings.stations_file))
+            files = [(name, file) for name, file in files if real_path(Path(name)) != listed]
         states = [state_of(file) if isinstance(file, str) else file for _, file in files]
 
         def read(position: int) -> pd.DataFrame:
@@ -195,10 +205,22 @@ class Inputs:
         key = source, list(runs.items()), settings.key("pair"), columns
         data = cache.get("describe", key, lambda: describe(source, runs, settings))
         lone = lone_names(data, settings)
-        pairs = cache.get("pair", (data, lone), lambda: resolve(data, settings, lone))
+        listed = self.stations(cache)
+        pairs = cache.get(
+            "pair", (data, lone, listed), lambda: resolve(data, settings, lone, listed)
+        )
         pairs.check_parameters(settings.parameters)
         self._check_units_of_new_runs(pairs)
         return pairs
+
+    def stations(self, cache: StepCache) -> StationsFile | None:
+        """What the stations file says, read again only if it has changed."""
+        path, held = self.settings.stations_file, self.stations_table
+        if held:
+            return cache.get("stations", held, lambda: read_stations(load(held.data)))
+        if path is None:
+            return None
+        return cache.get("stations", state_of(path), lambda: read_stations(load(path)))
 
     def _check_units_of_new_runs(self, pairs: Pairs) -> None:
         """Ask about a unit that was given for a run's earlier file, if its new one disagrees."""

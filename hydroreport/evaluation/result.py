@@ -37,7 +37,8 @@ def _computed_once(make: Tabulate) -> Tabulate:
 
     @wraps(make)
     def copy(result: "Evaluation") -> pd.DataFrame:
-        return result._tables.get(make, None, lambda: make(result)).copy()
+        table = result._tables.get(make, None, lambda: make(result))
+        return tables.with_station_ids(result._study, table.copy())
 
     return copy
 
@@ -150,7 +151,7 @@ class Evaluation(Reusable):
     @property
     def requirements(self) -> pd.DataFrame:
         """Each requirement for each model and group: met, not met or too close to call."""
-        return self.assessment.requirements.copy()
+        return tables.with_station_ids(self._study, self.assessment.requirements.copy())
 
     @property
     def passed(self) -> bool:
@@ -160,12 +161,12 @@ class Evaluation(Reusable):
     @property
     def ratings(self) -> pd.DataFrame:
         """The classes that the chosen rating schemes give."""
-        return self.assessment.ratings.copy()
+        return tables.with_station_ids(self._study, self.assessment.ratings.copy())
 
     @property
     def ledger(self) -> pd.DataFrame:
         """Every observation, counted as used, left out or excluded, with the reason."""
-        return self._study.ledger.copy()
+        return tables.with_station_ids(self._study, self._study.ledger.copy())
 
     @property
     def file_ledger(self) -> pd.DataFrame:
@@ -190,7 +191,8 @@ class Evaluation(Reusable):
     ) -> pd.DataFrame:
         """The largest errors, with their rows in the source, for all the data or a part."""
         self._study.require_pairs(Message("purpose-worst-pairs"))
-        return tables.worst_pairs(self._study.find(parameter, station, period), count)
+        worst = tables.worst_pairs(self._study.find(parameter, station, period), count)
+        return tables.with_station_ids(self._study, worst)
 
     @property
     def gallery(self) -> "Gallery":

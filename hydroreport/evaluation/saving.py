@@ -56,6 +56,9 @@ def project_files(inputs: Inputs, cache: StepCache, path: Path) -> dict[Path, by
 
     source = stored(inputs.source, None) if inputs.source else settings.source
     runs = {name: stored(side, name) for name, side in inputs.given_runs.items()}
+    if inputs.stations_table:
+        stations_file = stored_file("stations", inputs.stations_table, None)
+        settings = settings.replace(stations_file=stations_file)
     text = project_text(settings.replace(source=source, runs=runs), path.parent)
     return {path: text.encode(), **files}
 
@@ -88,6 +91,8 @@ def python_call(inputs: Inputs) -> str:
     if inputs.runs:
         runs = {name: code(side, f"runs[{name!r}]") for name, side in inputs.given_runs.items()}
         values["runs"] = "{" + ", ".join(f"{name!r}: {run}" for name, run in runs.items()) + "}"
+    if inputs.stations_table:
+        values["stations_file"] = code(inputs.stations_table, "stations")
     arguments = [source] if source else []
     arguments += [f"{name}={value}" for name, value in values.items()]
     lines = "".join(f"    {argument},\n" for argument in arguments)

@@ -8,7 +8,7 @@ import numpy as np
 from hydroreport import units
 from hydroreport.errors import Choice, InputError
 from hydroreport.messages import Message
-from hydroreport.pairing import values
+from hydroreport.pairing import runoff, values
 from hydroreport.pairing.describing.column_names import column_name, unit_at_end
 from hydroreport.pairing.matching import Match
 from hydroreport.pairing.named_settings import given_name
@@ -50,6 +50,7 @@ class UnitRecord:
     """Settles units from the sources and the settings, and keeps what there is to say of them."""
 
     settings: Settings
+    areas: Mapping[str, float]  # km², by station
     messages: list[Message] = field(default_factory=list)
     conflicts: list[UnitConflict] = field(default_factory=list)
 
@@ -154,9 +155,19 @@ class UnitRecord:
                     _check_one_observed_unit(model, observed, factors)
                 quantity = quantities[observed]
                 factors[observed, predicted] = self._factors(model, predicted, observed, quantity)
-            except InputError as refusal:
-                refusals.setdefault(observed, refusal)
+            except InputError as error:
+                refusals.setdefault(observed, error)
         scale, shift = np.array([factors[link] for link in links]).T
+        for group, (observed, predicted) in enumerate(links):
+            target, station = quantities[observed].unit, match.stations[group]
+            if predicted is None or not runoff.needs_area(predicted.unit, target):
+                continue
+            if station in self.areas:
+                scale[group] = runoff.scale_over_area(predicted.unit, target, self.areas[station])
+            else:
+                cause = Message("conversion-needs-area", station=station)
+                refusal = _units_differ(model, predicted, quantities[observed], cause)
+                refusals.setdefault(observed, refusal)
         return Conversion(match, scale, shift)
 
     def _factors(
@@ -171,16 +182,25 @@ class UnitRecord:
             if quantity.unit:
                 self.messages.append(Message("predicted-unit-shared", **about))
             return 1.0, 0.0
+        if runoff.needs_area(predicted.unit, quantity.unit):
+            self.messages.append(Message("converted-over-area", source=predicted.unit, **about))
+            return 1.0, 0.0  # each station gets its own scale afterwards
         try:
             factors = units.conversion(predicted.unit, quantity.unit)
         except InputError as error:
-            wrong = Choice(Message("label-is-wrong"), "model_unit", {model: quantity.unit})
-            problem = Message("units-differ", source=predicted.unit, cause=error.message, **about)
-            raise InputError(problem, [wrong]) from None
+            raise _units_differ(model, predicted, quantity, error.message) from None
         if predicted.unit != quantity.unit:
             code = "units-equal" if factors == (1, 0) else "predictions-converted"
             self.messages.append(Message(code, source=predicted.unit, **about))
         return factors
+
+
+def _units_differ(
+    model: str, predicted: Parameter, quantity: Quantity, cause: Message | str
+) -> InputError:
+    wrong = Choice(Message("label-is-wrong"), "model_unit", {model: quantity.unit})
+    about = {"models": [model], "name": quantity.name, "target": quantity.unit}
+    return InputError(Message("units-differ", source=predicted.unit, cause=cause, **about), [wrong])
 
 
 def all_names(parameter: Parameter, partners: Sequence[Parameter]) -> list[str]:

@@ -40,22 +40,27 @@ class Match:
     # Between separate tables: the model's series, or -1 and the reason why there is none.
     partners: Ints
     reasons: list[Message | None]
+    stations: list[str]  # "" for a group that is of no one station
     messages: tuple[Message, ...] = ()
 
 
-def match_rows(observed: SeriesSet, model: SeriesSet) -> Match:
+def match_rows(observed: SeriesSet, model: SeriesSet, *, by_station: bool) -> Match:
     """Match the sides of a table whose rows are pairs already."""
     count = len(model.parameters)
-    codes, keys = observed.parameter_codes, np.arange(len(observed.parameters))
+    codes, groups = observed.parameter_codes, [Series("", own) for own in observed.parameters]
+    if by_station:
+        codes, groups = observed.series_codes, observed.series
+    keys = np.arange(len(groups))
     if count > 1:
-        codes, keys = pd.factorize(observed.parameter_codes * count + model.parameter_codes)
+        codes, keys = pd.factorize(codes * count + model.parameter_codes)
     predicted = [model.parameters[key % count] for key in keys]
     return Match(
         codes,
-        [observed.parameters[key // count] for key in keys],
+        [groups[key // count].parameter for key in keys],
         [parameter if parameter.column else None for parameter in predicted],
         keys % count,
         [None] * len(keys),
+        [groups[key // count].station for key in keys],
     )
 
 
@@ -92,6 +97,7 @@ def match_series(observed: SeriesSet, run: SeriesSet, settings: Settings, lone: 
         [run.series[partner].parameter if partner >= 0 else None for partner in partners],
         np.array(partners, np.int64),
         reasons,
+        [station for station, _ in observed.series],
         _what_was_matched(observed, run, stations, parameters, partners),
     )
 
@@ -120,7 +126,7 @@ def _match_stations(
     # Files are often named like obs_Bridge and sim_Bridge, or 04JD005_Daily_Flow.
     own_words = _telling_words(wanted, key) | _telling_words(offered, key)
     keys = key, lambda name: own_words.get(name, name)
-    matched = _match_names(wanted, offered, settings.station_map, *keys)
+    matched = match_names_loosely(wanted, offered, settings.station_map, *keys)
     if not matched and not _one_extends_the_other(wanted, offered):
         raise _no_partner("station", wanted, offered, run)
     return matched or {wanted[0]: offered[0]}
@@ -141,7 +147,7 @@ def _telling_words(
     }
 
 
-def _match_names(
+def match_names_loosely(
     wanted: Sequence[str],
     offered: Sequence[str],
     given: Named[str],
@@ -199,7 +205,7 @@ def _match_parameters(
         return names.as_weighed(names.quantity_named(name), unit_of.get(name, "")) or name
 
     keys = names.parameter_key, key_as_weighed
-    matched = _match_names(wanted, offered, settings.parameter_map, *keys)
+    matched = match_names_loosely(wanted, offered, settings.parameter_map, *keys)
     if not matched and len(wanted) == len(offered) == 1:
         # A lone column may be called anything, except after another quantity.
         loose = not (observed.names_parameters and run.names_parameters)
@@ -214,7 +220,7 @@ def _match_parameters(
         matched = {wanted[0]: name}
     # A mapping may single out one of several labels of a name, such as its daily maximum.
     labels = [p.label for p in observed.parameters if p.label != p.name]
-    by_label = _match_names(labels, offered, settings.parameter_map)
+    by_label = match_names_loosely(labels, offered, settings.parameter_map)
     partners = {
         parameter: partner
         for parameter in observed.parameters
@@ -382,7 +388,9 @@ def _by_own_numbers(wanted: Collection[str], offered: Collection[str]) -> dict[s
         numbers = {name: {int(n) for n in re.findall(r"\d{1,20}", name)} for name in side}
         shared = set.intersection(*numbers.values())
         own_numbers |= {name: frozenset(own - shared) or name for name, own in numbers.items()}
-    return _match_names(list(wanted), list(offered), {}, lambda name: own_numbers.get(name, name))
+    return match_names_loosely(
+        list(wanted), list(offered), {}, lambda name: own_numbers.get(name, name)
+    )
 
 
 def _what_was_matched(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -87,6 +88,19 @@ def source_rows(tables: Sequence[InputTable], study_rows: Ints) -> Ints | None:
 
 
 @dataclass(frozen=True)
+class StationFacts:
+    """What is stated about a station, in the stations file or in its own. None is not stated."""
+
+    name: str | None = None  # no two stations of a study have the same
+    longitude: float | None = None
+    latitude: float | None = None
+    x: float | None = None
+    y: float | None = None
+    area: float | None = None  # km²
+    weight: float | None = None
+
+
+@dataclass(frozen=True)
 class UnitConflict:
     """A unit that the user gave by name, in place of another that the file states."""
 
@@ -144,6 +158,27 @@ class Pairs:
     tables: tuple[InputTable, ...] = ()
     # Of a table: every model that it offers, selected or not, so that each can keep its colour.
     roster: tuple[str, ...] = ()
+    # By the station's id, which is "" if the data name none. In `labels` and `traces`, a station
+    # that has a name goes by that name.
+    station_facts: Mapping[str, StationFacts] = field(default_factory=dict)
+
+    @cached_property
+    def station_ids(self) -> dict[str, str]:
+        """The id of each station that goes by a name."""
+        facts = self.station_facts.items()
+        return {own.name: station for station, own in facts if own.name and station}
+
+    @cached_property
+    def _station_names(self) -> dict[str, str]:
+        return {fold(station): name for name, station in self.station_ids.items()}
+
+    def station_label(self, typed: str) -> str:
+        """What a station is called in `labels`, given its id or its name."""
+        return self._station_names.get(fold(typed), typed)
+
+    def facts_of(self, label: str) -> StationFacts:
+        """The facts of the station that has this label."""
+        return self.station_facts.get(self.station_ids.get(label, label), StationFacts())
 
     def __len__(self) -> int:
         return len(self.observed.values)

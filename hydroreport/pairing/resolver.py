@@ -9,7 +9,7 @@ import pandas as pd
 
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
-from hydroreport.pairing import values, zones
+from hydroreport.pairing import runoff, values, zones
 from hydroreport.pairing.alignment.no_pairs import check_some_pair
 from hydroreport.pairing.alignment.time_alignment import TimeAlignment, align_in_time
 from hydroreport.pairing.alignment.timing import Subject
@@ -26,10 +26,12 @@ from hydroreport.pairing.pairs import (
     Pairs,
     Quantity,
     Rows,
+    StationFacts,
     UnitConflict,
     source_rows,
 )
 from hydroreport.pairing.series import Parameter, SeriesSet, StudyData
+from hydroreport.pairing.stations_file import StationsFile, facts_of_stations, with_ids_for_names
 from hydroreport.settings import Settings, fold
 
 # With fewer rows than this for each of several stations, the rows are scored together.
@@ -74,11 +76,18 @@ class _Sides:
         }
 
 
-def resolve(data: StudyData, settings: Settings, lone: LoneNames) -> Pairs:
+def resolve(
+    data: StudyData, settings: Settings, lone: LoneNames, listed: StationsFile | None = None
+) -> Pairs:
     """Settle the units and times of both sides, and pair every observation or say why not."""
-    sides = _matched_sides(data, settings, lone)
+    data = replace(data, observed=_with_lone_names(data.observed, data.models, lone))
+    facts, station_messages = facts_of_stations(data, listed)
+    settings = with_ids_for_names(settings, facts)
+    sides = _matched_sides(data, settings, lone, facts)
+    sides.messages.extend(station_messages)
     pair = _pairs_by_row if data.paired_by_row else _pairs_by_time
     pairs = pair(data, sides, settings)
+    pairs = _with_station_names(replace(pairs, station_facts=facts), data)
     if _has_one_row_a_station(sides.observed):
         count = len(sides.observed.stations.categories)
         sides.messages.append(Message("stations-pooled", count=count))
@@ -90,18 +99,40 @@ def resolve(data: StudyData, settings: Settings, lone: LoneNames) -> Pairs:
     )
 
 
-def _matched_sides(data: StudyData, settings: Settings, lone: LoneNames) -> _Sides:
+def _with_station_names(pairs: Pairs, data: StudyData) -> Pairs:
+    """Label each station that has a name by that name, which is how people know it."""
+    names = {station: name for name, station in pairs.station_ids.items()}
+    if not names:
+        return pairs
+    labels = pairs.labels.copy(deep=False)
+    for column in {str(pairs.station), data.station_heading}:
+        labels[column] = labels[column].cat.rename_categories(
+            lambda station: names.get(str(station), str(station))
+        )
+    traces = pairs.traces.renamed(names) if isinstance(pairs.traces, Traces) else pairs.traces
+    return replace(pairs, labels=labels, traces=traces)
+
+
+def _matched_sides(
+    data: StudyData, settings: Settings, lone: LoneNames, facts: Mapping[str, StationFacts]
+) -> _Sides:
     """Find each observed series' partner in every model, and the way between their units."""
-    observed = _with_lone_names(data.observed, data.models, lone)
+    observed = data.observed
     check_names(observed, data.models, settings)
-    record = UnitRecord(settings)
+    areas = {station: own.area for station, own in facts.items() if own.area}
+    record = UnitRecord(settings, areas)
     models = [record.with_given_units(model, observed) for model in data.models]
     observed = record.with_given_units(observed)
     record.check_shared_units(observed, models)
     if data.paired_by_row:
-        matches = [match_rows(observed, model) for model in models]
+        matches = [match_rows(observed, model, by_station=bool(areas)) for model in models]
     else:
         matches = [match_series(observed, model, settings, lone) for model in models]
+    if areas:
+        models = [
+            runoff.with_month_lengths(model, observed, match)
+            for model, match in zip(models, matches, strict=True)
+        ]
 
     quantities, subjects = {}, {}
     for parameter, partners in _partners(observed, matches).items():

@@ -69,6 +69,8 @@ class Reading(dict[str, Any]):
     unsettled: Mapping[str, InputError] = field(default_factory=dict)
     # A column of the file that was joined into another -> that other.
     joined: Mapping[str, str] = field(default_factory=dict)
+    # Station -> its longitude and latitude, or its x and y, where the format states them.
+    station_coordinates: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     # The options that the user gave; they also hold for columns that are converted later.
     options: ReadOptions = field(default_factory=ReadOptions)
 

@@ -75,6 +75,7 @@ class Report:
                 return {name: workbook(spreadsheet_tables(self.assessment))}
             case ".csv":
                 table = tables.indicator_table(self.assessment.study, self.assessment.selection)
+                table = tables.with_station_ids(self.assessment.study, table)
                 flags = flag_table(self.assessment)
                 return {name: csv_bytes(table), f"{stem}-flags.csv": csv_bytes(flags)}
             case ".tex":

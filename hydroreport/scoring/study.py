@@ -11,7 +11,7 @@ import pandas as pd
 from hydroreport.errors import InputError, unknown
 from hydroreport.indicators.blocks import Indices
 from hydroreport.messages import Message
-from hydroreport.pairing.pairs import PARAMETER, Pairs, Quantity
+from hydroreport.pairing.pairs import PARAMETER, Pairs, Quantity, StationFacts
 from hydroreport.scoring.aggregation import aggregate_pairs
 from hydroreport.scoring.calendar import CALENDAR, calendar_key, calendar_labels
 from hydroreport.scoring.completeness import Shortfall, find_shortfalls
@@ -61,6 +61,11 @@ class Study:
     def notes(self) -> list[str]:
         """What was taken, assumed or converted in pairing and scoring."""
         return [*self.pairs.notes, *map(str, self.messages)]
+
+    @property
+    def station_facts(self) -> Mapping[str, StationFacts]:
+        """Each station's name, place and area, by its id. `pairs.facts_of` takes a label."""
+        return self.pairs.station_facts
 
     @cached_property
     def ledger(self) -> pd.DataFrame:
@@ -119,7 +124,9 @@ class Study:
             (period,) = match_names("period", [str(period)], self.periods)
             samples = [sample for sample in samples if sample.period == period]
         if station is not None:
-            (station,) = match_names("station", [str(station)], self.stations)
+            (station,) = match_names(
+                "station", [self.pairs.station_label(str(station))], self.stations
+            )
             samples = [
                 sample.at_station(station) for sample in samples if station in sample.stations
             ]
@@ -141,8 +148,9 @@ def select(pairs: Pairs, settings: Settings, *, whole: bool = True, share: bool 
     stations = tuple(name for name in by if name not in (PARAMETER, period_column, *calendar))
 
     row_filter = RowFilter(pairs)
+    selected_stations = list(map(pairs.station_label, settings.stations))
     for what, column, names in (
-        ("station", pairs.station or next(iter(stations), None), settings.stations),
+        ("station", pairs.station or next(iter(stations), None), selected_stations),
         ("parameter", PARAMETER if PARAMETER in pairs.labels else None, settings.parameters),
     ):
         if names and column is None:

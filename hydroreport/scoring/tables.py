@@ -50,6 +50,18 @@ def _interleave(columns: Sequence[Any], size: int) -> Any:
     return np.stack([np.broadcast_to(array, size) for array in arrays], axis=1).ravel()
 
 
+def with_station_ids(study: Study, table: pd.DataFrame) -> pd.DataFrame:
+    """A table for other programs: stations go by their ids, with `station_name` beside them."""
+    ids = study.pairs.station_ids
+    column = next((name for name in (study.pairs.station, "station") if name in table), None)
+    if not ids or column is None:
+        return table
+    names = table[column].astype(str)
+    table = table.assign(**{column: names.map(lambda name: ids.get(name, name))})
+    table.insert(list(table).index(column) + 1, "station_name", names)
+    return table
+
+
 def composites(study: Study) -> list[Sample]:
     """Each sample as one group, without the labels of any single station."""
     return [sample.pooled for sample in study.samples]
@@ -71,9 +83,13 @@ def indicator_table(study: Study, selection: Selection, *, pooled: bool = False)
 
 
 def station_weights(sample: Sample, weights: Named[float]) -> Floats:
-    """The weight of each of the sample's stations; 1 where none is given."""
-    given = (weights.of(name) for name in sample.stations)
-    return np.array([1.0 if weight is None else weight for weight in given])
+    """The weight of each of the sample's stations; as given, as in the stations file, or 1."""
+    pairs, chosen = sample.pairs, []
+    for name in sample.stations:
+        given = weights.of(name, pairs.station_ids.get(name, name))
+        stated = given, pairs.facts_of(name).weight, 1.0
+        chosen.append(next(weight for weight in stated if weight is not None))
+    return np.array(chosen)
 
 
 def check_weights(study: Study, weights: Named[float]) -> None:
@@ -81,7 +97,9 @@ def check_weights(study: Study, weights: Named[float]) -> None:
     if weights and study.stations == [""]:
         raise InputError(Message("weights-need-stations"))
     if weights:
-        match_names("station", weights, study.ledger["station"].unique())
+        match_names(
+            "station", map(study.pairs.station_label, weights), study.ledger["station"].unique()
+        )
 
 
 def station_mean(

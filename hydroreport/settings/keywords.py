@@ -38,6 +38,8 @@ class PairKeywords(ReadKeywords, total=False):
     """For `hr.pair`."""
     run_reading: Mapping[str, Mapping[str, object]] | None
     """A reading option for one run's file (* for all runs)."""
+    stations_file: Data | None
+    """A table that gives station ids their names, coordinates, areas and weights."""
     files: Literal['stations', 'pieces'] | None
     """What several files that name no station are, where their names and times do not show it."""
     observed: str | int | None

@@ -26,6 +26,7 @@ def with_paths(settings: Settings, change: Callable[[str], str]) -> Settings:
     return settings.replace(
         source=settings.source and changed(settings.source),
         templates=settings.templates and change(settings.templates),
+        stations_file=settings.stations_file and change(settings.stations_file),
         runs={name: changed(paths) for name, paths in settings.runs.items()},
     )
 

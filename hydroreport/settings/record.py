@@ -75,6 +75,10 @@ class Settings(ReadOptions):
         values.by_name(values.Parser(_read_options, "Mapping[str, object]")), "read",
         "A reading option for one run's file (* for all runs).",
         form="named", metavar="RUN.OPTION=VALUE")
+    stations_file: str | None = option(
+        values.path.accepting("Data"), "source",
+        "A table that gives station ids their names, coordinates, areas and weights.",
+        metavar="FILE")
 
     files: str | None = option(
         values.choice("stations", "pieces"), "pair",

@@ -1,6 +1,7 @@
 """Each run as a line to draw, at its own times and in the observed unit."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 
 import numpy as np
 
@@ -35,6 +36,15 @@ class Traces(Mapping[TraceKey, tuple[Times, Floats]]):
                 station, parameter = observed.series[series]
                 key = model, parameter.label if observed.names_parameters else "", station
                 self._sources[key] = run, series, conversion.scale[series], shifts[series]
+
+    def renamed(self, names: Mapping[str, str]) -> "Traces":
+        """The same traces, with these names in place of the stations' ids."""
+        traces = copy(self)
+        traces._sources = {
+            (model, parameter, names.get(station, station)): source
+            for (model, parameter, station), source in self._sources.items()
+        }
+        return traces
 
     def __getitem__(self, key: TraceKey) -> tuple[Times, Floats]:
         run, series, scale, shift = self._sources[key]

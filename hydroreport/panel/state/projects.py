@@ -96,7 +96,7 @@ def _from_files(
 ) -> tuple[Setup, Message | None]:
     """An uploaded project reads the files that came with it, and none of this machine's."""
     settings = parse_project(project.content, project.name)
-    sides = filter(None, (settings.source, *settings.runs.values()))
+    sides = filter(None, (settings.source, settings.stations_file, *settings.runs.values()))
     paths = [path for side in sides for path in _paths_of(side)]
     if flat:
         places = {path: posixpath.basename(path) for path in paths}
@@ -116,6 +116,8 @@ def _from_files(
     changes: dict[str, Any] = {"runs": runs, "templates": None}
     if settings.source:
         changes["source"] = upload_of(settings.source)
+    if settings.stations_file:
+        (changes["stations_file"],) = upload_of(settings.stations_file)
     note = Message("panel-templates-left-out") if settings.templates else None
     return Setup(Inputs(settings).changed(changes)), note
 

@@ -35,7 +35,8 @@ def common_variables(assessment: Assessment) -> dict[str, Any]:
         "aggregate_noun": _aggregate_noun(study),
         "confidence": f"{settings.confidence:g}",
         "resamples": settings.resamples,
-        "weighted": bool(settings.weights),
+        "weighted": bool(settings.weights)
+        or any(facts.weight is not None for facts in study.station_facts.values()),
     }
 
 

@@ -35,7 +35,11 @@ def spreadsheet_tables(assessment: Assessment) -> dict[str, pd.DataFrame]:
         "data-used": study.ledger.loc[:, (study.ledger != "").any()],
         "file-rows": study.file_ledger,
     }
-    return {name: table for name, table in sheets.items() if len(table) or name == "flags"}
+    return {
+        name: tables.with_station_ids(study, table)
+        for name, table in sheets.items()
+        if len(table) or name == "flags"
+    }
 
 
 def _unit_table(assessment: Assessment) -> pd.DataFrame:
