@@ -125,8 +125,8 @@ def _checked_numbers(table: pd.DataFrame, column: str, fact: str) -> pd.Series:
         bad = cells.values <= 0
     if cells.limits is not None:
         bad |= ~np.isnan(cells.limits)
-    for reason in (TEXT, INFINITE):
-        bad[cells.blanked.get(reason, [])] = True
+    if cells.why is not None:
+        bad |= cells.why.isin([TEXT, INFINITE])
     if bad.any():
         row = source_row(table, int(bad.argmax()))
         raise InputError(Message("station-bad-number", file=file, row=row, column=column))
