@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from hydroreport.errors import Choice, InputError
+from hydroreport.evaluation.wanted_names import observed_names, wanted_of_runs
 from hydroreport.examples import Example, example
 from hydroreport.files import expanded, real_path, state_of
 from hydroreport.messages import Message
@@ -26,6 +27,9 @@ from hydroreport.progress import track
 from hydroreport.readers import TableSet, Upload, load
 from hydroreport.readers.file_sets import data_files_in, files_in, read_files
 from hydroreport.readers.formats.frames import from_columns
+from hydroreport.readers.formats.swat_folder import CONTROL_FILE, control_beside, output_in
+from hydroreport.readers.loading import is_large_output
+from hydroreport.readers.wanted import EVERYTHING, Wanted
 from hydroreport.settings import EVERY, Settings
 from hydroreport.settings.project import open_project, with_paths
 
@@ -67,7 +71,7 @@ def named_files(side: GivenData) -> list[tuple[str, str | HeldData]]:
     files: dict[str, str | HeldData] = {}
     for number, part in enumerate(parts_of(side), 1):
         if isinstance(part, str):
-            files |= {file: file for file in files_in(part)}
+            files |= {file: file for file in files_in(output_in(part))}
             continue
         reading = getattr(part.data, "attrs", {}).get("reading")
         name = getattr(reading, "path", None)
@@ -77,6 +81,14 @@ def named_files(side: GivenData) -> list[tuple[str, str | HeldData]]:
             name = str(Message("numbered-table", number=number))
         files[name] = part
     return list(files.items())
+
+
+def _state_of(file: str | HeldData | None) -> Hashable:
+    return state_of(file) if isinstance(file, str) else file
+
+
+def _data_of(file: str | HeldData | None) -> Any:
+    return file.data if isinstance(file, HeldData) else file
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,28 +176,56 @@ class Inputs:
         run_tables = {}
         for name in track(runs, Message("progress-reading-runs")):
             try:
-                run_tables[name] = self._tables_of(runs[name], name, cache)
+                run_tables[name] = self._tables_of(runs[name], name, cache, observations)
             except InputError as error:
                 raise in_run(error, name) from error.__cause__
         return observations, run_tables
 
-    def _tables_of(self, side: GivenData, run: str | None, cache: StepCache) -> TableSet:
+    def _tables_of(
+        self,
+        side: GivenData,
+        run: str | None,
+        cache: StepCache,
+        observations: TableSet | None = None,
+    ) -> TableSet:
         """A side's tables. A folder is looked into each time, so that a new file is seen."""
         options = self.settings.reading(run, own_pairs=not self.has_source)
         files = named_files(side)
         if self.settings.stations_file and len(files) > 1:
             listed = real_path(Path(self.settings.stations_file))
             files = [(name, file) for name, file in files if real_path(Path(name)) != listed]
-        states = [state_of(file) if isinstance(file, str) else file for _, file in files]
+        # SWAT's file.cio is no table. It dates the outputs that are given with it or lie beside it.
+        given_controls = [file for name, file in files if Path(name).name == CONTROL_FILE]
+        if len(files) > len(given_controls):
+            files = [(name, file) for name, file in files if file not in given_controls]
+        sole_control = given_controls[0] if len(given_controls) == 1 else None
+        controls = [
+            (control_beside(file) if isinstance(file, str) else None) or sole_control
+            for _, file in files
+        ]
+        wanted = [self._wanted_of(file, observations, cache) for _, file in files]
+        states = [
+            (_state_of(file), _state_of(control), own_names)
+            for (_, file), control, own_names in zip(files, controls, wanted, strict=True)
+        ]
 
         def read(position: int) -> pd.DataFrame:
             name, file = files[position]
-            data = file if isinstance(file, str) else file.data
+            arguments = _data_of(file), options, wanted[position], _data_of(controls[position])
             key = states[position], options
-            return cache.get(("read", run, name), key, lambda: load(data, options))
+            return cache.get(("read", run, name), key, lambda: load(*arguments))
 
         numbered = [(name, position) for position, (name, _) in enumerate(files)]
         return cache.get(("tables", run), (states, options), lambda: read_files(numbered, read))
+
+    def _wanted_of(
+        self, file: str | HeldData, observations: TableSet | None, cache: StepCache
+    ) -> Wanted:
+        """What to read of a file. Only a run's large output is read in part."""
+        if observations is None or not is_large_output(_data_of(file)):
+            return EVERYTHING
+        observed = cache.get("observed names", observations, lambda: observed_names(observations))
+        return wanted_of_runs(observed, self.settings)
 
     @property
     def has_source(self) -> bool:

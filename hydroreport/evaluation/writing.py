@@ -12,6 +12,7 @@ from hydroreport.evaluation.own_files import is_own_file, marked
 from hydroreport.files import check_targets, real_path, write_files
 from hydroreport.messages import Message
 from hydroreport.readers.file_sets import data_files_in
+from hydroreport.readers.formats.swat_folder import control_beside
 from hydroreport.settings import Settings
 from hydroreport.settings.project import open_project, with_paths
 
@@ -50,7 +51,7 @@ def input_paths(inputs: Inputs) -> list[str]:
     if inputs.project:
         with suppress(InputError):  # it was moved or spoilt after it was opened
             paths += _paths_in(open_project(inputs.project))
-    return paths
+    return [*paths, *filter(None, map(control_beside, paths))]
 
 
 def check_is_project(path: Path) -> None:

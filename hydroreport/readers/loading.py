@@ -1,7 +1,7 @@
 """One way in for every source: tell its format by its content, and call that format's reader."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, Unpack
@@ -17,6 +17,7 @@ from hydroreport.readers.formats.hidroweb import from_hidroweb, hidroweb_kind
 from hydroreport.readers.formats.netcdf import NETCDF, from_xarray, read_netcdf
 from hydroreport.readers.formats.samples import from_samples, sample_fields
 from hydroreport.readers.formats.saved_table import SAVED_TABLE, read_saved_table
+from hydroreport.readers.formats.swat_files import swat_output
 from hydroreport.readers.formats.usgs_api import from_usgs_api, is_usgs_api
 from hydroreport.readers.formats.usgs_rdb import is_rdb, read_rdb, with_rdb_tabs
 from hydroreport.readers.limits import MAX_GRID_ROWS
@@ -24,13 +25,20 @@ from hydroreport.readers.reading import reading_of, recorded
 from hydroreport.readers.sources import File, fetch
 from hydroreport.readers.tables.delimited import delimited_grid, read_delimited
 from hydroreport.readers.tables.workbooks import OLE, ZIP, read_workbook, sheet_names, workbook_grid
-from hydroreport.settings import ReadOptions
+from hydroreport.readers.wanted import EVERYTHING, LARGE_OUTPUT_BYTES, Wanted, only_wanted
+from hydroreport.settings import ReadOptions, Settings
 from hydroreport.settings.keywords import ReadKeywords
 from hydroreport.settings.signatures import Data, shows_settings
 
 
 @shows_settings
-def read(source: Data, **options: Unpack[ReadKeywords]) -> pd.DataFrame:
+def read(
+    source: Data,
+    *,
+    stations: str | int | Iterable[str | int] | None = None,
+    parameters: str | Iterable[str] | None = None,
+    **options: Unpack[ReadKeywords],
+) -> pd.DataFrame:
     """Read a file, pasted text, a DataFrame or an xarray object as a table.
 
     The format is told from the content. An option that is not given is inferred, or else asked for.
@@ -39,6 +47,8 @@ def read(source: Data, **options: Unpack[ReadKeywords]) -> pd.DataFrame:
     ----------
     source : path, str, bytes, open file, DataFrame, Series or xarray object
         Text with a line break in it is the table itself, and not a path.
+    stations, parameters : name or list of names, optional
+        Keep only these, of a long table. The rest of a model's large output is never in memory.
     **options
         The reading options, such as `sheet`, `decimal` and `date_order`.
 
@@ -55,23 +65,44 @@ def read(source: Data, **options: Unpack[ReadKeywords]) -> pd.DataFrame:
     """
     for name in options.keys() - ReadOptions.options().keys():
         raise unknown(Message("noun-reading-option"), name, ReadOptions.options())
-    return load(source, ReadOptions.of(options))
+    chosen = Settings.of({"stations": stations, "parameters": parameters})
+    wanted = Wanted(frozenset(chosen.stations), frozenset(chosen.parameters), stated=True)
+    return only_wanted(load(source, ReadOptions.of(options), wanted), wanted)
 
 
-def load(source: Any, options: ReadOptions | None = None) -> pd.DataFrame:
-    """`read`, with the options in a record."""
+def load(
+    source: Any,
+    options: ReadOptions | None = None,
+    wanted: Wanted = EVERYTHING,
+    control: Any = None,
+) -> pd.DataFrame:
+    """`read`, with the options in a record.
+
+    A model's output is read only for what is `wanted`. `control` is a SWAT run's file.cio.
+    """
     given = {name: getattr(options, name, None) for name in ReadOptions.options()}
     options = ReadOptions(**given)
-    table = _table_of(source, options)
+    table = _table_of(source, options, wanted, control)
     return recorded(table, index=table.index)
 
 
-def _table_of(source: Any, options: ReadOptions) -> pd.DataFrame:
+def is_large_output(source: Any) -> bool:
+    """Whether it is worth telling `load` what is wanted of this source."""
+    output = swat_output(source)
+    return output is not None and output.size > LARGE_OUTPUT_BYTES
+
+
+def _table_of(source: Any, options: ReadOptions, wanted: Wanted, control: Any) -> pd.DataFrame:
     if isinstance(source, pd.DataFrame | pd.Series):
         return _recognised(read_frame(source, options))
     if _is_xarray(source):
         return recorded(from_xarray(source, options), name="xarray", options=options)
-    file = fetch(source)
+    # A path is looked into before it is fetched, since an output may not fit in memory.
+    output = swat_output(source)
+    file = output.file if output else fetch(source)
+    if output := output or swat_output(file):
+        with _naming(file):
+            return output.read(options, wanted, control)
     path = str(file.path) if file.path else None
     # hashlib lets go of the interpreter, so the file is hashed while it is read.
     with _naming(file), ThreadPoolExecutor(1) as pool:
@@ -87,7 +118,7 @@ def _table_of(source: Any, options: ReadOptions) -> pd.DataFrame:
 
 def sheets(source: Any) -> list[str]:
     """The names of a workbook's sheets; none for any other source."""
-    if isinstance(source, pd.DataFrame | pd.Series) or _is_xarray(source):
+    if isinstance(source, pd.DataFrame | pd.Series) or _is_xarray(source) or swat_output(source):
         return []
     file = fetch(source)
     with _naming(file):

@@ -93,7 +93,8 @@ def are_unlike(quantity: str | None, other: str | None) -> bool:
 @lru_cache(maxsize=_REMEMBERED)
 def parameter_key(name: str) -> str:
     """What two names of one parameter have in common: "Flow" and "Discharge" give the same."""
-    return quantity_named(name) or "".join(w for w in plain_words(name) if w not in side_words())
+    joined = "".join(word for word in plain_words(name) if word not in side_words())
+    return quantity_named(name) or meanings("quantities", "same_parameter").get(joined, joined)
 
 
 def station_key(name: str) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from hydroreport.files import check_targets, real_path
 from hydroreport.messages import Message
 from hydroreport.panel.state.setup import Outcome, Setup
 from hydroreport.readers import Upload
+from hydroreport.readers.formats.swat_folder import control_beside
 from hydroreport.readers.sources import fetch
 from hydroreport.report.writers.archives import zipped
 from hydroreport.settings.project import parse_project
@@ -36,7 +37,10 @@ def _as_upload(path: str) -> Upload:
 
 
 def _in_memory(side: GivenData) -> list[Any]:
-    return [_as_upload(file) if isinstance(file, str) else file for _, file in named_files(side)]
+    files = [file for _, file in named_files(side)]
+    # A SWAT output needs the file.cio beside it.
+    files += filter(None, [control_beside(file) for file in files if isinstance(file, str)])
+    return [_as_upload(file) if isinstance(file, str) else file for file in dict.fromkeys(files)]
 
 
 def project_zip(outcome: Outcome, stem: str) -> bytes:

@@ -1,0 +1,74 @@
+"""Recognising the outputs of SWAT and SWAT+, which are read without being held in memory."""
+
+import hashlib
+import io
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, BinaryIO
+
+import pandas as pd
+
+from hydroreport.files import expanded
+from hydroreport.readers.formats.swat import RCH_HEADER, read_rch
+from hydroreport.readers.formats.swat_folder import control_beside, run_control
+from hydroreport.readers.formats.swat_plus import CHANNEL_HEADER, read_channels
+from hydroreport.readers.reading import Upload, recorded
+from hydroreport.readers.sources import File, fetch
+from hydroreport.readers.wanted import Wanted
+from hydroreport.settings import ReadOptions
+
+_HEAD_BYTES = 8192
+
+
+@dataclass(frozen=True)
+class SwatOutput:
+    """An output on disk or in memory. Of one on disk, `file` holds only the start."""
+
+    file: File
+    size: int
+    head: bytes = field(repr=False)
+
+    @property
+    def needs_control(self) -> bool:
+        """Whether this is SWAT's output, whose dates may be in file.cio."""
+        return bool(RCH_HEADER.search(self.head))
+
+    def read(self, options: ReadOptions, wanted: Wanted, control: Any = None) -> pd.DataFrame:
+        """The long table. `control` is the run's file.cio, if that is not beside the output."""
+        name, path = self.file.name, self.file.path
+        with self._open() as stream, self._open() as to_hash, ThreadPoolExecutor(1) as pool:
+            digest = pool.submit(hashlib.file_digest, to_hash, "sha256")  # type: ignore[arg-type]
+            if self.needs_control:
+                control = control or (path and control_beside(path))
+                run = run_control(fetch(control).content) if control else None
+                table = read_rch(stream, self.head, options, wanted, run)
+            else:
+                table = read_channels(stream, self.head, name, wanted)
+        sha256 = digest.result().hexdigest()
+        return recorded(table, name=name, options=options, path=path and str(path), sha256=sha256)
+
+    def _open(self) -> BinaryIO:
+        path = self.file.path
+        return path.open("rb", buffering=1 << 20) if path else io.BytesIO(self.file.content)
+
+
+def swat_output(source: Any) -> SwatOutput | None:
+    """The output that a path or a file in memory is, or None if it is anything else."""
+    if isinstance(source, str | os.PathLike):
+        try:
+            path = expanded(os.fsdecode(source)).absolute()
+            if not path.is_file():
+                return None
+            with path.open("rb") as stream:
+                file, size = File(path.name, stream.read(_HEAD_BYTES), path), path.stat().st_size
+        except (OSError, ValueError):
+            return None  # `fetch` says what is wrong with the path
+    elif isinstance(source, File | Upload):
+        file, size = File(source.name, bytes(source.content)), len(source.content)
+    else:
+        return None
+    head = file.content[:_HEAD_BYTES]
+    if RCH_HEADER.search(head) or CHANNEL_HEADER.search(head):
+        return SwatOutput(file, size, head)
+    return None
