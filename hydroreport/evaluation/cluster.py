@@ -77,8 +77,9 @@ def _check_settings(inputs: Inputs) -> None:
     settings = inputs.settings
     if inputs.given_runs:
         raise InputError(Message("partitions-refuse-setting", setting="runs"))
-    if settings.parameters:
-        raise InputError(Message("partitions-refuse-setting", setting="parameters"))
+    for setting in ("parameters", "exclude", "time_shift", "model_factor"):
+        if getattr(settings, setting):
+            raise InputError(Message("partitions-refuse-setting", setting=setting))
     if set(settings.datum_offset) - {EVERY}:
         raise InputError(Message("partitions-refuse-named-offset"))
     if settings.warm_up and settings.warm_up[-1].isalpha():

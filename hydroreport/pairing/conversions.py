@@ -11,9 +11,16 @@ from hydroreport.messages import Message
 from hydroreport.pairing import runoff, values
 from hydroreport.pairing.describing.column_names import column_name, unit_at_end
 from hydroreport.pairing.matching import Match
-from hydroreport.pairing.named_settings import given_name
-from hydroreport.pairing.pairs import NO_PARAMETER, Column, Floats, Quantity, Rows, UnitConflict
-from hydroreport.pairing.series import Parameter, SeriesSet, unknown_label
+from hydroreport.pairing.named_settings import datum_offsets, given_name, model_factors
+from hydroreport.pairing.pairs import (
+    NO_PARAMETER,
+    Column,
+    Floats,
+    Quantity,
+    Rows,
+    UnitConflict,
+)
+from hydroreport.pairing.series import Parameter, Series, SeriesSet, unknown_label
 from hydroreport.settings import EVERY, Settings
 from hydroreport.vocabulary import names
 
@@ -30,19 +37,15 @@ class Conversion:
     shift: Floats
 
     def apply(
-        self,
-        column: Column,
-        origin: Rows,
-        offsets: Floats | float,
-        refusals: Mapping[Parameter, InputError],
+        self, column: Column, origin: Rows, refusals: Mapping[Parameter, InputError]
     ) -> Column:
-        """Convert the predictions for the observations at `origin`, and add the offsets."""
+        """Convert the predictions for the observations at `origin`."""
         if refusals:
             refused = np.array([parameter in refusals for parameter in self.match.observed])
             column = values.leave_out(column, refused[self.match.group_codes[origin]], NO_PARAMETER)
         alike = (self.scale == self.scale[0]).all() and (self.shift == self.shift[0]).all()
         groups = 0 if alike else self.match.group_codes[origin]
-        return values.rescaled(column, self.scale[groups], self.shift[groups] + offsets)
+        return values.rescaled(column, self.scale[groups], self.shift[groups])
 
 
 @dataclass
@@ -168,6 +171,13 @@ class UnitRecord:
                 cause = Message("conversion-needs-area", station=station)
                 refusal = _units_differ(model, predicted, quantities[observed], cause)
                 refusals.setdefault(observed, refusal)
+        if self.settings.model_factor or self.settings.datum_offset:
+            series = list(map(Series, match.stations, match.observed))
+            given = model_factors(series, model, self.settings)
+            scale, shift = (
+                scale * given,
+                shift * given + datum_offsets(series, model, self.settings),
+            )
         return Conversion(match, scale, shift)
 
     def _factors(

@@ -1,6 +1,7 @@
 """The settings that go by the name of a parameter, a station or a model."""
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 from typing import TypeVar
 
 import numpy as np
@@ -8,18 +9,21 @@ import numpy as np
 from hydroreport.errors import InputError, unknown
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Floats
-from hydroreport.pairing.series import Series, SeriesSet
+from hydroreport.pairing.series import Parameter, Series, SeriesSet
 from hydroreport.settings import EVERY, Named, Settings, fold
+from hydroreport.settings.exclusions import parse_exclusion
 from hydroreport.vocabulary import names
 
 Value = TypeVar("Value")
+
+_BY_PLACE = ("datum_offset", "model_factor", "time_shift")
 
 
 def given_name(setting: Named[Value], *aliases: str | None) -> str | None:
     """The name in a setting that is the first of these aliases. `*` does not count."""
     if not setting:
         return None
-    given = {fold(name): name for name in setting}
+    given = setting.by_folded_name
     able = (alias if alias in setting else given.get(fold(alias)) for alias in aliases if alias)
     return next(filter(None, able), None)
 
@@ -40,10 +44,10 @@ def check_names(observed: SeriesSet, models: Sequence[SeriesSet], settings: Sett
         _check(setting, getattr(settings, setting), model_names + parameters(observed, *models))
     _check("model_zone", settings.model_zone, model_names)
     _check("parameter_map", settings.parameter_map.values(), parameters(*models))
-    if settings.station_map or settings.datum_offset:
+    if settings.station_map:
         _check("station_map", settings.station_map, stations(observed))
         _check("station_map", settings.station_map.values(), stations(*models))
-        _check("datum_offset", settings.datum_offset, stations(observed) + parameters(observed))
+    _check_places(observed, model_names, settings)
 
 
 def _check(setting: str, given: Iterable[str], known: Sequence[str]) -> None:
@@ -54,24 +58,77 @@ def _check(setting: str, given: Iterable[str], known: Sequence[str]) -> None:
             raise unknown(Message("a-name-in-setting", setting=setting), name, known, fix)
 
 
-def datum_offsets(series: Sequence[Series], settings: Settings, messages: list[Message]) -> Floats:
-    """What to add to the predictions for each observed series."""
+def place_names(model: str, series: Series) -> list[str]:
+    """The names by which a correction reaches a model's series, the most exact first.
+
+    They are its run, its station and its parameter, alone or joined by commas in that order.
+    """
+    places: list[str] = []
+    for size in (3, 2, 1):
+        for alias in series.parameter.aliases:
+            parts = filter(None, (model, series.station, alias))
+            places += map(", ".join, combinations(parts, size))
+    return places
+
+
+def setting_at(setting: Named[Value], model: str, series: Series) -> Value | None:
+    """The value of a correction for a model's series, if it has one."""
+    name = given_name(setting, *place_names(model, series), EVERY)
+    return None if name is None else setting[name]
+
+
+def _check_places(observed: SeriesSet, models: Sequence[str], settings: Settings) -> None:
+    """Refuse a correction for a run, a station or a parameter that the data lack."""
+    places = {name: list(getattr(settings, name)) for name in _BY_PLACE}
+    places["exclude"] = [parse_exclusion(typed).place or EVERY for typed in settings.exclude]
+    for setting, given in places.items():
+        if set(given) <= {EVERY}:
+            continue
+        runs = [""] if setting == "exclude" else models
+        known = [name for run in runs for s in observed.series for name in place_names(run, s)]
+        folded = set(map(fold, known))
+        strangers = [name for name in given if fold(name) not in folded]
+        _check(setting, strangers, sorted(known, key=lambda name: name.count(", ")))
+
+
+def model_factors(series: Sequence[Series], model: str, settings: Settings) -> Floats:
+    """What to multiply a model's predictions by, for each observed series."""
+    factors = [setting_at(settings.model_factor, model, own) for own in series]
+    return np.array([1.0 if factor is None else factor for factor in factors])
+
+
+def datum_offsets(series: Sequence[Series], model: str, settings: Settings) -> Floats:
+    """What to add to a model's predictions, for each observed series."""
     setting, offsets = settings.datum_offset, []
     several = len({parameter.name for _, parameter in series}) > 1
-    places: dict[float, list[Message | str]] = {}
-    for station, parameter in series:
+    for own in series:
+        known = [*place_names(model, own), EVERY]
         # Among several parameters, an offset that names none of them is meant for the levels.
-        if several and not names.is_level(parameter.name):
-            name = given_name(setting, *parameter.aliases)
-        else:
-            name = given_name(setting, station, *parameter.aliases, EVERY)
+        if several and not names.is_level(own.parameter.name):
+            unnamed = place_names(model, Series(own.station, Parameter("")))
+            known = [name for name in known if name not in (*unnamed, EVERY)]
+        name = given_name(setting, *known)
         offsets.append(0.0 if name is None else setting[name])
-        place: Message | str = parameter.label or station
-        if parameter.label and station:
-            place = Message("parameter-at-station", parameter=parameter.label, station=station)
-        places.setdefault(offsets[-1], []).append(place)
-    if not any(offsets) and any(setting.values()):
+    return np.array(offsets)
+
+
+def offset_messages(
+    series: Sequence[Series], models: Sequence[str], settings: Settings
+) -> list[Message]:
+    """Say where each offset was added. Refuse offsets that reach nothing."""
+    by_model = {model: datum_offsets(series, model, settings).tolist() for model in models}
+    if len(set(map(tuple, by_model.values()))) == 1:
+        by_model = {"": by_model[models[0]]}
+    places: dict[float, list[Message | str]] = {}
+    for model, offsets in by_model.items():
+        for (station, parameter), offset in zip(series, offsets, strict=True):
+            place: Message | str = parameter.label or station
+            if parameter.label and station:
+                place = Message("parameter-at-station", parameter=parameter.label, station=station)
+            if model:
+                place = ", ".join(filter(None, (model, station, parameter.label)))
+            places.setdefault(offset, []).append(place)
+    if not any(places) and any(settings.datum_offset.values()):
         raise InputError(Message("offset-without-level"))
     code = "offset-added-at" if len(places) > 1 else "offset-added"
-    messages += [Message(code, offset=offset, places=places[offset]) for offset in places if offset]
-    return np.array(offsets)
+    return [Message(code, offset=offset, places=places[offset]) for offset in places if offset]

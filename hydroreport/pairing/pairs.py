@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.readers.reading import Reading
-from hydroreport.settings import fold
+from hydroreport.settings import Settings, fold
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -27,6 +27,7 @@ NO_PARAMETER = Message("no-such-parameter")
 NO_STATION = Message("no-such-station")
 IN_GAP = Message("in-gap")
 NO_TIME_GIVEN = Message("no-time")
+EXCLUDED = "ledger-excluded"  # the code of the reason for what the setting `exclude` names
 # Reasons that only mark out what a model was never meant to cover.
 HARMLESS = frozenset({OUTSIDE, NO_PARAMETER})
 
@@ -158,6 +159,8 @@ class Pairs:
     tables: tuple[InputTable, ...] = ()
     # Of a table: every model that it offers, selected or not, so that each can keep its colour.
     roster: tuple[str, ...] = ()
+    # Pairs the same data again under other settings, to see what a correction does.
+    pair_again: Callable[[Settings], "Pairs"] | None = None
     # By the station's id, which is "" if the data name none. In `labels` and `traces`, a station
     # that has a name goes by that name.
     station_facts: Mapping[str, StationFacts] = field(default_factory=dict)

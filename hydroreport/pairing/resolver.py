@@ -3,25 +3,25 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
-from hydroreport.pairing import runoff, values, zones
+from hydroreport.pairing import corrections, runoff, values, zones
 from hydroreport.pairing.alignment.no_pairs import check_some_pair
 from hydroreport.pairing.alignment.time_alignment import TimeAlignment, align_in_time
 from hydroreport.pairing.alignment.timing import Subject
 from hydroreport.pairing.alignment.traces import Traces, wrapped
 from hydroreport.pairing.conversions import Conversion, UnitRecord, all_names
 from hydroreport.pairing.matching import LoneNames, Match, match_rows, match_series
-from hydroreport.pairing.named_settings import check_names, datum_offsets
+from hydroreport.pairing.named_settings import check_names, offset_messages
 from hydroreport.pairing.pairs import (
     PARAMETER,
     STATION,
     Column,
-    Floats,
     Ints,
     Pairs,
     Quantity,
@@ -59,7 +59,6 @@ class _Sides:
     conversions: list[Conversion]  # for each model
     subjects: dict[Parameter, Subject]
     quantities: dict[Parameter, Quantity]
-    offsets: Floats | None  # for each observed series
     unit_conflicts: tuple[UnitConflict, ...]
     # Pairing in time adds to these two.
     messages: list[Message]
@@ -67,9 +66,8 @@ class _Sides:
 
     def converted(self, columns: Sequence[Column], origin: Rows) -> dict[str, Column]:
         """Each model's predictions for the observations at `origin`, in the observed unit."""
-        offsets = 0.0 if self.offsets is None else self.offsets[self.observed.series_codes[origin]]
         return {
-            str(model.model): conversion.apply(column, origin, offsets, self.refusals)
+            str(model.model): conversion.apply(column, origin, self.refusals)
             for model, conversion, column in zip(
                 self.models, self.conversions, columns, strict=True
             )
@@ -95,6 +93,7 @@ def resolve(
         pairs,
         messages=_merged(sides.messages),
         unit_conflicts=sides.unit_conflicts,
+        pair_again=partial(resolve, data, lone=lone, listed=listed),
         refusals={parameter.aliases: refusal for parameter, refusal in sides.refusals.items()},
     )
 
@@ -125,9 +124,14 @@ def _matched_sides(
     observed = record.with_given_units(observed)
     record.check_shared_units(observed, models)
     if data.paired_by_row:
-        matches = [match_rows(observed, model, by_station=bool(areas)) for model in models]
+        by_station = bool(areas or settings.datum_offset or settings.model_factor)
+        matches = [match_rows(observed, model, by_station=by_station) for model in models]
     else:
         matches = [match_series(observed, model, settings, lone) for model in models]
+        models = [
+            corrections.shifted_run(model, match, observed, settings)
+            for model, match in zip(models, matches, strict=True)
+        ]
     if areas:
         models = [
             runoff.with_month_lengths(model, observed, match)
@@ -148,16 +152,15 @@ def _matched_sides(
     if not data.paired_by_row:
         for model, match in zip(models, matches, strict=True):
             messages += [*model.messages, *match.messages]
+    if settings.datum_offset:
+        messages += offset_messages(observed.series, [str(m.model) for m in models], settings)
     return _Sides(
-        observed=observed,
+        observed=corrections.without_excluded(data, observed, settings),
         models=models,
         matches=matches,
         conversions=conversions,
         subjects=subjects,
         quantities=quantities,
-        offsets=datum_offsets(observed.series, settings, messages)
-        if settings.datum_offset
-        else None,
         unit_conflicts=tuple(dict.fromkeys(record.conflicts)),
         messages=messages,
         refusals=refusals,
@@ -199,9 +202,13 @@ def _pairs_by_row(data: StudyData, sides: _Sides, settings: Settings) -> Pairs:
         parameter: settings.observed_statistic.of(*parameter.aliases) or "instant"
         for parameter in observed.parameters
     }
+    predicted = sides.converted([model.column for model in sides.models], every_row)
+    column, predicted = corrections.shifted_rows(data, observed, predicted, settings)
     pairs = Pairs(
-        observed=observed.column,
-        predicted=sides.converted([model.column for model in sides.models], every_row),
+        observed=corrections.without_excluded_predictions(
+            column, predicted, observed, every_row, settings
+        ),
+        predicted=predicted,
         labels=pd.DataFrame(),
         quantities=_quantities(sides, statistics),
         depth=observed.depth,
@@ -231,13 +238,16 @@ def _pairs_by_time(data: StudyData, sides: _Sides, settings: Settings) -> Pairs:
     if alignment.row_of_observation is None:
         study_rows = study_rows[rows.origin]
     own_files = runs if any(table.run for table in data.tables) else {}
+    predicted = sides.converted(alignment.predicted, rows.origin)
     pairs = Pairs(
-        observed=rows.column,
-        predicted=sides.converted(alignment.predicted, rows.origin),
+        observed=corrections.without_excluded_predictions(
+            rows.column, predicted, observed, rows.origin, settings
+        ),
+        predicted=predicted,
         labels=pd.DataFrame(),
         quantities=_quantities(sides, _statistics(observed, alignment, sides.messages)),
         depth=rows.depth,
-        traces=Traces(observed, runs, sides.conversions, sides.offsets),
+        traces=Traces(observed, runs, sides.conversions),
         pair_of_observation=alignment.row_of_observation,
         row_of_observation=study_rows,
         run_rows={name: runs[name].account_for_rows for name in own_files},

@@ -21,6 +21,7 @@ from hydroreport.readers.headers import key
 from hydroreport.readers.numeric import TEXT
 from hydroreport.readers.reading import INFINITE, source_row
 from hydroreport.settings import Named, Settings, fold
+from hydroreport.settings.exclusions import parse_exclusion
 from hydroreport.vocabulary import meanings, names, topic, word_set
 
 _RANGES = {"longitude": (-180, 360), "latitude": (-90, 90), "weight": (0, np.inf)}
@@ -221,9 +222,19 @@ def _with_distinct_names(
 def with_ids_for_names(settings: Settings, facts: Mapping[str, StationFacts]) -> Settings:
     """The settings for pairing, with the id of each station that they call by its name."""
     ids = {fold(own.name): station for station, own in facts.items() if own.name and station}
-    changes = {
-        setting: {ids.get(fold(name), name): value for name, value in given.items()}
-        for setting in ("datum_offset", "station_map")
-        if ids and (given := getattr(settings, setting))
+    if not ids:
+        return settings
+
+    def with_id(place: str) -> str:
+        parts = [place] if fold(place) in ids else place.split(", ")
+        return ", ".join(ids.get(fold(part), part) for part in parts)
+
+    by_name = {
+        setting: {with_id(name): value for name, value in getattr(settings, setting).items()}
+        for setting in ("datum_offset", "model_factor", "time_shift", "station_map")
     }
-    return settings.replace(**changes) if changes else settings
+    exclude = []
+    for typed in settings.exclude:
+        place = parse_exclusion(typed).place
+        exclude.append(typed.replace(place, with_id(place), 1))
+    return settings.replace(exclude=exclude, **by_name)

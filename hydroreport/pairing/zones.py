@@ -1,5 +1,6 @@
 """Times as whole microseconds, and the way between clock times and instants."""
 
+import re
 from dataclasses import dataclass
 from datetime import tzinfo
 
@@ -18,6 +19,7 @@ NO_TIME = np.iinfo(np.int64).min
 MINUTE = 60_000_000
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
+_ISO = re.compile(r"\d{4}(-\d\d?(-\d\d?([T ]\d\d?:\d\d(:\d\d)?)?)?)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +82,17 @@ def midnights(clock: Ints, zone: tzinfo | None) -> Ints:
 def has_daylight_saving(zone: tzinfo | None) -> bool:
     """Whether the zone's offset from UTC can change."""
     return zone is not None and zone.utcoffset(None) is None
+
+
+def span_of(typed: str, what: Message) -> tuple[pd.Timestamp, pd.Timestamp]:
+    """The first and last instants of a year, month, day or time: `2020` ends on 31 December."""
+    try:
+        if _ISO.fullmatch(typed.strip()):
+            period = pd.Period(typed.strip())
+            return period.start_time, period.end_time.floor("us")
+    except ValueError:
+        pass
+    raise InputError(Message("not-a-date-in-setting", what=what, text=typed))
 
 
 def written(clock: int) -> str:

@@ -1,20 +1,18 @@
 """Time in a study: named periods, the warm-up, and months, seasons and years."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Pairs, Times
+from hydroreport.pairing.zones import span_of
 from hydroreport.settings import fold
 from hydroreport.settings.values import duration
 
 CALENDAR = ("month", "season", "year", "water_year")
 # By initials, which mean the same in both hemispheres.
 _SEASONS = ("DJF", "MAM", "JJA", "SON")
-_ISO = re.compile(r"\d{4}(-\d\d?(-\d\d?([T ]\d\d?:\d\d(:\d\d)?)?)?)?")
 
 
 def calendar_key(name: str) -> str | None:
@@ -30,23 +28,12 @@ def times_for(pairs: Pairs, purpose: Message) -> Times:
     return pairs.time
 
 
-def _span_of(typed: str, what: Message) -> tuple[pd.Timestamp, pd.Timestamp]:
-    """The first and last instants of a year, month, day or time: `2020` ends on 31 December."""
-    try:
-        if _ISO.fullmatch(typed.strip()):
-            period = pd.Period(typed.strip())
-            return period.start_time, period.end_time.floor("us")
-    except ValueError:
-        pass
-    raise InputError(Message("not-a-date-in-setting", what=what, text=typed))
-
-
 def period_limits(name: str, span: str) -> tuple[pd.Timestamp | None, pd.Timestamp | None]:
     """The first and last instants of `START/END`; None for an open end."""
     what = Message("period-named", name=name)
     first, last = span.split("/")
-    start = _span_of(first, what)[0] if first.strip() else None
-    end = _span_of(last, what)[1] if last.strip() else None
+    start = span_of(first, what)[0] if first.strip() else None
+    end = span_of(last, what)[1] if last.strip() else None
     if start is not None and end is not None and end < start:
         raise InputError(Message("period-backwards", name=name, span=span))
     return start, end
@@ -59,7 +46,7 @@ def warm_up_end(typed: str, start: np.datetime64) -> pd.Timestamp:
             return pd.Timestamp(start) + pd.Timedelta(duration(typed))
         except InputError as error:
             raise error.within("warm-up-not-understood") from None
-    return _span_of(typed, Message("warm-up-setting"))[0]
+    return span_of(typed, Message("warm-up-setting"))[0]
 
 
 def calendar_labels(time: Times, key: str, water_year_start: int) -> pd.Categorical:

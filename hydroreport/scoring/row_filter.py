@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from hydroreport.errors import InputError, unknown
 from hydroreport.indicators.blocks import Indices
 from hydroreport.messages import Message
-from hydroreport.pairing.pairs import Pairs
+from hydroreport.pairing.pairs import EXCLUDED, Pairs
 from hydroreport.scoring.calendar import period_limits, times_for, warm_up_end
 from hydroreport.scoring.ledger import LedgerEntry, Outcome
 from hydroreport.settings import Settings, fold
@@ -66,6 +66,13 @@ class RowFilter:
         self.index = self.index[rows]
         if self.period is not None:
             self.period = self.period[rows]
+
+    def drop_excluded(self) -> None:
+        """Drop the observations that the setting `exclude` names, which pairing has marked."""
+        why = self.pairs.observed.why
+        if why is not None:
+            excluded = [getattr(reason, "code", None) == EXCLUDED for reason in why.categories]
+            self.drop(np.array([*excluded, False])[self.of_rows(why.codes)], "excluded", why)
 
     def keep_named(self, what: str, column: str, names: Sequence[str]) -> None:
         """Keep the rows that have one of these names in the column."""

@@ -157,6 +157,7 @@ def select(pairs: Pairs, settings: Settings, *, whole: bool = True, share: bool 
             raise InputError(Message(f"no-{what}-column-to-select"))
         if names and column:
             row_filter.keep_named(what, column, names)
+    row_filter.drop_excluded()
     for column in dict.fromkeys((PARAMETER, *by)):
         if column in pairs.labels:
             reason = Message("ledger-no-label", column=column)

@@ -56,6 +56,12 @@ class PairKeywords(ReadKeywords, total=False):
     """The unit of the predictions, where the data do not say."""
     datum_offset: float | Mapping[Any, float] | None
     """Added to predictions, in the observed unit."""
+    model_factor: float | Mapping[Any, float] | None
+    """Multiplies predictions, before any offset is added."""
+    time_shift: str | datetime.timedelta | Mapping[Any, str | datetime.timedelta] | None
+    """Added to the times of predictions: -1h moves them an hour earlier."""
+    exclude: str | datetime.date | Iterable[str | datetime.date] | None
+    """A time, a span or a value not to score: '2001-05-01/2001-06-10 at Bridge: ice'."""
     directions: bool | Mapping[str, bool] | None
     """Whether values are directions in degrees."""
     non_detects: Literal['half', 'limit', 'zero', 'omit'] | None

@@ -11,6 +11,7 @@ from hydroreport.errors import InputError
 from hydroreport.figure_types import FIGURES
 from hydroreport.messages import Message
 from hydroreport.settings import values
+from hydroreport.settings.exclusions import exclusion
 from hydroreport.settings.options import SettingsRecord, Stage, option
 from hydroreport.settings.values import EVERY, Named
 
@@ -106,7 +107,19 @@ class Settings(ReadOptions):
     datum_offset: Named[float] = option(
         values.by_name(values.number(), shared=True, names="Any"), "pair",
         "Added to predictions, in the observed unit.",
-        form="shared", metavar="[STATION=|PARAMETER=]X")
+        form="shared", metavar="[RUN=|STATION=|PARAMETER=]X")
+    model_factor: Named[float] = option(
+        values.by_name(values.number(), shared=True, names="Any"), "pair",
+        "Multiplies predictions, before any offset is added.",
+        form="shared", metavar="[RUN=|STATION=|PARAMETER=]X")
+    time_shift: Named[str] = option(
+        values.by_name(values.time_shift, shared=True, names="Any"), "pair",
+        "Added to the times of predictions: -1h moves them an hour earlier.",
+        form="shared", metavar="[RUN=|STATION=]-1h")
+    exclude: tuple[str, ...] = option(
+        values.list_of(exclusion), "pair",
+        "A time, a span or a value not to score: '2001-05-01/2001-06-10 at Bridge: ice'.",
+        default=(), form="list", metavar="'WHAT [at STATION][: REASON]'")
     directions: Named[bool] = option(
         values.by_name(values.boolean, shared=True), "pair",
         "Whether values are directions in degrees.",

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import cached_property
 from numbers import Real
 from typing import Any, TypeVar
 
@@ -40,6 +41,11 @@ class Named(Mapping[str, Value]):
 
     def __repr__(self) -> str:
         return repr(self._items)
+
+    @cached_property
+    def by_folded_name(self) -> dict[str, str]:
+        """Each name as it was given, by the form in which it is compared."""
+        return {fold(name): name for name in self._items}
 
     def of(self, *names: str) -> Value | None:
         """The value for the first of `names` that has one (in any case), else that for `*`."""
@@ -120,6 +126,20 @@ def _duration(value: Any) -> str:
     raise _expected("duration", value)
 
 
+def _time_shift(value: Any) -> str:
+    """A length of time with or without a sign: `-1h`, `+30min`."""
+    import pandas as pd
+
+    typed = _text(value).strip().replace("−", "-")
+    try:
+        length = _duration(typed[1:] if typed.startswith(("+", "-")) else typed)
+    except InputError:
+        raise _expected("time-shift", value) from None
+    if pd.Timedelta(length) > pd.Timedelta(days=366):
+        raise _expected("time-shift", value)
+    return f"-{length}" if typed.startswith("-") else length
+
+
 def _period(value: Any) -> str:
     """`START/END`, from that text or from a pair of dates. Either end may be left empty."""
     if isinstance(value, list | tuple):
@@ -147,6 +167,7 @@ day = Parser(_text, "str | datetime.date")
 encoding = Parser(_encoding, "str")
 boolean = Parser(_boolean, "bool")
 duration = Parser(_duration, "str | datetime.timedelta")
+time_shift = Parser(_time_shift, "str | datetime.timedelta")
 period = Parser(_period, "str | Sequence[str | int | datetime.date | None]")
 
 

@@ -27,15 +27,13 @@ class Traces(Mapping[TraceKey, tuple[Times, Floats]]):
         observed: SeriesSet,
         runs: Mapping[str, RunAtObservations],
         conversions: Sequence[Conversion],
-        offsets: Floats | None,
     ) -> None:
         self._sources = {}
         for (model, run), conversion in zip(runs.items(), conversions, strict=True):
-            shifts = conversion.shift if offsets is None else conversion.shift + offsets
             for series in np.flatnonzero(run.partners >= 0).tolist():
                 station, parameter = observed.series[series]
                 key = model, parameter.label if observed.names_parameters else "", station
-                self._sources[key] = run, series, conversion.scale[series], shifts[series]
+                self._sources[key] = run, series, conversion.scale[series], conversion.shift[series]
 
     def renamed(self, names: Mapping[str, str]) -> "Traces":
         """The same traces, with these names in place of the stations' ids."""

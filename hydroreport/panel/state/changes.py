@@ -12,7 +12,15 @@ from hydroreport.readers import Upload, reading_of
 from hydroreport.settings import EVERY, ReadOptions, Settings
 
 _FOR_ANY_DATA = ("indicators", "resamples", "confidence", "seed")
-_SET_BY_RUN = ("run_reading", "model_zone", "model_unit", "model_statistic")
+_SET_BY_RUN = (
+    "run_reading",
+    "model_zone",
+    "model_unit",
+    "model_statistic",
+    "time_shift",
+    "model_factor",
+    "datum_offset",
+)
 
 
 def toggled(names: Iterable[str], name: str, on: bool, order: Sequence[str] = ()) -> list[str]:
