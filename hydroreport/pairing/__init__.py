@@ -5,13 +5,17 @@ series with their facts (`series`). One resolver then turns that description int
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import pandas as pd
 
+from hydroreport.messages import Message
+from hydroreport.pairing.describing.coordinates import check_depth_column
 from hydroreport.pairing.describing.file_faults import in_run
 from hydroreport.pairing.describing.pair_columns import Candidates, candidates
 from hydroreport.pairing.describing.pair_files import describe_pairs, describe_runs_of_pairs
 from hydroreport.pairing.describing.series_tables import describe_runs
+from hydroreport.pairing.describing.stacked_sides import only_observed, split_sides
 from hydroreport.pairing.pairs import HARMLESS, PARAMETER, STATION, Column, Pairs, Quantity
 from hydroreport.pairing.resolver import lone_names, resolve
 from hydroreport.pairing.series import StudyData, columns_to_score_by
@@ -40,9 +44,19 @@ def describe(
     source: TableSet | None, runs: Mapping[str, TableSet], settings: Settings
 ) -> StudyData:
     """Describe observations and their runs, or tables of pairs, or runs that hold their pairs."""
+    sides = [side for side in (source, *runs.values()) if side]
+    check_depth_column([table for side in sides for table in side.tables], settings.depth)
     if source is None:
         return describe_runs_of_pairs(runs, settings)
-    return describe_runs(source, runs, settings) if runs else describe_pairs(source, settings)
+    if runs:
+        if observed := only_observed(source, settings):
+            return describe_runs(observed, runs, settings.replace(observed=None))
+        return describe_runs(source, runs, settings)
+    if split := split_sides(source, settings):
+        data = describe_runs(*split, settings.replace(observed=None))
+        taken = Message("took-labels", predicted=list(split[1]))
+        return replace(data, messages=(taken, *data.messages))
+    return describe_pairs(source, settings)
 
 
 def make_pairs(table: pd.DataFrame, runs: Mapping[str, pd.DataFrame], settings: Settings) -> Pairs:

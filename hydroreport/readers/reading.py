@@ -69,6 +69,10 @@ class Reading(dict[str, Any]):
     unsettled: Mapping[str, InputError] = field(default_factory=dict)
     # A column of the file that was joined into another -> that other.
     joined: Mapping[str, str] = field(default_factory=dict)
+    # Column -> "observed" or "predicted", where the format states it.
+    sides: Mapping[str, str] = field(default_factory=dict)
+    # A parameter of a long table -> the name of its variable in the file.
+    variables: Mapping[str, str] = field(default_factory=dict)
     # Station -> its longitude and latitude, or its x and y, where the format states them.
     station_coordinates: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     # The options that the user gave; they also hold for columns that are converted later.

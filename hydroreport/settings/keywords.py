@@ -50,6 +50,8 @@ class PairKeywords(ReadKeywords, total=False):
     """Score by this column, or by month, season, year or water_year."""
     time: str | int | None
     """The column of times."""
+    depth: str | int | None
+    """The column of depths; 'z up' for a column z of elevations."""
     observed_unit: str | Mapping[str, str] | None
     """The unit of the observations, where the data do not say."""
     model_unit: str | Mapping[str, str] | None

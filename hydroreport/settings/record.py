@@ -96,6 +96,9 @@ class Settings(ReadOptions):
         form="list", metavar="COL")
     time: str | None = option(
         values.label, "pair", "The column of times.", metavar="COL")
+    depth: str | None = option(
+        values.label, "pair", "The column of depths; 'z up' for a column z of elevations.",
+        metavar="COL")
     observed_unit: Named[str] = option(
         values.by_name(shared=True), "pair",
         "The unit of the observations, where the data do not say.",

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from hydroreport import units
-from hydroreport.errors import Choice, InputError
+from hydroreport.errors import Choice, InputError, unknown
 from hydroreport.messages import Message
 from hydroreport.pairing.describing.column_names import column_name, is_listed
 from hydroreport.pairing.pairs import Floats
@@ -34,6 +34,7 @@ class Coordinates:
     unit: str | None = None
     statistic: str | None = None
     depth: str | None = None
+    depth_points_up: bool = False  # it is stated that the column holds elevations
 
     @property
     def columns(self) -> list[str]:
@@ -74,6 +75,8 @@ class Coordinates:
                     unit = str(stated.value_counts().idxmax())
                     scales = [units.conversion(str(own), unit)[0] for own in stated.categories]
                     depth = depth * np.array([*scales, 1.0])[stated.codes]
+        if self.depth_points_up:
+            return -depth, units.printed(unit)
         return depth if (depth > 0).any() else np.abs(depth), units.printed(unit)
 
     def thicknesses(self, depth_unit: str) -> Floats | None:
@@ -88,7 +91,14 @@ class Coordinates:
         return thickness
 
 
-def find_coordinates(table: pd.DataFrame, time: str | None, taken: Collection[str]) -> Coordinates:
+def find_coordinates(
+    table: pd.DataFrame,
+    time: str | None,
+    taken: Collection[str],
+    given_depth: str | None,
+    *,
+    has_pairs: bool = False,
+) -> Coordinates:
     """Give the roles to the columns that are not `taken`, by their names or by their cells."""
     free = [column for column in table.columns if column not in taken and column != time]
 
@@ -98,13 +108,62 @@ def find_coordinates(table: pd.DataFrame, time: str | None, taken: Collection[st
 
     layer = next((column for column in free if is_listed(column, "layers")), None)
     parameter = playing("parameter") or _proven_parameter(table, free)
-    depth = playing("depth") or layer
-    free = [column for column in free if column != parameter]
-    keys = [column for column in (time, parameter, depth) if column]
+    named, direction = _given_depth(free, given_depth)
+    depth = named or playing("depth") or layer
+    z = next((column for column in free if is_listed(split_unit(column)[0], "elevations")), None)
+    free = [column for column in free if column not in (parameter, named, z)]
+    keys = [column for column in (time, parameter, depth or z) if column]
     station = _named_station(table, free, time) or _proven_station(table, free, time, keys)
-    return Coordinates(
-        table, time, station, parameter, playing("unit"), playing("statistic"), depth
-    )
+    series_keys = [column for column in (time, parameter, station) if column]
+    if z and time and depth is None and _gives_levels(table, z, series_keys):
+        if not (table[z] > 0).any():
+            depth = z
+        elif not has_pairs:  # rows that are pairs already score the same without a depth
+            raise _which_way(table, z)
+    elif named and named == z and not direction:
+        heights = numbers(table, z).values
+        if (heights > 0).any() and (heights < 0).any():
+            raise _which_way(table, z)
+    unit, statistic = playing("unit"), playing("statistic")
+    return Coordinates(table, time, station, parameter, unit, statistic, depth, direction == "up")
+
+
+def _given_depth(columns: Sequence[str], given: str | None) -> tuple[str | None, str]:
+    """The column that the setting `depth` names, and the "up" or "down" that may follow it."""
+    if given is None:
+        return None, ""
+    name, _, direction = fold(given).rpartition(" ")
+    readings = [(fold(given), ""), *([(name, direction)] if direction in ("up", "down") else [])]
+    for name, direction in readings:
+        for column in columns:
+            if name in (fold(column), fold(split_unit(column)[0])):
+                return column, direction
+    return None, ""
+
+
+def check_depth_column(tables: Sequence[pd.DataFrame], given: str | None) -> None:
+    """Refuse a column of depths that no table has. A reader may have turned a `z` into `depth`."""
+    columns = list(dict.fromkeys(str(column) for table in tables for column in table.columns))
+    known = [*columns, "z"] if "depth" in columns else columns
+    if given and tables and _given_depth(known, given)[0] is None:
+        raise unknown(Message("word-for-column"), given, columns)
+
+
+def _gives_levels(table: pd.DataFrame, z: str, keys: list[str]) -> bool:
+    """Whether `z` places the values in the vertical, and is no water level or site's altitude."""
+    if table[z].dtype.kind not in "iuf":
+        return False
+    if table.duplicated([*keys, z]).sum() < table.duplicated(keys).sum() / 2:
+        return True
+    return "value" in map(role, table.columns) and bool(table[z].max() <= 0)
+
+
+def _which_way(table: pd.DataFrame, z: str) -> InputError:
+    choices = [
+        Choice(Message("z-is-elevation"), "depth", f"{z} up"),
+        Choice(Message("z-is-depth"), "depth", f"{z} down"),
+    ]
+    return InputError(Message("which-way-is-z", column=z, file=reading_of(table).name), choices)
 
 
 def _proven_parameter(table: pd.DataFrame, free: Sequence[str]) -> str | None:

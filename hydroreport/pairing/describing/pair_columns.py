@@ -26,7 +26,7 @@ from hydroreport.pairing.describing.coordinates import (
     with_text_names,
 )
 from hydroreport.pairing.pairs import Floats
-from hydroreport.readers import limit_column, numbers, role
+from hydroreport.readers import limit_column, numbers, reading_of, role
 from hydroreport.settings import Settings, fold
 from hydroreport.vocabulary import names, word_set
 
@@ -90,7 +90,7 @@ def pair_columns(
 ) -> list[PairColumns]:
     """The columns to score: as the user names them, or as their names leave beyond doubt."""
     observed = column_named(table, settings.observed) if settings.observed else None
-    grouping = {fold(name) for name in (*(settings.by or ()), settings.time)}
+    grouping = {fold(name) for name in (*(settings.by or ()), settings.time, settings.depth)}
     numeric = [column for column in numeric_columns(table) if fold(column) not in grouping]
     groups = _by_name(table, numeric, observed)
     if models:
@@ -227,6 +227,12 @@ def _by_name(
     table: pd.DataFrame, numeric: Sequence[str], observed: str | None
 ) -> list[PairColumns]:
     """The observed columns that have models or, failing that, the observed columns alone."""
+    stated = {column: side for column, side in reading_of(table).sides.items() if column in numeric}
+    stated_observed = [column for column, side in stated.items() if side == "observed"]
+    if len(stated_observed) == 1 and observed in (None, *stated_observed):
+        predicted = {column: column for column, side in stated.items() if side == "predicted"}
+        if predicted:
+            return [PairColumns(stated_observed[0], predicted)]
     letters = {fold(column_name(column).name): column for column in numeric}
     lettered = {"o", "p"} <= set(letters) and not any(column_name(c).side for c in numeric)
     if lettered and observed in (None, letters["o"]):

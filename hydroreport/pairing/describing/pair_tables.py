@@ -57,7 +57,8 @@ def describe_table(table: pd.DataFrame, settings: Settings, first_row: int) -> S
     groups = pair_columns(table, settings, () if selected else settings.models)
     used = columns_of(groups)
     time, time_refusal = _time_column(table, used, settings)
-    coordinates = find_coordinates(table, time, [*used, stacked.column] if stacked else used)
+    taken = [*used, stacked.column] if stacked else used
+    coordinates = find_coordinates(table, time, taken, settings.depth, has_pairs=True)
     if coordinates.depth and not _holds_depths(table, coordinates.depth):
         coordinates = replace(coordinates, depth=None)
     # Whatever such a column says of the observations holds for the predictions beside them.

@@ -220,7 +220,7 @@ def _find_columns(table: pd.DataFrame, run: str | None, settings: Settings) -> _
     table = with_text_names(table)
     time = _time_column(table, run, settings)
     named = [column_named(table, settings.observed)] if settings.observed and not run else []
-    coordinates = find_coordinates(table, time, named)
+    coordinates = find_coordinates(table, time, named, settings.depth)
     yearly = is_year(time) or reading_of(table).time_steps.get(time) == "yearly"
     if yearly and table.duplicated(coordinates.columns).any():
         raise InputError(Message("several-rows-a-year", file=reading_of(table).name))
@@ -258,6 +258,8 @@ def _time_column(table: pd.DataFrame, run: str | None, settings: Settings) -> st
 
 def _value_columns(table: pd.DataFrame, numeric: list[str], side: Side) -> list[str]:
     """The columns that hold this side's values. A file that has both sides gives only its own."""
+    if stated := [column for column in numeric if reading_of(table).sides.get(column) == side]:
+        return stated
     if plain := [column for column in numeric if role(column) == "value"]:
         # In a run, `value` beside `sim` is the observed one, unless `sim` only numbers the runs.
         predicted = [

@@ -43,11 +43,14 @@ def read_dfs0(file: File, options: ReadOptions) -> pd.DataFrame:
     columns = dict(zip(items, matrix[:, 1:].T, strict=True))
     # Profiles repeat each time, once for each level, with an item `z` that points up or down.
     levels = [item for item in items if key(item.Name) == "z" or role(item.Name) == "depth"]
-    depth, depth_unit = None, ""
+    depth, depth_unit, unsettled = None, "", {}
     if levels and stamps.has_duplicates:
         z = columns[levels[0]]
         if not (z > 0).any() or (role(levels[0].Name) == "depth" and not (z < 0).any()):
             depth, depth_unit = np.abs(columns.pop(levels[0])), _unit(levels[0])
+        else:
+            # It may point either way, which is settled in pairing.
+            unsettled[f"{levels[0].Name} ({_unit(levels[0]) or '-'})"] = columns.pop(levels[0])
     parts, messages, names = [], [], []
     copies: Counter[str] = Counter()
     for item, values in columns.items():
@@ -67,8 +70,12 @@ def read_dfs0(file: File, options: ReadOptions) -> pd.DataFrame:
     is_one_place = depth is None and not any(part.labels["station"] for part in parts)
     same_times = all(part.time.equals(parts[0].time) for part in parts)
     if holds_pairs(names) and is_one_place and same_times:
-        return _side_by_side(parts, names, messages)
-    return long_table(parts, "dfs0", messages, depth_unit=depth_unit)
+        table = _side_by_side(parts, names, messages)
+    else:
+        table = long_table(parts, "dfs0", messages, depth_unit=depth_unit)
+    for name, z in unsettled.items():
+        table[name] = np.resize(z, len(table))
+    return table
 
 
 def _side_by_side(

@@ -18,6 +18,7 @@ from hydroreport.readers.reading import END_TIME, recorded
 from hydroreport.readers.sources import File, needed
 from hydroreport.readers.tables.header_rows import text_of
 from hydroreport.settings import ReadOptions
+from hydroreport.vocabulary import meanings
 
 NETCDF = (b"CDF\x01", b"CDF\x02", b"CDF\x05", b"\x89HDF")
 _STATION_DIMENSION = re.compile(
@@ -47,6 +48,8 @@ def from_xarray(data: Any, options: ReadOptions, format: str = "xarray") -> pd.D
         if plain is not variable:
             data = data.assign({name: plain.assign_attrs(units=unit)})
     data = cf.decoded(data)
+    if sides := _stated_sides(data):
+        return recorded(_stated_pairs(data, sides, options), format=format)
     if data.dims and holds_pairs(data.data_vars):
         return recorded(_side_by_side(data, options), format=format)
     data = _with_glm_depths(data)
@@ -66,14 +69,60 @@ def from_xarray(data: Any, options: ReadOptions, format: str = "xarray") -> pd.D
         raise InputError(Message("netcdf-grid", dimensions=list(data.sizes)))
     _check_size(sum(data[name].size for name in depths))
     titles = [str(data[name].attrs.get("long_name", name)) for name in depths]
-    parts = []
+    parts, variables = [], {}
     for (name, depth), title in zip(depths.items(), titles, strict=True):
         parameter = title if titles.count(title) == 1 and len(title) <= 30 else str(name)
+        variables[parameter] = str(name)
         parts.append(_values(data, data[name], parameter, stations, depth, options))
     unread = [name for name in names if name not in depths]
     messages = [Message("variables-not-read", names=unread, count=len(unread))] if unread else []
     units = [str(depth.attrs.get("units", "")) for depth in depths.values() if depth is not None]
-    return long_table(parts, format, messages, depth_unit=units[0] if units else "")
+    table = long_table(parts, format, messages, depth_unit=units[0] if units else "")
+    places: dict[str, dict[str, float]] = {}
+    for along in stations.values():
+        places |= _coordinates(data, list(map(_text, np.ravel(along.values))), along.dims)
+    return recorded(table, variables=variables, station_coordinates=places)
+
+
+def _coordinates(data: Any, stations: list[str], dims: Any) -> dict[str, dict[str, float]]:
+    """Each station's longitude and latitude, or its x and y, as far as the dataset has them."""
+    places: dict[str, dict[str, float]] = {}
+    for name, variable in data.variables.items():
+        fact = meanings("stations", "facts").get(key(name))
+        is_place = fact in ("longitude", "latitude", "x", "y") and variable.dtype.kind in "fiu"
+        if is_place and variable.dims == dims:
+            for station, number in zip(stations, np.ravel(variable.values), strict=True):
+                if np.isfinite(number):
+                    places.setdefault(station, {})[str(fact)] = float(number)
+    return places
+
+
+def _stated_sides(data: Any) -> dict[str, str]:
+    """The side of each variable whose attribute `kind` states it, if one is the observation."""
+    kinds = {name: str(own.attrs.get("kind", "")).lower() for name, own in data.data_vars.items()}
+    observed = [name for name, kind in kinds.items() if kind == "observation"]
+    if len(observed) != 1:
+        return {}
+    # A model's output at its own times may be there too, along another dimension.
+    dims = data[observed[0]].dims
+    models = [name for name, kind in kinds.items() if kind == "model" and data[name].dims == dims]
+    return {observed[0]: "observed", **dict.fromkeys(models, "predicted")} if models else {}
+
+
+def _stated_pairs(data: Any, sides: dict[str, str], options: ReadOptions) -> pd.DataFrame:
+    """Pairs as ModelSkill saves them, with the station in the dataset's attribute `name`."""
+    observed = data[next(iter(sides))]
+    station = _text(data.attrs.get("name", ""))
+    places = _coordinates(data, [station], ())
+    data = data.drop_dims(set(data.dims) - set(observed.dims))
+    data = data.drop_vars(
+        [name for name in ("x", "y", "z") if name in data and not data[name].ndim]
+    )
+    table = _side_by_side(data, options)
+    for column, label in (("station", station), ("parameter", observed.attrs.get("long_name"))):
+        if label and label != "Undefined" and column not in map(role, table.columns):
+            table[column] = pd.Categorical([label]).repeat(len(table))
+    return recorded(table, sides=sides, station_coordinates=places)
 
 
 def _check_size(count: int) -> None:
@@ -89,7 +138,7 @@ def _side_by_side(data: Any, options: ReadOptions) -> pd.DataFrame:
     # A further dimension would repeat every pair, once for each step along it.
     further = set(data.dims) - set(largest.dims)
     kept = data.drop_dims(further)
-    if not holds_pairs(kept.data_vars):
+    if further and not holds_pairs(kept.data_vars):
         raise InputError(Message("netcdf-pairs-apart", dimensions=list(data.dims)))
     _check_size(math.prod(kept.sizes.values()) * len(kept.variables))
     table = from_frame(kept.to_dataframe(), options)

@@ -36,6 +36,8 @@ _PLAIN_FIELDS = {
     "time steps": "time_steps",
     "joined": "joined",
 }
+# These are written only if the table has them.
+_STATED_FIELDS = ("sides", "variables", "station_coordinates")
 # The options that still bear on a table's cells. A project file has the same names for them.
 _OPTIONS = ("decimal", "date_order", "missing", "base_date")
 
@@ -68,7 +70,8 @@ def read_saved_table(content: bytes) -> pd.DataFrame:
 def _stored_reading(reading: Reading) -> dict[str, Any]:
     """All but the path: whoever is sent the project need not learn the sender's folders."""
     rows = reading.rows
-    return {key: getattr(reading, field) for key, field in _PLAIN_FIELDS.items()} | {
+    stated = {field: field for field in _STATED_FIELDS if getattr(reading, field)}
+    return {key: getattr(reading, field) for key, field in (_PLAIN_FIELDS | stated).items()} | {
         "options": {name: getattr(reading.options, name) for name in _OPTIONS},
         "notes": list(reading.notes),
         "rows": {"first": rows.start, "last": rows.stop - 1}
@@ -127,6 +130,7 @@ def _restored_reading(saved: Mapping[str, Any]) -> Reading:
         unsettled[entry["column"]] = InputError(_sentence(entry["question"]), choices)
     return Reading(
         **{field: saved[key] for key, field in _PLAIN_FIELDS.items()},
+        **{field: saved.get(field, {}) for field in _STATED_FIELDS},
         options=ReadOptions(**{name: saved["options"][name] for name in _OPTIONS}),
         messages=tuple(map(_sentence, saved["notes"])),
         rows=rows,
