@@ -33,14 +33,21 @@ def project_files(inputs: Inputs, cache: StepCache, path: Path) -> dict[Path, by
     files: dict[Path, bytes] = {}
 
     def stored(side: GivenData, run: str | None) -> list[str]:
+        """The paths of a side. A folder or a pattern stays one, so that a new file is seen."""
         parts = parts_of(side)
-        if len(parts) == 1 or not isinstance(side, HeldData):
-            return [stored_file("table", part, run) for part in parts]
-        return [stored_file(name, file, run) for name, file in named_files(side)]
+        if not isinstance(side, HeldData):
+            return [part for part in parts if isinstance(part, str)]
+        named = named_files(side)
+        names = {file: name if len(parts) > 1 else "table" for name, file in named}
+        # Files of one name are told apart by their folders, which must then be kept.
+        repeated = len({PurePath(name).name for name, _ in named}) < len(named)
+        return [
+            part if isinstance(part, str) else stored_file(names[part], part, run, repeated)
+            for part in parts
+        ]
 
-    def stored_file(name: str, file: str | HeldData, run: str | None) -> str:
-        if isinstance(file, str):
-            return file
+    def stored_file(name: str, file: HeldData, run: str | None, keep_folder: bool) -> str:
+        own_folder = _safe_name(PurePath(name).parent.name) if keep_folder else ""
         if isinstance(file.data, Upload):
             name, content = file.data.name, file.data.content
         elif isinstance(file.data, str):
@@ -48,19 +55,23 @@ def project_files(inputs: Inputs, cache: StepCache, path: Path) -> dict[Path, by
         else:
             table = load(file.data, settings.reading(run, own_pairs=not inputs.has_source))
             name, content = f"{PurePath(name).stem}.json", saved_table_bytes(table)
-        name = re.sub(r'[<>:"/\\|?*]', "_", PurePath(name).name)
         # Named by content, so that saving never replaces other data.
         folder = path.parent / f"{path.stem}-data" / hashlib.sha256(content).hexdigest()[:8]
-        files[folder / name] = content
-        return str(folder / name)
+        target = folder / own_folder / _safe_name(PurePath(name).name)
+        files[target] = content
+        return str(target)
 
     source = stored(inputs.source, None) if inputs.source else settings.source
     runs = {name: stored(side, name) for name, side in inputs.given_runs.items()}
     if inputs.stations_table:
-        stations_file = stored_file("stations", inputs.stations_table, None)
+        stations_file = stored_file("stations", inputs.stations_table, None, keep_folder=False)
         settings = settings.replace(stations_file=stations_file)
     text = project_text(settings.replace(source=source, runs=runs), path.parent)
     return {path: text.encode(), **files}
+
+
+def _safe_name(name: str) -> str:
+    return re.sub(r'[<>:"/\\|?*]|^\.+$', "_", name)
 
 
 def save_project(inputs: Inputs, cache: StepCache, path: Path) -> None:

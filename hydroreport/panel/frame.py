@@ -91,7 +91,14 @@ class Panel(w.VBox):
         left = text("brand", "hydroreport"), self._step_buttons, self._summary
         header = box("row header", *left, self._link, self._undo, self._reload, self._download)
         pages = self._pages.values()
-        self.children = [style_sheet(), header, self._notice_bar, *pages, self._status]
+        self.children = [
+            style_sheet(),
+            text("styles", fragment("dropping")),
+            header,
+            self._notice_bar,
+            *pages,
+            self._status,
+        ]
         styled(self, "panel")
         # With the first drawing done, no update can pass a front end that is still connecting.
         controller.wait()
@@ -128,7 +135,8 @@ class Panel(w.VBox):
         self._summary.value = _file_summary(outcome)
         self._undo.disabled = not self._session.history
         self._download.disabled = not outcome.result
-        set_visible(self._reload, outcome.settings.source or outcome.settings.runs)
+        settings = outcome.settings
+        set_visible(self._reload, settings.source or settings.runs or settings.stations_file)
         # One column picker serves two steps, and moves between them.
         self._columns.show(outcome, on_data_step=step == "data")
         self._data.column_slot.children = [self._columns] if step == "data" else []
@@ -166,6 +174,10 @@ def _file_summary(outcome: Outcome) -> str:
     table = outcome.frame()
     if table is None:
         return ""
+    if not outcome.table or len(outcome.side().tables) > 1:
+        count = sum(len(side.tables) for side in outcome.files.values())
+        files = words("panel-files", count=count)
+        return fragment("summary", files, ", ".join(outcome.runs), outcome.simulated)
     reading = reading_of(table)
     sheet = outcome.settings.sheet or reading.inferred.get("sheet")
     detail = words("panel-sheet", sheet=sheet) if sheet else ""

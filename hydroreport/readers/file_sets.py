@@ -52,7 +52,7 @@ def files_in(path: str) -> list[str]:
         raise InputError(Message(code, path=path, folders=folders))
     if len(files) > MAX_FILES:
         raise InputError(Message("too-many-files", path=path, count=len(files), most=MAX_FILES))
-    return sorted(files, key=_natural_order)
+    return sorted(files, key=natural_order)
 
 
 def data_files_in(path: str) -> list[str]:
@@ -70,7 +70,7 @@ def _with_folders_escaped(pattern: str) -> str:
     return str(Path(glob.escape(str(folder))) / Path(pattern).relative_to(folder))
 
 
-def _natural_order(name: str) -> list[str | int]:
+def natural_order(name: str) -> list[str | int]:
     """Sort `run2` before `run10`."""
     parts = re.split(r"(\d+)", name.casefold())
     return [int(part) if place % 2 else part for place, part in enumerate(parts)]

@@ -4,7 +4,7 @@ from zipfile import ZipFile
 import pytest
 
 import hydroreport as hr
-from hydroreport.panel.state import projects
+from hydroreport.panel.state import folders
 from hydroreport.report.writers.archives import zipped
 
 
@@ -53,12 +53,12 @@ def test_an_uploaded_project_reads_no_file_of_this_machine(user, flows, monkeypa
     assert "did not come with it" in other.text
 
 
-def test_a_zip_that_is_too_large_damaged_or_no_project_is_refused(user, monkeypatch):
-    monkeypatch.setattr(projects, "MAX_UNPACKED_BYTES", 1000)
+def test_a_zip_that_is_too_large_damaged_or_of_two_projects_is_refused(user, monkeypatch):
+    monkeypatch.setattr(folders, "MAX_UNPACKED_BYTES", 1000)
     for content, words in [
         (zipped({"a.toml": b"", "a.csv": b"0" * 2000}), "unpacks to over"),
         (zipped({"a.toml": b""})[:-9], "cannot be opened"),
-        (zipped({"a.csv": b""}), "0 project files"),
+        (zipped({"a.toml": b"source='a'", "b.toml": b"source='b'"}), "several project files"),
     ]:
         assert words in upload_project(user, {"a.zip": content}).text
 

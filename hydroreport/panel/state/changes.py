@@ -1,12 +1,14 @@
 """The user's actions. Each takes the present outcome and gives the next set-up."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 
-from hydroreport.evaluation.inputs import Inputs
+from hydroreport.evaluation.inputs import Inputs, named_files
 from hydroreport.examples import example
 from hydroreport.messages import Message
+from hydroreport.pairing.describing.column_names import column_name
+from hydroreport.panel.state.folders import FolderTree, Side, as_side, suggested_name
 from hydroreport.panel.state.setup import Outcome, Setup, Stage, outcome_of
 from hydroreport.readers import Upload, reading_of
 from hydroreport.settings import EVERY, ReadOptions, Settings
@@ -45,21 +47,58 @@ def _settings_for_any_data(outcome: Outcome) -> dict[str, Any]:
     }
 
 
-def _file_name(source: str | Upload) -> str:
-    return PurePath(source.name if isinstance(source, Upload) else source).name
+def _file_names(outcome: Outcome) -> set[str]:
+    return {reading_of(table).name for table in outcome.table.tables} if outcome.table else set()
 
 
-def with_source(outcome: Outcome, source: str | Upload) -> Setup:
+def _with_new_data(outcome: Outcome, **data: Any) -> Setup:
+    if outcome.stage is Stage.EMPTY:
+        data["stations_file"] = outcome.stations_file  # it was given for the data to come
+    return Setup(Inputs(Settings())).changed(**data, **_settings_for_any_data(outcome))
+
+
+def with_source(outcome: Outcome, source: Side) -> Setup:
     """Open other data. A unit or an offset set for one file must not pass unseen to the next."""
-    table = outcome.frame()
-    if table is not None and reading_of(table).name == _file_name(source):
+    if outcome.table:
         newer = outcome.setup.changed(source=source)
-        if outcome_of(newer, outcome.cache).stage >= outcome.stage:
+        after = outcome_of(newer, outcome.cache)
+        if _file_names(after) == _file_names(outcome) and after.stage >= outcome.stage:
             return newer
-    alone = Setup(Inputs(Settings())).changed(source=source, **_settings_for_any_data(outcome))
+    alone = _with_new_data(outcome, source=source)
     if not outcome.run_sources or outcome_of(alone, outcome.cache).stage >= Stage.PAIRED:
         return alone
-    return alone.changed(runs=outcome.run_sources, run_reading=outcome.settings.run_reading)
+    return alone.changed(
+        runs=outcome.run_sources,
+        run_reading=outcome.settings.run_reading,
+        stations_file=outcome.stations_file,
+    )
+
+
+def lies_in_folders(tree: FolderTree, present: Outcome) -> bool:
+    """Whether the data are in the folders, with at most a list of stations or a note beside."""
+    if not tree.folders or not tree.top:
+        return bool(tree.folders)
+    top = outcome_of(Setup(Inputs(Settings())).changed(source=as_side(tree.top)), present.cache)
+    if top.frame() is None:
+        return not (top.refusal and top.refusal.choices)
+    return not (top.columns().times or top.holds_pairs)
+
+
+def sides_in(folders: Sequence[list[str | Upload]]) -> dict[str, Any]:
+    """`source` and `runs` from a folder for each run, and perhaps one that is named as observed."""
+    observed = [side for side in folders if column_name(suggested_name(side)).side == "observed"]
+    if len(folders) == 1:
+        observed = list(folders)
+    source = [file for folder in observed for file in folder]
+    runs = _named([folder for folder in folders if folder not in observed], taken=())
+    return {"source": as_side(source) if source else None, "runs": runs}
+
+
+def with_folders(outcome: Outcome, folders: Sequence[list[str | Upload]]) -> Setup:
+    """Open a study that lies in folders."""
+    if len(folders) == 1:
+        return with_source(outcome, as_side(folders[0]))
+    return _with_new_data(outcome, **sides_in(folders))
 
 
 def with_example(outcome: Outcome, name: str) -> Setup:
@@ -69,21 +108,53 @@ def with_example(outcome: Outcome, name: str) -> Setup:
     return Setup(Inputs(example(name).settings)).changed(example=name, **kept)
 
 
-def with_runs(outcome: Outcome, sources: Sequence[str | Upload], name: str = "") -> Setup:
-    """Add runs, named after their files. Only a `name` that is given replaces a run."""
-    runs: dict[str, Any] = outcome.run_sources
-    added: list[str] = []
-    for source in sources:
-        run = stem = name or PurePath(_file_name(source)).stem
-        may_replace, number = name and not added, 1
-        while not may_replace and run in (*runs, *outcome.runs):
+def _named(sides: Sequence[Side], taken: Collection[str], name: str = "") -> dict[str, Side]:
+    """Runs under `name`, or those of their files or folders, numbered to differ from `taken`."""
+    runs: dict[str, Side] = {}
+    for side in sides:
+        stem = name or suggested_name(side)
+        run, number = stem, 1 if stem else len(taken) + len(runs)
+        while not run or run in taken or run in runs:
             number += 1
-            run = f"{stem} {number}"
-        added.append(run)
-        runs[run] = source
-    # Until there are runs, the models are columns.
-    models = [*outcome.settings.models, *added] if outcome.runs and outcome.settings.models else ()
-    return outcome.setup.changed(runs=runs, models=models)
+            run = f"{stem} {number}" if stem else str(Message("panel-numbered-run", number=number))
+        runs[run] = as_side(side) if isinstance(side, list) else side
+    return runs
+
+
+def with_runs(outcome: Outcome, sources: Sequence[Side], name: str = "") -> Setup:
+    """Add runs, named after their files or folders. Only a `name` that is given replaces a run."""
+    runs: dict[str, Side] = dict(outcome.run_sources)
+    changes: dict[str, Any] = {}
+    if not outcome.runs and outcome.holds_pairs and _holds_pairs(sources[0], outcome):
+        # As mere observations, the open files would lose their predictions.
+        runs = _source_as_runs(outcome, name)
+        changes = {"source": None} if runs else {}
+    added = _named(sources, {*runs, *outcome.runs} - {name}, name)
+    models = list(outcome.settings.models)
+    if outcome.run_names and models != outcome.model_columns:
+        models += added
+    elif outcome.table and not changes:
+        models = []  # they were columns of the source
+    return outcome.setup.changed(runs=runs | added, models=models, **changes)
+
+
+def _holds_pairs(side: Side, outcome: Outcome) -> bool:
+    source = as_side(side) if isinstance(side, list) else side
+    alone = outcome.setup.changed(source=source)
+    if outcome.run_names:
+        alone = alone.changed(models=outcome.model_columns)
+    return outcome_of(alone, outcome.cache).holds_pairs
+
+
+def _source_as_runs(outcome: Outcome, next_name: str) -> dict[str, Side]:
+    source = outcome.setup.inputs.source or outcome.settings.source
+    if not source:
+        return {}
+    if outcome.run_names:
+        files = {PurePath(name).stem: file for name, file in named_files(source)}
+        return {run: files[run] for run in outcome.run_names}
+    run = suggested_name(source) or str(Message("panel-numbered-run", number=1))
+    return _named([source], [next_name], run)
 
 
 def without_run(outcome: Outcome, name: str) -> Setup:
@@ -122,7 +193,7 @@ def with_choice(outcome: Outcome, setting: str, value: Any) -> Setup:
 
 def with_observed(outcome: Outcome, column: str | None) -> Setup:
     """Choose the observed column, which can then no longer be a model."""
-    if outcome.runs:
+    if outcome.run_names:
         return outcome.setup.changed(observed=column)
     if outcome.columns(column).models:
         return outcome.setup.changed(observed=column, models=())
@@ -133,7 +204,7 @@ def with_observed(outcome: Outcome, column: str | None) -> Setup:
 def with_model(outcome: Outcome, name: str, on: bool) -> Setup:
     """Tick or untick a model."""
     if models := toggled(outcome.models, name, on, outcome.offered_models):
-        return outcome.setup.changed(models=models)
+        return outcome.setup.changed(models=[*models, *outcome.model_columns])
     return Setup(outcome.setup.inputs, no_models=True)
 
 

@@ -10,6 +10,8 @@ from hydroreport.errors import InputError
 from hydroreport.evaluation import Evaluation
 from hydroreport.evaluation.inputs import inputs_for, named_files
 from hydroreport.messages import Message
+from hydroreport.panel.state.changes import lies_in_folders, sides_in
+from hydroreport.panel.state.folders import tree_of
 from hydroreport.panel.state.setup import Outcome, Setup, Stage, outcome_of
 from hydroreport.readers.sources import fetch
 from hydroreport.scoring import Sample
@@ -25,6 +27,7 @@ class View:
     step: str = "data"
     tab: str = "results"
     run: str = ""  # whose file is previewed, if not the observations'
+    file: str = ""  # which of several, if not the first
     parameter: str | None = None  # the first, until one is chosen
     station: str = ""
     period: str = ""
@@ -48,6 +51,11 @@ class Session:
     def __init__(self, source: Any = None, settings: Mapping[str, Any] | None = None) -> None:
         inputs, cache = inputs_for(source, settings or {})
         self.outcome = outcome_of(Setup(inputs), cache)
+        path = inputs.settings.source
+        if isinstance(path, str) and not inputs.given_runs and self.outcome.stage < Stage.PAIRED:
+            tree = tree_of([path])
+            if lies_in_folders(tree, self.outcome):
+                self.outcome = outcome_of(Setup(inputs).changed(**sides_in(tree.folders)), cache)
         if self.outcome.refusal and self.outcome.stage in (Stage.UNREAD, Stage.PAIRED):
             raise self.outcome.refusal
         self.view = View(step="explore" if self.outcome.result else "data")

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from functools import cached_property
+from pathlib import PurePath
 from typing import Any
 
 import pandas as pd
@@ -9,9 +11,11 @@ import pandas as pd
 from hydroreport.errors import InputError
 from hydroreport.evaluation import Evaluation
 from hydroreport.evaluation.inputs import GivenData, Inputs, StepCache
+from hydroreport.files import state_of
 from hydroreport.indicators import resolve
 from hydroreport.messages import Message
 from hydroreport.pairing import Candidates, Pairs, candidates
+from hydroreport.pairing.describing.file_faults import StudyFiles
 from hydroreport.readers import TableSet, reading_of
 from hydroreport.settings import Settings
 
@@ -48,6 +52,7 @@ class Outcome:
     runs: dict[str, TableSet] = field(default_factory=dict)
     pairs: Pairs | None = None
     result: Evaluation | None = None
+    read_from: object = None  # equal for two outcomes of the same set-up and the same files
 
     @property
     def settings(self) -> Settings:
@@ -59,15 +64,50 @@ class Outcome:
         return self.setup.inputs.given_runs
 
     @property
+    def stations_file(self) -> GivenData | None:
+        """The stations file, as a path or as data."""
+        return self.setup.inputs.stations_table or self.settings.stations_file
+
+    @property
     def simulated(self) -> bool:
         """Whether the observations or any run are simulated data."""
         sides = [side for side in (self.table, *self.runs.values()) if side]
         return any(reading_of(table).simulated for side in sides for table in side.tables)
 
+    @cached_property
+    def files(self) -> dict[str, TableSet]:
+        """The files of each run, and under "" the observations'. Their tables all hold series."""
+        files = {}
+        for run, side in {"": self.table, **self.runs}.items():
+            if side:
+                study = StudyFiles(self.settings)
+                tables = tuple(table for table, _ in study.add(side, None))
+                files[run] = TableSet(tables, side.faults, tuple(study.passed_over))
+        return files
+
+    def side(self, run: str = "") -> TableSet:
+        """The files of a run or of the observations. With no observations, the first run's."""
+        return self.files.get(run or next(iter(self.files), ""), TableSet(()))
+
     def frame(self, run: str = "") -> pd.DataFrame | None:
-        """The table of a run or of the observations, if it has been read."""
-        side = self.runs.get(run) if run else self.table
-        return side.tables[0] if side and side.tables else None
+        """The first table of that side, if it has been read."""
+        return next(iter(self.side(run).tables), None)
+
+    @property
+    def run_names(self) -> list[str]:
+        """The runs, or else the source's files if they were found to be runs."""
+        if self.runs or not self.pairs:
+            return list(self.runs)
+        if any(message.code == "files-are-runs" for message in self.pairs.messages):
+            return [PurePath(table.reading.name).stem for table in self.pairs.tables]
+        return []
+
+    @property
+    def holds_pairs(self) -> bool:
+        """Whether the first table has observed and predicted values side by side."""
+        columns = self.columns(self.settings.observed)
+        has_observed = columns.observed or columns.parameters
+        return bool((self.pairs and not self.runs) or (has_observed and columns.models))
 
     def columns(self, observed: str | None = None) -> Candidates:
         """The roles that the table's columns can take, with the models inferred for `observed`."""
@@ -75,7 +115,7 @@ class Outcome:
         if table is None:
             return Candidates((), (), (), None, (), ())
         return self.cache.get(
-            ("columns", observed), self.table, lambda: candidates(table, observed)
+            ("columns", observed), reading_of(table), lambda: candidates(table, observed)
         )
 
     @property
@@ -86,14 +126,27 @@ class Outcome:
         if self.result:
             return list(self.result.assessment.study.models)
         settings = self.settings
-        return list(settings.models or self.runs or self.columns(settings.observed).models)
+        if self.run_names:
+            ticked = [name for name in settings.models if name not in self.model_columns]
+            return ticked or self.run_names
+        return list(settings.models or self.columns(settings.observed).models)
+
+    @property
+    def model_columns(self) -> list[str]:
+        """Where runs hold their own pairs, the columns that the user named as their predictions."""
+        if not self.run_names or (self.runs and self.table):
+            return []
+        columns = self.columns(self.settings.observed)
+        return [
+            name for name in self.settings.models if name in (*columns.numeric, *columns.models)
+        ]
 
     @property
     def offered_models(self) -> list[str]:
         """The runs or columns that can be ticked as models."""
         columns = self.columns(self.settings.observed)
-        if self.runs:
-            offered = list(self.runs)
+        if self.run_names:
+            offered = self.run_names
         elif columns.parameters:
             offered = list(columns.models)
         else:
@@ -123,14 +176,16 @@ def outcome_of(setup: Setup, cache: StepCache, earlier: Outcome | None = None) -
     """Read, pair and score. `earlier` comes back if neither the set-up nor a file has changed."""
     inputs, cache = setup.inputs, StepCache(cache)
     outcome = Outcome(setup, cache)
-    if not inputs.has_source:
+    if not inputs.has_source and not inputs.given_runs:
         return outcome
     try:
         outcome = replace(outcome, stage=Stage.UNREAD)
         table, runs = inputs.tables(cache)
-        if earlier and (earlier.setup, earlier.table, earlier.runs) == (setup, table, runs):
+        stations_file = inputs.settings.stations_file
+        read_from = setup, table, runs, stations_file and state_of(stations_file)
+        if earlier and earlier.read_from == read_from:
             return earlier
-        outcome = replace(outcome, stage=Stage.READ, table=table, runs=runs)
+        outcome = replace(outcome, stage=Stage.READ, table=table, runs=runs, read_from=read_from)
         outcome = replace(outcome, stage=Stage.PAIRED, pairs=inputs.pairs(cache))
         if setup.no_models:
             raise InputError(Message("panel-no-model"))

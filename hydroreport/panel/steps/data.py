@@ -56,6 +56,10 @@ class DataStep:
         self.file = OptionalDropdown(
             controller, setting_label("run_reading"), lambda run: controller.change_view(run=run)
         )
+        self.one_of_files = OptionalDropdown(
+            controller, words("panel-shown-file"), lambda file: controller.change_view(file=file)
+        )
+        self.file_lists = text()
         self.dropdowns = {
             name: OptionalDropdown(controller, setting_label(name), partial(self._pick, name))
             for name in ("sheet", *READING_VALUES)
@@ -74,7 +78,10 @@ class DataStep:
             self.choice_buttons,
             self.asked_boxes,
             self.column_card,
-            box("row", self.title, styled(self.file, "inline")),
+            self.file_lists,
+            box(
+                "row", self.title, styled(self.file, "inline"), styled(self.one_of_files, "inline")
+            ),
             self.preview,
             heading("panel-how-read"),
             box("options", *self.dropdowns.values(), *self.boxes),
@@ -87,7 +94,9 @@ class DataStep:
         self.sidebar.show(outcome)
         set_visible(self.welcome, outcome.stage is Stage.EMPTY)
         set_visible(self.loaded, outcome.stage is not Stage.EMPTY)
-        set_visible(self.column_card, outcome.table)
+        set_visible(self.column_card, outcome.files)
+        self.file_lists.value = _file_lists_html(outcome)
+        set_visible(self.file_lists, self.file_lists.value)
         self.explore.disabled = not outcome.result
         self._show_problem(outcome)
         columns = outcome.columns()
@@ -106,9 +115,10 @@ class DataStep:
 
     def _show_file(self, outcome: Outcome, run: str) -> None:
         runs = list(outcome.runs or outcome.run_sources)
-        self.file.show(words("panel-observations"), runs, run)
+        first = "panel-observations" if outcome.setup.inputs.has_source else "panel-all-runs"
+        self.file.show(words(first), runs, run)
         set_visible(self.file, runs)
-        table = outcome.frame(run)
+        table = self._shown_table(outcome, run)
         if table is None:
             reading = Reading()
             self.title.value = self.preview.value = ""
@@ -118,13 +128,26 @@ class DataStep:
             columns = words("panel-columns", count=table.shape[1])
             detail = f"{reading.format}, {rows}, {columns}"
             self.title.value = fragment("summary", reading.name, detail, False)
-            self.preview.value = table_html(_first_rows(table), {} if run else _roles(outcome))
+            roles = {} if run and outcome.table else _roles(outcome)
+            self.preview.value = table_html(_first_rows(table), roles)
         self._show_options(outcome, run, reading)
         pairing_notes = outcome.pairs.notes if outcome.pairs else ()
         self.notes.value = fragment("notes", [*reading.notes, *pairing_notes])
 
+    def _shown_table(self, outcome: Outcome, run: str) -> pd.DataFrame | None:
+        """Offer the files of a side that has several, and give the table of the chosen one."""
+        side = outcome.side(run)
+        tables = {reading_of(table).name: table for table in side.tables}
+        first, *others = tables or [""]
+        chosen = self.controller.session.view.file
+        self.one_of_files.show(first, others, chosen if chosen in others else "")
+        set_visible(self.one_of_files, others)
+        return tables.get(chosen, outcome.frame(run))
+
     def _show_options(self, outcome: Outcome, run: str, reading: Reading) -> None:
-        options = outcome.settings.reading(run or None)
+        options = outcome.settings.reading(
+            run or None, own_pairs=not outcome.setup.inputs.has_source
+        )
         sheet_names = self._sheet_names(outcome, run, reading)
         set_visible(self.dropdowns["sheet"], sheet_names or options.sheet)
         for name, dropdown in self.dropdowns.items():
@@ -146,8 +169,8 @@ class DataStep:
             # The problem with a file that cannot be read is on show already.
             with suppress(InputError):
                 source, runs = outcome.setup.inputs.sides(outcome.cache)
-                side = runs[run] if run else source
-                _, file = named_files(side or "")[0]
+                files = named_files(runs[run] if run else source or next(iter(runs.values())))
+                file = dict(files).get(reading.path or reading.name, files[0][1])
                 self.sheets = sheets(file if isinstance(file, str) else file.data)
         return self.sheets
 
@@ -169,7 +192,11 @@ def _next_action_html(outcome: Outcome) -> str:
     """A notice of what the user should do next, if anything."""
     columns = outcome.columns()
     has_observed = outcome.settings.observed or columns.observed or columns.parameters
-    if outcome.stage is Stage.READ and not outcome.runs and not (has_observed and outcome.models):
+    faults = any(side.faults or not side.tables for side in outcome.files.values())
+    unpaired = outcome.stage is Stage.READ and not faults
+    if unpaired and not outcome.table and not has_observed and len(columns.numeric) < 2:
+        return fragment("notice", "info", words("panel-runs-alone"))
+    if unpaired and not outcome.runs and not (has_observed and outcome.models):
         if columns.times and len(columns.numeric) == 1:
             code = "panel-observations-alone"
         elif has_observed:
@@ -186,6 +213,16 @@ def _next_action_html(outcome: Outcome) -> str:
     return ""
 
 
+def _file_lists_html(outcome: Outcome) -> str:
+    """For each side of several files, those that are used, passed over and at fault."""
+    lists = []
+    for run, side in outcome.files.items():
+        if side.has_several_files:
+            used = [(reading_of(table).name, len(table)) for table in side.tables]
+            lists.append((run or setting_label("source"), used, side.passed_over, side.faults))
+    return fragment("file_lists", lists)
+
+
 def _first_rows(table: pd.DataFrame) -> pd.DataFrame:
     start = table.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS].copy()
     row_numbers = [source_row(table, i) for i in range(len(start))]
@@ -196,7 +233,10 @@ def _first_rows(table: pd.DataFrame) -> pd.DataFrame:
 def _roles(outcome: Outcome) -> dict[str, str]:
     columns, settings = outcome.columns(), outcome.settings
     times = [settings.time] if settings.time else columns.times[:1]
+    models = outcome.models
+    if outcome.run_names and not (outcome.runs and outcome.table):
+        models = outcome.model_columns or list(outcome.columns(settings.observed).models)
     roles = dict.fromkeys(outcome.groups, words("panel-role-group"))
-    roles |= dict.fromkeys(outcome.models, words("panel-role-model"))
+    roles |= dict.fromkeys(models, words("panel-role-model"))
     roles |= dict.fromkeys(times, words("panel-role-time"))
     return roles | {settings.observed or columns.observed or "": words("panel-role-observed")}

@@ -5,16 +5,15 @@ from functools import partial
 from pathlib import PurePath
 
 import ipywidgets as w
+from markupsafe import escape
 
-from hydroreport.errors import InputError
-from hydroreport.evaluation.inputs import parts_of
 from hydroreport.examples import EXAMPLES
-from hydroreport.messages import Message
 from hydroreport.panel.controller import Controller
 from hydroreport.panel.labels import words
 from hydroreport.panel.server.upload_limit import upload_limit
-from hydroreport.panel.state import changes, projects
-from hydroreport.panel.state.session import Change, Notice
+from hydroreport.panel.state import changes, opening
+from hydroreport.panel.state.folders import paths_of
+from hydroreport.panel.state.session import Change
 from hydroreport.panel.state.setup import Outcome, Stage
 from hydroreport.panel.widgets.controls import (
     box,
@@ -23,29 +22,22 @@ from hydroreport.panel.widgets.controls import (
     heading,
     named_button,
     path_box,
+    set_visible,
     styled,
     text,
     upload_button,
 )
 from hydroreport.panel.widgets.setting_boxes import SettingBoxes, settings_of
 from hydroreport.readers import Upload
+from hydroreport.settings import Settings
 
 
 def open_files(controller: Controller, sources: Sequence[str | Upload]) -> None:
-    """Open one data file, or a project with the files that came with it."""
-    session = controller.session
+    """Open data, or a project with the files that came with it."""
 
     def job() -> None:
         controller.begin("panel-reading")
-        if project := next(filter(projects.is_project, sources), None):
-            uploads = [source for source in sources if isinstance(source, Upload)]
-            setup, note = projects.open_project(project, uploads)
-            session.notice = Notice(note, "info") if note else None
-            session.load(lambda _: setup)
-        elif len(sources) > 1:
-            raise InputError(Message("panel-open-one-file"))
-        else:
-            session.load(lambda old: changes.with_source(old, sources[0]))
+        opening.open_sources(controller.session, sources)
 
     controller.submit(job)
 
@@ -63,6 +55,16 @@ class DataSidebar(w.VBox):
         self.run_rows = box("stack")
         self.run_files: dict[str, str | None] = {}
         self.pairing = SettingBoxes(controller, settings_of("pair", but=["observed", "time"]))
+        self.stations_name = text("name grow")
+        remove = button("panel-remove", lambda: self._set_stations(None), "quiet")
+        self.stations_row = box("row run", self.stations_name, remove)
+        self.stations = collapsible(
+            "panel-stations-file",
+            self.stations_row,
+            upload_button("panel-upload-stations", lambda files: self._set_stations(files[0])),
+            path_box("panel-stations-path", "stations.csv", "panel-use", self._set_stations),
+            text("hint", Settings.options()["stations_file"].help),
+        )
         examples = []
         for name, summary in EXAMPLES.items():
             load = partial(self._load, partial(changes.with_example, name=name))
@@ -73,7 +75,12 @@ class DataSidebar(w.VBox):
                 heading("panel-observations-or-pairs"),
                 styled(upload_button("panel-upload-file", open_sources), "primary"),
                 text("hint", words("panel-upload-limit", megabytes=upload_limit() // 10**6)),
-                path_box("panel-path", "data/flows.csv", "panel-open", lambda p: open_sources([p])),
+                path_box(
+                    "panel-path",
+                    "flows.csv, gauges/ or *.csv",
+                    "panel-open",
+                    lambda p: open_sources([p]),
+                ),
                 styled(paste, "paste"),
                 heading("panel-examples"),
                 box("pairs", *examples),
@@ -82,8 +89,12 @@ class DataSidebar(w.VBox):
                 self.run_name,
                 upload_button("panel-upload-runs", self._add_runs),
                 path_box(
-                    "panel-run-path", "runs/a.csv", "panel-add", lambda p: self._add_runs([p])
+                    "panel-run-path",
+                    "a.csv, runs/a/ or *.csv",
+                    "panel-add",
+                    lambda p: self._add_runs([p]),
                 ),
+                self.stations,
                 collapsible("panel-pairing", self.pairing),
             ]
         )
@@ -91,12 +102,20 @@ class DataSidebar(w.VBox):
     def show(self, outcome: Outcome) -> None:
         """Show the pairing settings and the list of runs."""
         self.pairing.show(outcome.settings)
+        set_visible(self.stations_row, outcome.stations_file)
+        paths = paths_of(outcome.stations_file or ())
+        self.stations_name.value = escape(
+            PurePath(paths[0]).name if paths else words("panel-in-memory")
+        )
         # An example's own runs have no file, and cannot be removed.
         files: dict[str, str | None] = dict.fromkeys(outcome.runs)
         for name, run in outcome.run_sources.items():
-            part = parts_of(run)[0]
-            file = part if isinstance(part, str) else getattr(part.data, "name", None)
-            files[name] = PurePath(file).name if isinstance(file, str) else words("panel-in-memory")
+            paths = [PurePath(path).name for path in paths_of(run)]
+            count = len(outcome.files[name].tables) if name in outcome.files else len(paths)
+            if count > 1:
+                files[name] = words("panel-files", count=count)
+            else:
+                files[name] = paths[0] if paths else words("panel-in-memory")
         if files != self.run_files:
             self.run_rows.children = [self._run_row(name, file) for name, file in files.items()]
             self.run_files = files
@@ -112,14 +131,16 @@ class DataSidebar(w.VBox):
             parts.append(named_button(words("panel-remove"), remove, "quiet", tooltip))
         return box("row run", *parts)
 
+    def _set_stations(self, file: str | Upload | None) -> None:
+        self.controller.submit(lambda: opening.set_stations_file(self.controller.session, file))
+
     def _use_cells(self) -> None:
         if cells := self.cells.value.strip("\r\n"):
             open_files(self.controller, [f"{cells}\n"])
 
     def _add_runs(self, sources: Sequence[str | Upload]) -> None:
-        change = partial(changes.with_runs, sources=sources, name=self.run_name.value.strip())
-        self.run_name.value = ""
-        self._load(change, explore=False)
+        name, self.run_name.value = self.run_name.value.strip(), ""
+        self.controller.submit(lambda: opening.add_runs(self.controller.session, sources, name))
 
-    def _load(self, change: Change, *, explore: bool = True) -> None:
-        self.controller.submit(lambda: self.controller.session.load(change, explore=explore))
+    def _load(self, change: Change) -> None:
+        self.controller.submit(lambda: self.controller.session.load(change))

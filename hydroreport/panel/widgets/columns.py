@@ -36,7 +36,7 @@ class ColumnPicker(w.VBox):
         """Offer the table's columns, and say which one is taken if none is chosen."""
         columns = outcome.columns()
         inferred = ", ".join(columns.parameters) or columns.observed
-        if outcome.runs:
+        if outcome.runs and outcome.table:
             first = words("panel-auto", value=None)
         elif inferred:
             first = words("panel-auto", value=inferred)
