@@ -97,6 +97,13 @@ def _named_parts(typed: TypedColumns) -> dict[str, str]:
     """The column of the year and of each finer part, as far as names and values show them."""
     parts: dict[str, str] = {}
     keys = {name: key(name) for name in typed.columns}
+    # A single letter is a part of a date only beside the other two. H may still be a level.
+    initials = {"y": "year", "m": "month", "d": "day"}
+    lettered = [name for name in keys if keys[name] in initials]
+    if sorted(keys[name] for name in lettered) == sorted(initials):
+        if pd.DataFrame({name: typed.columns[name] for name in lettered}).duplicated().any():
+            initials["h"] = "hour"
+        keys = {name: initials.get(spelling, spelling) for name, spelling in keys.items()}
 
     def take(part: str, spellings: list[str]) -> bool:
         for spelling in spellings:

@@ -10,14 +10,19 @@ import pandas as pd
 
 from hydroreport.errors import InputError, unknown
 from hydroreport.messages import Message
+from hydroreport.readers.foreign_files import refuse_by_name, refuse_by_signature
 from hydroreport.readers.formats.dfs0 import DFS, read_dfs0
+from hydroreport.readers.formats.dss import is_dss7, read_dss
 from hydroreport.readers.formats.efdc import is_efdc, read_efdc
 from hydroreport.readers.formats.frames import from_frame, read_frame, read_parquet
+from hydroreport.readers.formats.gauge_files import with_published_facts
 from hydroreport.readers.formats.hidroweb import from_hidroweb, hidroweb_kind
 from hydroreport.readers.formats.netcdf import NETCDF, from_xarray, read_netcdf
+from hydroreport.readers.formats.pest import from_pest, is_pest
 from hydroreport.readers.formats.samples import from_samples, sample_fields
 from hydroreport.readers.formats.saved_table import SAVED_TABLE, read_saved_table
 from hydroreport.readers.formats.swat_files import swat_output
+from hydroreport.readers.formats.swmm import SWMM, read_swmm
 from hydroreport.readers.formats.usgs_api import from_usgs_api, is_usgs_api
 from hydroreport.readers.formats.usgs_rdb import is_rdb, read_rdb, with_rdb_tabs
 from hydroreport.readers.limits import MAX_GRID_ROWS
@@ -152,9 +157,16 @@ def _naming(file: File) -> Iterator[None]:
 
 def _read_file(file: File, options: ReadOptions) -> pd.DataFrame:
     opening = file.content
+    if opening.startswith(SWMM):
+        return read_swmm(file)
+    if is_dss7(file):
+        return read_dss(file)
     if opening.startswith(NETCDF):
+        # HEC-RAS and MATLAB write HDF5, as NetCDF does.
+        refuse_by_signature(file.content)
         return read_netcdf(file, options)
     if opening.startswith(DFS):
+        refuse_by_name(file.name)
         return read_dfs0(file, options)
     if opening.startswith(b"PAR1") and b"\0" in opening[:256]:
         return _recognised(read_parquet(file.content, options))
@@ -166,10 +178,10 @@ def _read_file(file: File, options: ReadOptions) -> pd.DataFrame:
         return read_efdc(file, options)
     if is_rdb(rdb := with_rdb_tabs(file.content)):
         return read_rdb(rdb, options)
-    return _recognised(read_delimited(file, options))
+    return _recognised(read_delimited(file, options), file.content)
 
 
-def _recognised(table: pd.DataFrame) -> pd.DataFrame:
+def _recognised(table: pd.DataFrame, text: bytes = b"") -> pd.DataFrame:
     """The series in a table whose columns are those of a known service; any other as it is."""
     reading = reading_of(table)
     if not table.columns.is_unique:
@@ -180,6 +192,10 @@ def _recognised(table: pd.DataFrame) -> pd.DataFrame:
         table = from_usgs_api(table)
     elif fields := sample_fields(table):
         table = from_samples(table, fields)
+    elif is_pest(table):
+        table = from_pest(table)
+    else:
+        table = with_published_facts(table, text)
     return recorded(
         table, inferred=reading.inferred, options=reading.options, simulated=reading.simulated
     )

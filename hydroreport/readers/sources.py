@@ -1,7 +1,6 @@
 """Getting the bytes of a path, an upload, a stream or a paste."""
 
 import os
-import re
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from importlib import import_module
@@ -11,26 +10,9 @@ from typing import Any
 from hydroreport.errors import InputError
 from hydroreport.files import decoded, expanded
 from hydroreport.messages import Message
+from hydroreport.readers.foreign_files import refuse_by_name, refuse_by_signature
 from hydroreport.readers.limits import MAX_FILE_BYTES
 from hydroreport.readers.reading import Upload
-
-# How files start that are often given in place of a table.
-_SIGNATURES = {
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0{4}": Message(
-        "image-file"
-    ),
-    rb"%PDF-": Message("pdf-file"),
-    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": Message("compressed-file"),
-    rb"\x5a\x48\xc3\x1e": Message("binary-format", format="SWMM's binary output"),
-    rb"\x59\x48\xc3\x1e": Message("binary-format", format="EPANET's binary output"),
-    rb"ZDSS.{0,3}\0": Message("binary-format", format="a HEC-DSS file"),
-    rb"SQLite format 3": Message("binary-format", format="an SQLite database"),
-    rb"MATLAB \d\.\d MAT-file": Message("binary-format", format="a MATLAB file"),
-    rb"GRIB...?[\0-\2]": Message("binary-format", format="a GRIB grid"),
-    rb".{24,28} *(HEAD|DRAWDOWN|CONCENTRATION) *.\0": Message(
-        "binary-format", format="MODFLOW's binary output"
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -43,14 +25,13 @@ class File:
 
     def as_utf8(self, encoding: str | None = None) -> "File":
         """The same text in UTF-8, with a line feed at the end of each line."""
-        for signature, refusal in _SIGNATURES.items():
-            if re.match(signature, self.content, re.DOTALL):
-                raise InputError(refusal)
+        refuse_by_signature(self.content)
         text = decoded(self.content, encoding)
         # Text in ASCII that is as long as the file is the file, so it needs no encoding again.
         is_same = text.isascii() and len(text) == len(self.content) and not encoding
         content = self.content if is_same else text.encode(errors="replace")
         if b"\0" in content:
+            refuse_by_name(self.name)
             raise InputError(Message("not-text"))
         if b"\r" in content:
             content = content.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n")

@@ -69,10 +69,16 @@ def names_a_known_model(name: str) -> bool:
 
 def unit_at_end(column: str) -> str:
     """The last word of a name if it could be a unit, as the m of "obs_m" could."""
+    if column.rstrip().endswith(("(-)", "[-]")):
+        return "1"
     typed = names.words(column)
     if len(typed) < 2 or is_listed(" ".join(typed[:-1]), "models"):
         return ""  # "Model F" is the sixth model
-    return typed[-1] if is_unit(typed[-1]) else ""
+    # A name often leaves out the stroke, as "Q_Ls" does.
+    last = typed[-1]
+    spellings = [last, *(f"{last[:cut]}/{last[cut:]}" for cut in range(1, len(last)))]
+    # Elsewhere, "t" is too often something else to count as tonnes.
+    return "tonnes" if last == "t" else next(filter(is_unit, spellings), "")
 
 
 def _is_plain_annotation(name: str) -> bool:

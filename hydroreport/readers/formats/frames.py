@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
@@ -15,7 +16,7 @@ from hydroreport.readers.cells import kind_of
 from hydroreport.readers.date_parts import is_clock, join_times, names_clock, names_zone
 from hydroreport.readers.headers import role
 from hydroreport.readers.limits import MAX_VALUES, check_columns
-from hydroreport.readers.reading import Reading, reading_of, recorded
+from hydroreport.readers.reading import Reading, SkippedRows, reading_of, recorded
 from hydroreport.readers.sources import needed
 from hydroreport.readers.tables.conversion import as_times, is_label
 from hydroreport.readers.tables.header_rows import bare_unit
@@ -154,6 +155,19 @@ def own_source(reading: Reading, index: pd.Index) -> Reading:
         reading = replace(reading, name="table", format="DataFrame", messages=())
     rows = range(1, len(index) + 1)
     return replace(reading, path=None, sha256=None, rows=rows, skipped=(), blanked=blanked)
+
+
+def excluding(table: pd.DataFrame, is_excluded: NDArray[np.bool_], reason: Message) -> pd.DataFrame:
+    """The table without some rows, which its record counts as excluded."""
+    if not is_excluded.any():
+        return table
+    reading, kept = reading_of(table), table[~is_excluded]
+    return recorded(
+        kept.reset_index(drop=True),
+        rows=np.asarray(reading.rows)[~is_excluded],
+        blanked=own_source(reading, kept.index).blanked,
+        skipped=(*reading.skipped, SkippedRows("excluded", reason, int(is_excluded.sum()))),
+    )
 
 
 def holds_pairs(names: Iterable[object]) -> bool:

@@ -75,6 +75,8 @@ def _columns(part: LabelledValues, first_times: pd.DatetimeIndex) -> pd.DataFram
         columns["time"] = columns["time"].tz_convert(first_times.tz)
     if part.end_time is not None:
         columns[END_TIME] = part.end_time.as_unit("us")
+        if first_times.tz is not None:
+            columns[END_TIME] = columns[END_TIME].tz_convert(first_times.tz)
     optional = {
         "depth": part.depth,
         "thickness": part.thickness,

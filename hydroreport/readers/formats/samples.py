@@ -5,11 +5,11 @@ import pandas as pd
 
 from hydroreport.messages import Message
 from hydroreport.readers.dates import in_zones, times
-from hydroreport.readers.formats.frames import own_source
+from hydroreport.readers.formats.frames import excluding
 from hydroreport.readers.formats.long_table import LabelledValues, long_table, positions_by_reason
 from hydroreport.readers.headers import key
 from hydroreport.readers.numeric import Floats, Parsed, UnclearCell, numbers
-from hydroreport.readers.reading import SkippedRows, limit_column, reading_of, recorded, source_row
+from hydroreport.readers.reading import limit_column, reading_of, recorded, source_row
 from hydroreport.units import conversion, convertible, printed
 from hydroreport.vocabulary import meanings, topic
 
@@ -71,16 +71,7 @@ def _text(table: pd.DataFrame, fields: dict[str, str], field: str) -> pd.Series:
 def _without_controls(table: pd.DataFrame, fields: dict[str, str]) -> pd.DataFrame:
     is_control = _text(table, fields, "activity").str.contains(_CONTROL).to_numpy(bool)
     is_control = is_control & (_text(table, fields, "station") != "").to_numpy(bool)
-    if not is_control.any():
-        return table
-    reading, samples = reading_of(table), table[~is_control]
-    controls = SkippedRows("excluded", Message("laboratory-check"), int(is_control.sum()))
-    return recorded(
-        samples.reset_index(drop=True),
-        rows=np.asarray(reading.rows)[~is_control],
-        blanked=own_source(reading, samples.index).blanked,
-        skipped=(*reading.skipped, controls),
-    )
+    return excluding(table, is_control, Message("laboratory-check"))
 
 
 def _times(table: pd.DataFrame, fields: dict[str, str], text: pd.DataFrame) -> pd.DatetimeIndex:

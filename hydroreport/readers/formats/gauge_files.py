@@ -1,0 +1,83 @@
+"""Gauge files that are plain tables, but whose columns do not say what their publishers do.
+
+Each keeps its columns, and gains `station`, `parameter` and `unit`.
+"""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from hydroreport.messages import Message
+from hydroreport.readers.headers import key
+from hydroreport.readers.numeric import numbers
+from hydroreport.readers.reading import reading_of, recorded
+from hydroreport.vocabulary import topic
+
+_GRDC_NUMBER = re.compile(rb"(?m)^# *GRDC-No\.: *(\d+)")
+_GRDC_NOT_RECOMMENDED = re.compile(rb"(?m)^(\d{4}-\d\d-\d\d);.*;.*;.*; *99(?:\.0*)? *$")
+_CAMELS_COLUMNS = ["date", *(f"column {number}" for number in range(1, 7))]
+_DISCHARGE = "Discharge"
+
+
+def with_published_facts(table: pd.DataFrame, text: bytes = b"") -> pd.DataFrame:
+    """The table with what its publisher states about it. Any other table is left as it is."""
+    names = list(map(key, table))
+    if len(names) == 5 and names[:3] == ["id", "param", "date"] and names[4] == "sym":
+        return _environment_canada(table)
+    if list(table) == _CAMELS_COLUMNS:
+        return _camels(table)
+    if (number := _GRDC_NUMBER.search(text, 0, 2000)) and names[:2] == ["yyyymmdd", "hhmm"]:
+        return _grdc(table, number[1].decode(), text)
+    return table
+
+
+def _environment_canada(table: pd.DataFrame) -> pd.DataFrame:
+    station, code, _, value, _ = table.columns
+    codes = table[code].astype(str).str.removesuffix(".0")
+    known = pd.DataFrame(topic("model_output")["environment_canada"]).T
+    if not codes.isin(known.index).all():
+        return table
+    # A title may give the unit of flows alone, and a user may have converted the values.
+    own_unit = reading_of(table).units.get(value) if re.search(r"[(\[]", value) else None
+    unit = own_unit or codes.map(known.unit)
+    table = table.assign(station=table[station], parameter=codes.map(known.parameter), unit=unit)
+    joined = {**reading_of(table).joined, station: "station", code: "parameter"}
+    return recorded(table, units={}, joined=joined, format="Environment Canada")
+
+
+def _camels(table: pd.DataFrame) -> pd.DataFrame:
+    """A USGS site number, a date, a flow and a USGS quality code are CAMELS-US's streamflow."""
+    sites = table["column 1"].astype(str).str.removesuffix(".0")
+    has_quality_codes = table["column 6"].astype(str).str.fullmatch(r"[APM](:\S+)?").all()
+    if not (sites.str.fullmatch(r"\d{8}").all() and has_quality_codes):
+        return table
+    table = table.assign(station=sites, parameter=_DISCHARGE, unit="ft³/s")
+    joined = {**reading_of(table).joined, "column 1": "station"}
+    return recorded(table, joined=joined, format="CAMELS")
+
+
+def _grdc(table: pd.DataFrame, station: str, text: bytes) -> pd.DataFrame:
+    is_monthly = b"MEAN MONTHLY" in text[:4000]
+    if {"Original", "Calculated"} <= set(table):
+        # A calculated day is a correction. A calculated month only comes from the days.
+        best, other = ("Original", "Calculated") if is_monthly else ("Calculated", "Original")
+        values = pd.Series(numbers(table, best).values)
+        table["value"] = values.fillna(pd.Series(numbers(table, other).values))
+        parts = dict.fromkeys(("Original", "Calculated"), "value")
+        recorded(table, joined={**reading_of(table).joined, **parts})
+        if not is_monthly:
+            _blank_not_recommended(table, text)
+    statistic = "monthly mean" if is_monthly else "daily mean"
+    table = table.assign(station=station, parameter=_DISCHARGE, unit="m³/s", statistic=statistic)
+    return recorded(table, format="GRDC")
+
+
+def _blank_not_recommended(table: pd.DataFrame, text: bytes) -> None:
+    # In the table, the flag 99 may have been taken as a code for a missing value.
+    days = pd.to_datetime([day.decode() for day in _GRDC_NOT_RECOMMENDED.findall(text)])
+    rows = np.flatnonzero(table.iloc[:, 0].isin(days))
+    if len(rows):
+        table.loc[rows, "value"] = np.nan
+        blanked = {**reading_of(table).blanked, "value": {Message("grdc-not-recommended"): rows}}
+        recorded(table, blanked=blanked)
