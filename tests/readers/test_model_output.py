@@ -22,7 +22,7 @@ def swmm_file(error_code=0, steps=(1, 2, 3)):
         return struct.pack(f"<{len(values)}i", *values)
 
     opening = integers(516114522, 52004, 4, 0, 1, 1, 1)
-    names = b"".join(integers(len(name)) + name for name in (b"10", b"10", b"TSS")) + integers(1)
+    names = b"".join(integers(len(name)) + name for name in (b"10", b"10", b"S\xf3lidos")) + integers(1)
     properties = (
         integers(1, 1) + integers(3, 0, 2, 3, 0, 0, 0) + integers(5, 0, 4, 4, 3, 5, *[0] * 5)
     )
@@ -40,7 +40,7 @@ def test_swmm_tells_a_node_from_a_link_of_the_same_name(capfd):
     table = hr.read(swmm_file())
     first = table.groupby("parameter", observed=True).first()
     assert set(first["time"]) == {pd.Timestamp("2020-01-01 01:00")}
-    names = ["Node Depth", "Total inflow", "Node TSS", "Flow", "Link Depth", "Link TSS"]
+    names = ["Node Depth", "Total inflow", "Node Sólidos", "Flow", "Link Depth", "Link Sólidos"]
     assert list(first["value"][names]) == [100, 104, 106, 107, 108, 112]
     assert list(first["unit"][names]) == ["m", "L/s", "µg/L", "L/s", "m", "µg/L"]
     assert capfd.readouterr() == ("", "")
@@ -58,7 +58,7 @@ def test_a_gauge_pairs_with_a_swmm_link():
         (swmm_file()[:-40], "end is missing"),
         (swmm_file(error_code=317), "error 317"),
         (swmm_file(steps=(1, 2, 4)), "damaged"),
-        (swmm_file(steps=()), "damaged"),
+        (swmm_file(steps=()), "no values"),
     ],
     ids=["cut", "failed", "piece missing", "no results"],
 )
@@ -135,7 +135,7 @@ def test_pest_groups_are_scored_apart_without_priors_and_zero_weights():
 
 
 GAUGE_FILES = {
-    "Environment Canada": """Daily Discharge (m3/s) (PARAM = 1) and Daily Water Level (m) (PARAM = 2)
+    "Environment Canada": """Daily Discharge (m3/s) (PARAM = 1) and Water Level (m) (PARAM = 2)
  ID,PARAM,Date,Value,SYM
 01AB001,1,2020/01/13,2.8316846592,B
 01AB001,1,2020/01/14,5.6633693184,

@@ -7,7 +7,7 @@ from hydroreport.messages import Message
 from hydroreport.readers.formats.frames import excluding
 from hydroreport.readers.headers import key
 from hydroreport.readers.numeric import numbers
-from hydroreport.readers.reading import recorded
+from hydroreport.readers.reading import reading_of, recorded
 from hydroreport.vocabulary import word_set
 
 
@@ -28,4 +28,6 @@ def from_pest(table: pd.DataFrame) -> pd.DataFrame:
     table = excluding(table, is_unweighted, Message("pest-zero-weight"))
     if table.empty:
         raise InputError(Message("pest-without-observations"))
-    return recorded(table, format="PEST residuals")
+    counts = {"priors": int(is_prior.sum()), "unweighted": int(is_unweighted.sum())}
+    messages = (*reading_of(table).messages, Message("pest-groups", **counts))
+    return recorded(table, format="PEST residuals", messages=messages)

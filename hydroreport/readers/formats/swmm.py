@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from hydroreport.errors import InputError
+from hydroreport.files import decoded
 from hydroreport.messages import Message
 from hydroreport.readers.formats.long_table import LabelledValues, long_table
 from hydroreport.readers.formats.own_process import read_in_own_process
@@ -37,6 +38,8 @@ def read_swmm(file: File) -> pd.DataFrame:
         raise InputError(Message("swmm-unfinished"))
     if error_code := int.from_bytes(file.content[-8:-4], "little"):
         raise InputError(Message("swmm-run-failed", error_code=error_code))
+    if not int.from_bytes(file.content[-12:-8], "little"):  # the number of reported steps
+        raise InputError(Message("format-without-values", format="SWMM output"))
     return long_table(read_in_own_process(_all_series, "SWMM", file.content), "SWMM output")
 
 
@@ -47,7 +50,9 @@ def _all_series(path: str) -> list[LabelledValues]:
     counts = library.get_proj_size(handle)
 
     def names_of(kind: int) -> list[str]:
-        return [library.get_elem_name(handle, _enum(kind), i) for i in range(counts[kind])]
+        names = (library.get_elem_name(handle, _enum(kind), i) for i in range(counts[kind]))
+        # Names are in the encoding of the model's input file, which is often not UTF-8.
+        return [decoded(name.encode(errors="surrogateescape")) for name in names]
 
     elements = {kind: names_of(code) for kind, code in _KINDS.items()}
     variables = _variables(library.get_units(handle), names_of(_POLLUTANT))
