@@ -22,7 +22,8 @@ def swmm_file(error_code=0, steps=(1, 2, 3)):
         return struct.pack(f"<{len(values)}i", *values)
 
     opening = integers(516114522, 52004, 4, 0, 1, 1, 1)
-    names = b"".join(integers(len(name)) + name for name in (b"10", b"10", b"S\xf3lidos")) + integers(1)
+    names = b"".join(integers(len(name)) + name for name in (b"10", b"10", b"S\xf3lidos"))
+    names += integers(1)  # the pollutant is in µg/L
     properties = (
         integers(1, 1) + integers(3, 0, 2, 3, 0, 0, 0) + integers(5, 0, 4, 4, 3, 5, *[0] * 5)
     )

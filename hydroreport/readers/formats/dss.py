@@ -39,10 +39,12 @@ def read_dss(file: File) -> pd.DataFrame:
 
 def _all_series(path: str) -> tuple[list[LabelledValues], list[Message]]:
     library = needed("hecdss.hecdss", "dss")
-    # The library would drop the missing values of an irregular series, and so stretch the next
-    # value's period over the gap. It would also drop a zone such as `PST` or `GMT-08:00`.
+    # Left alone, the library drops the missing values of an irregular series, which stretches the
+    # next value's period over the gap. It drops a zone such as `PST`. It also replaces the times
+    # that it has read with its own, and fails on some steps. This process has no other user of it.
     library.DSS_UNDEFINED_VALUE = np.nan
     library.ZoneInfo = lambda name: None
+    library.RegularTimeSeries._generate_times = lambda series: None
     parts, messages = [], []
     with library.HecDss(path) as dss:
         records = list(dss.get_catalog())
