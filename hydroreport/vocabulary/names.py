@@ -69,7 +69,12 @@ def quantity_mentioned(name: str) -> str | None:
     """The well-known quantity that the name, or else two words or one word of it, stands for."""
     known, telling = meanings("quantities", "names"), _telling_words(name)
     spellings = [*map("".join, pairwise(telling)), *telling]
-    return quantity_named(name) or next((known[word] for word in spellings if word in known), None)
+    mentioned = next((known[word] for word in spellings if word in known), None)
+    joined = "".join(telling)
+    alias = meanings("quantities", "same_parameter").get(joined)
+    if joined in word_set("quantities", "in_model_reaches"):
+        alias = joined
+    return quantity_named(name) or mentioned or alias
 
 
 def _telling_words(name: str) -> list[str]:

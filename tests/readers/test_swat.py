@@ -110,6 +110,7 @@ def test_overflows_tiny_numbers_and_a_cut_row():
         ({"station": "Bridge", "Q": 1.0}, {"station_map": {"Bridge": "3"}}, 1),
         ({"station": 3, "flow": 1.0}, {"parameter_map": {"flow": "FLOW_IN"}}, 0.5),
         ({"station": 3, "Sediment (kg)": 1.0}, {}, 2000),
+        ({"station": 3, "Sediment load (tonnes)": 1.0}, {}, 2),
         ({"station": 3, "NO3-N load (kg)": 1.0}, {}, 3),
     ],
 )
@@ -125,6 +126,20 @@ def test_another_station_can_be_selected_later(output):
     first = hr.evaluate(gauge(flow=2.0), runs=output, stations=3, indicators=["mae"])
     assert first.table["mae"].tolist() == [3000]
     assert hr.evaluate(first, stations=1).table["mae"].tolist() == [1000]
+
+
+@pytest.mark.usefixtures("any_size")
+@pytest.mark.parametrize("column", ["NO3 (mg/L)", "DO (mg/L)", "NO3 (kg)", "TP (kg)"])
+def test_a_fitting_unit_does_not_pair_another_substance(output, column):
+    with pytest.raises(hr.InputError, match="parameter"):
+        hr.pair(gauge(station=3, **{column: 1.0}), output)
+
+
+def test_a_large_output_s_other_reaches_are_excluded(output, monkeypatch):
+    monkeypatch.setattr(loading, "LARGE_OUTPUT_BYTES", 0)
+    ledger = hr.evaluate(gauge(station=3, flow=2.0), runs=output).file_ledger
+    rows = ledger[ledger["file"] == "output.rch"].groupby("outcome")["rows"].sum().to_dict()
+    assert rows == {"used": 5, "left out": len(DAYS) - 5, "excluded": 2 * len(DAYS), "not data": 3}
 
 
 def test_a_changed_file_cio_is_seen_and_never_overwritten(output):
