@@ -22,7 +22,7 @@ def observed_names(observations: TableSet) -> Wanted:
     """
     stations, parameters, either = set[str](), set[str](), set[str]()
     for table in map(with_text_names, observations.tables):
-        coordinates = find_coordinates(table, next(iter(time_columns(table)), None), ())
+        coordinates = find_coordinates(table, next(iter(time_columns(table)), None), (), None)
         stations.update(map(str, coordinates.stations.categories))
         parameters.update(map(str, coordinates.parameters.categories))
         for header in map(column_name, set(numeric_columns(table)) - set(coordinates.columns)):
