@@ -13,6 +13,8 @@ MAX_COLUMNS = 10_000
 MAX_GRID_ROWS = 20_000
 # For formats that can hold far more than their size suggests: NetCDF and Parquet.
 MAX_VALUES = 500_000_000
+# For the series that are read from a model's output.
+MAX_OUTPUT_VALUES = 30_000_000
 
 
 def check_columns(count: int) -> None:

@@ -12,7 +12,7 @@ from hydroreport.errors import InputError, unknown
 from hydroreport.messages import Message
 from hydroreport.readers.foreign_files import refuse_by_name, refuse_by_signature
 from hydroreport.readers.formats.dfs0 import DFS, read_dfs0
-from hydroreport.readers.formats.dss import is_dss7, read_dss
+from hydroreport.readers.formats.dss import DSS7, read_dss
 from hydroreport.readers.formats.efdc import is_efdc, read_efdc
 from hydroreport.readers.formats.frames import from_frame, read_frame, read_parquet
 from hydroreport.readers.formats.gauge_files import with_published_facts
@@ -27,7 +27,7 @@ from hydroreport.readers.formats.usgs_api import from_usgs_api, is_usgs_api
 from hydroreport.readers.formats.usgs_rdb import is_rdb, read_rdb, with_rdb_tabs
 from hydroreport.readers.limits import MAX_GRID_ROWS
 from hydroreport.readers.reading import reading_of, recorded
-from hydroreport.readers.sources import File, fetch
+from hydroreport.readers.sources import File, fetch, opening_of
 from hydroreport.readers.tables.delimited import delimited_grid, read_delimited
 from hydroreport.readers.tables.workbooks import OLE, ZIP, read_workbook, sheet_names, workbook_grid
 from hydroreport.readers.wanted import EVERYTHING, LARGE_OUTPUT_BYTES, Wanted, only_wanted
@@ -93,8 +93,9 @@ def load(
 
 def is_large_output(source: Any) -> bool:
     """Whether it is worth telling `load` what is wanted of this source."""
-    output = swat_output(source)
-    return output is not None and output.size > LARGE_OUTPUT_BYTES
+    file, size = opening_of(source)
+    is_binary_output = file.content.startswith(SWMM) or DSS7.match(file.content)
+    return size > LARGE_OUTPUT_BYTES and bool(is_binary_output or swat_output(file))
 
 
 def _table_of(source: Any, options: ReadOptions, wanted: Wanted, control: Any) -> pd.DataFrame:
@@ -117,7 +118,7 @@ def _table_of(source: Any, options: ReadOptions, wanted: Wanted, control: Any) -
             saved = read_saved_table(file.content)
             table = from_frame(recorded(saved, index=saved.index), options)
         else:
-            table = recorded(_read_file(file, options), name=file.name, options=options)
+            table = recorded(_read_file(file, options, wanted), name=file.name, options=options)
     return recorded(table, path=path, sha256=digest.result().hexdigest())
 
 
@@ -155,12 +156,12 @@ def _naming(file: File) -> Iterator[None]:
         raise error.within("cannot-read-file", name=file.name) from error.__cause__
 
 
-def _read_file(file: File, options: ReadOptions) -> pd.DataFrame:
+def _read_file(file: File, options: ReadOptions, wanted: Wanted) -> pd.DataFrame:
     opening = file.content
     if opening.startswith(SWMM):
-        return read_swmm(file)
-    if is_dss7(file):
-        return read_dss(file)
+        return read_swmm(file, wanted)
+    if DSS7.match(opening):
+        return read_dss(file, wanted)
     if opening.startswith(NETCDF):
         # HEC-RAS and MATLAB write HDF5, as NetCDF does.
         refuse_by_signature(file.content)

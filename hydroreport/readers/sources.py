@@ -1,6 +1,7 @@
 """Getting the bytes of a path, an upload, a stream or a paste."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from importlib import import_module
@@ -13,6 +14,8 @@ from hydroreport.messages import Message
 from hydroreport.readers.foreign_files import refuse_by_name, refuse_by_signature
 from hydroreport.readers.limits import MAX_FILE_BYTES
 from hydroreport.readers.reading import Upload
+
+OPENING_BYTES = 8192
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,20 @@ def fetch(source: Any) -> File:
         raise InputError(Message("unreadable-object", kind=type(source).__name__))
     _check_size(len(source.content))
     return File(source.name, bytes(source.content))
+
+
+def opening_of(source: Any) -> tuple[File, int]:
+    """A file in memory or the first bytes of one on disk, with its size. Anything else is empty."""
+    if isinstance(source, File | Upload):
+        return File(source.name, bytes(source.content)), len(source.content)
+    if isinstance(source, str | os.PathLike):
+        # `fetch` says what is wrong with a path.
+        with suppress(OSError, ValueError):
+            path = expanded(os.fsdecode(source)).absolute()
+            if path.is_file():
+                with path.open("rb") as stream:
+                    return File(path.name, stream.read(OPENING_BYTES), path), path.stat().st_size
+    return File("", b""), 0
 
 
 def _from_stream(stream: Any) -> Upload:

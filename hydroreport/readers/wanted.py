@@ -1,6 +1,6 @@
 """The stations and parameters that are wanted of a model's output, which may be very large."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -55,6 +55,17 @@ class Wanted:
             else:
                 chosen.update(other for other in offered if _meanings(name) & _meanings(other))
         return [name for name in offered if name in chosen or not chosen]
+
+    def series_among(self, offered: Sequence[tuple[str, str]]) -> list[int]:
+        """The positions of the series to read, each given as its station and its parameter."""
+        stations = set(self.stations_among(dict.fromkeys(station for station, _ in offered)))
+        there = dict.fromkeys(parameter for station, parameter in offered if station in stations)
+        parameters = set(self.parameters_among(there))
+        return [
+            position
+            for position, (station, parameter) in enumerate(offered)
+            if station in stations and parameter in parameters
+        ]
 
 
 EVERYTHING = Wanted()

@@ -113,6 +113,14 @@ def test_dss_periods_start_a_step_before_their_stamps(dss_file, capfd):
     assert dss_file.read_bytes() == before
 
 
+def test_only_the_wanted_series_are_read(dss_file):
+    table = hr.read(dss_file, stations=["dam"], parameters="FLOW")
+    assert list(table["value"]) == [1, 2, 3]
+    assert "4 series were not read" in table.attrs["reading"].notes[-1]
+    with pytest.raises(InputError, match="'11'"):
+        hr.read(swmm_file(), stations=["11"])
+
+
 def test_a_cut_dss_file_is_refused(dss_file):
     with pytest.raises(InputError, match="cut short"):
         hr.read(dss_file.read_bytes()[:-2000])

@@ -14,30 +14,28 @@ from hydroreport.messages import Message
 from hydroreport.readers.formats.intervals import StatedTimes, over_intervals
 from hydroreport.readers.formats.long_table import LabelledValues, long_table
 from hydroreport.readers.formats.own_process import read_in_own_process
+from hydroreport.readers.limits import MAX_OUTPUT_VALUES
 from hydroreport.readers.numeric import Parsed
 from hydroreport.readers.sources import File, needed
+from hydroreport.readers.wanted import Wanted
 from hydroreport.units import printed
 from hydroreport.vocabulary import topic
 from hydroreport.vocabulary.zones import zone_named
 
-_OPENING = re.compile(rb"ZDSS.{12}7-", re.DOTALL)
+DSS7 = re.compile(rb"ZDSS.{12}7-", re.DOTALL)
 # The library's own mark, and the two that older programs wrote.
 _MISSING = (float(np.finfo(np.float32).min), -901.0, -902.0)
 
 
-def is_dss7(file: File) -> bool:
-    return bool(_OPENING.match(file.content))
-
-
-def read_dss(file: File) -> pd.DataFrame:
+def read_dss(file: File, wanted: Wanted) -> pd.DataFrame:
     # The header gives the file's length in words of 8 bytes. The library does not check it.
     if len(file.content) < 8 * (int.from_bytes(file.content[40:48], "little") - 1):
         raise InputError(Message("damaged-format", format="HEC-DSS"))
-    parts, messages = read_in_own_process(_all_series, "HEC-DSS", file.content)
+    parts, messages = read_in_own_process(_wanted_series, "HEC-DSS", file.content, wanted)
     return long_table(parts, "HEC-DSS", messages)
 
 
-def _all_series(path: str) -> tuple[list[LabelledValues], list[Message]]:
+def _wanted_series(path: str, wanted: Wanted) -> tuple[list[LabelledValues], list[Message]]:
     library = needed("hecdss.hecdss", "dss")
     # Left alone, the library drops the missing values of an irregular series, which stretches the
     # next value's period over the gap. It drops a zone such as `PST`. It also replaces the times
@@ -54,8 +52,17 @@ def _all_series(path: str) -> tuple[list[LabelledValues], list[Message]]:
             raise InputError(Message("dss-without-series"))
         if others := len(records) - len(paths):
             messages.append(Message("dss-other-records", count=others))
-        for record, labels in zip(paths, _labels(paths), strict=True):
-            parts.append(_values(dss.get(str(record)), record.E, labels, messages))
+        labels = _labels(paths)
+        chosen = wanted.series_among([(own["station"], own["parameter"]) for own in labels])
+        if unread := len(paths) - len(chosen):
+            messages.append(Message("series-not-wanted", count=unread))
+        value_count = 0
+        for position in chosen:
+            series = dss.get(str(paths[position]))
+            parts.append(_values(series, paths[position].E, labels[position], messages))
+            value_count += len(parts[-1].time)
+            if value_count > MAX_OUTPUT_VALUES:
+                raise InputError(Message("output-too-large", limit=MAX_OUTPUT_VALUES))
     return parts, messages
 
 

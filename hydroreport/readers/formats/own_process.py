@@ -46,8 +46,8 @@ def read_in_own_process(
             raise InputError(Message("library-failed", format=format)) from error
         with Path(folder, "answer").open("rb") as stream:
             contents = pickle.load(stream)
-    if isinstance(contents, Message):
-        raise InputError(contents)
+    if isinstance(contents, InputError):
+        raise contents
     return contents
 
 
@@ -57,6 +57,6 @@ def answer() -> None:
     try:
         contents = reader(path, *arguments)
     except InputError as refusal:
-        contents = refusal.message
+        contents = refusal
     with Path("answer").open("wb") as stream:
         pickle.dump(contents, stream)

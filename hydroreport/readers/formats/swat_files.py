@@ -2,23 +2,19 @@
 
 import hashlib
 import io
-import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO
 
 import pandas as pd
 
-from hydroreport.files import expanded
 from hydroreport.readers.formats.swat import RCH_HEADER, read_rch
 from hydroreport.readers.formats.swat_folder import control_beside, run_control
 from hydroreport.readers.formats.swat_plus import CHANNEL_HEADER, read_channels
-from hydroreport.readers.reading import Upload, recorded
-from hydroreport.readers.sources import File, fetch
+from hydroreport.readers.reading import recorded
+from hydroreport.readers.sources import OPENING_BYTES, File, fetch, opening_of
 from hydroreport.readers.wanted import Wanted
 from hydroreport.settings import ReadOptions
-
-_HEAD_BYTES = 8192
 
 
 @dataclass(frozen=True)
@@ -55,20 +51,8 @@ class SwatOutput:
 
 def swat_output(source: Any) -> SwatOutput | None:
     """The output that a path or a file in memory is, or None if it is anything else."""
-    if isinstance(source, str | os.PathLike):
-        try:
-            path = expanded(os.fsdecode(source)).absolute()
-            if not path.is_file():
-                return None
-            with path.open("rb") as stream:
-                file, size = File(path.name, stream.read(_HEAD_BYTES), path), path.stat().st_size
-        except (OSError, ValueError):
-            return None  # `fetch` says what is wrong with the path
-    elif isinstance(source, File | Upload):
-        file, size = File(source.name, bytes(source.content)), len(source.content)
-    else:
-        return None
-    head = file.content[:_HEAD_BYTES]
+    file, size = opening_of(source)
+    head = file.content[:OPENING_BYTES]
     if RCH_HEADER.search(head) or CHANNEL_HEADER.search(head):
         return SwatOutput(file, size, head)
     return None

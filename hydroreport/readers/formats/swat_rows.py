@@ -12,12 +12,12 @@ import pandas as pd
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.readers.formats.long_table import LabelledValues, long_table
+from hydroreport.readers.limits import MAX_OUTPUT_VALUES
 from hydroreport.readers.numeric import Parsed
 from hydroreport.readers.reading import SkippedRows
 from hydroreport.readers.wanted import STATION_NOT_WANTED, Wanted
 from hydroreport.vocabulary import names, topic
 
-MAX_OUTPUT_VALUES = 30_000_000
 PERIODS = {"daily": "D", "monthly": "M", "yearly": "Y"}
 _BATCH_ROWS = 10_000
 # Fortran drops the E of an exponent with three digits: 0.1234-100.

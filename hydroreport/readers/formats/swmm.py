@@ -12,8 +12,10 @@ from hydroreport.files import decoded
 from hydroreport.messages import Message
 from hydroreport.readers.formats.long_table import LabelledValues, long_table
 from hydroreport.readers.formats.own_process import read_in_own_process
+from hydroreport.readers.limits import MAX_OUTPUT_VALUES
 from hydroreport.readers.numeric import Parsed
 from hydroreport.readers.sources import File, needed
+from hydroreport.readers.wanted import Wanted
 from hydroreport.units import printed
 from hydroreport.vocabulary import topic
 
@@ -32,7 +34,7 @@ class _Variable(NamedTuple):
     unit: str
 
 
-def read_swmm(file: File) -> pd.DataFrame:
+def read_swmm(file: File, wanted: Wanted) -> pd.DataFrame:
     # SWMM ends a file with the run's error code and the number that it began with.
     if not file.content.endswith(SWMM):
         raise InputError(Message("swmm-unfinished"))
@@ -40,10 +42,11 @@ def read_swmm(file: File) -> pd.DataFrame:
         raise InputError(Message("swmm-run-failed", error_code=error_code))
     if not int.from_bytes(file.content[-12:-8], "little"):  # the number of reported steps
         raise InputError(Message("format-without-values", format="SWMM output"))
-    return long_table(read_in_own_process(_all_series, "SWMM", file.content), "SWMM output")
+    parts, messages = read_in_own_process(_wanted_series, "SWMM", file.content, wanted)
+    return long_table(parts, "SWMM output", messages)
 
 
-def _all_series(path: str) -> list[LabelledValues]:
+def _wanted_series(path: str, wanted: Wanted) -> tuple[list[LabelledValues], list[Message]]:
     library = needed("swmm.toolkit.output", "swmm")
     handle = library.init()
     library.open(handle, path)
@@ -57,15 +60,23 @@ def _all_series(path: str) -> list[LabelledValues]:
     elements = {kind: names_of(code) for kind, code in _KINDS.items()}
     variables = _variables(library.get_units(handle), names_of(_POLLUTANT))
     time = _times(library, handle)
+    offered = [
+        (station, index, variable)
+        for variable in _told_apart(variables, elements)
+        for index, station in enumerate(elements[variable.kind])
+    ]
+    chosen = wanted.series_among([(station, variable.name) for station, _, variable in offered])
+    if len(chosen) * len(time) > MAX_OUTPUT_VALUES:
+        raise InputError(Message("output-too-large", limit=MAX_OUTPUT_VALUES))
     parts = []
-    for variable in _told_apart(variables, elements):
+    for station, index, variable in (offered[position] for position in chosen):
         read_series = getattr(library, f"get_{variable.kind}_series")
-        labels = {"parameter": variable.name, "unit": variable.unit, "statistic": "instant"}
-        for index, station in enumerate(elements[variable.kind]):
-            values = read_series(handle, index, _enum(variable.code), 0, len(time) - 1)
-            parsed = Parsed(np.array(values))
-            parts.append(LabelledValues(time, parsed, labels | {"station": station}))
-    return parts
+        values = read_series(handle, index, _enum(variable.code), 0, len(time) - 1)
+        labels = {"station": station, "parameter": variable.name, "unit": variable.unit}
+        labels["statistic"] = "instant"
+        parts.append(LabelledValues(time, Parsed(np.array(values)), labels))
+    unread = len(offered) - len(chosen)
+    return parts, [Message("series-not-wanted", count=unread)] if unread else []
 
 
 def _enum(code: int) -> SimpleNamespace:
