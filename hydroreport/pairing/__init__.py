@@ -15,7 +15,11 @@ from hydroreport.pairing.describing.file_faults import in_run
 from hydroreport.pairing.describing.pair_columns import Candidates, candidates
 from hydroreport.pairing.describing.pair_files import describe_pairs, describe_runs_of_pairs
 from hydroreport.pairing.describing.series_tables import describe_runs
-from hydroreport.pairing.describing.stacked_sides import only_observed, split_sides
+from hydroreport.pairing.describing.stacked_sides import (
+    check_no_stacked_sides,
+    only_observed,
+    split_sides,
+)
 from hydroreport.pairing.pairs import HARMLESS, PARAMETER, STATION, Column, Pairs, Quantity
 from hydroreport.pairing.resolver import lone_names, resolve
 from hydroreport.pairing.series import StudyData, columns_to_score_by
@@ -47,6 +51,7 @@ def describe(
     sides = [side for side in (source, *runs.values()) if side]
     check_depth_column([table for side in sides for table in side.tables], settings.depth)
     if source is None:
+        check_no_stacked_sides(runs, settings)
         return describe_runs_of_pairs(runs, settings)
     if runs:
         if observed := only_observed(source, settings):

@@ -383,13 +383,13 @@ def _no_partner(
 
 def _by_own_numbers(wanted: Collection[str], offered: Collection[str]) -> dict[str, str]:
     """The stations whose names differ only in words, zeros and numbers that all of a side have."""
-    own_numbers = {}
+    own_numbers: dict[str, Hashable] = {}
     for side in (wanted, offered):
         numbers = {name: {int(n) for n in re.findall(r"\d{1,20}", name)} for name in side}
         shared = set.intersection(*numbers.values())
         own_numbers |= {name: frozenset(own - shared) or name for name, own in numbers.items()}
     return match_names_loosely(
-        list(wanted), list(offered), {}, lambda name: own_numbers.get(name, name)
+        list(wanted), list(offered), Named(), lambda name: own_numbers.get(name, name)
     )
 
 

@@ -58,7 +58,10 @@ def with_station_ids(study: Study, table: pd.DataFrame) -> pd.DataFrame:
         return table
     names = table[column].astype(str)
     table = table.assign(**{column: names.map(lambda name: ids.get(name, name))})
-    table.insert(list(table).index(column) + 1, "station_name", names)
+    place = list(table).index(column) + 1
+    # The data's own column of stations may have the heading that the names need.
+    table = table.rename(columns={"station_name": "station"})
+    table.insert(place, "station_name", names)
     return table
 
 

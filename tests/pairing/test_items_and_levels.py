@@ -77,3 +77,9 @@ def test_any_column_can_be_named_as_the_depth():
     assert scores(SAMPLE, runs=runs, depth="below") == [["A", 3, 1]]
     with pytest.raises(hr.InputError, match="belw"):
         scores(SAMPLE, runs=runs, depth="belw")
+
+
+def test_labels_that_say_no_side_are_offered():
+    with pytest.raises(hr.InputError) as refusal:
+        scores(long("parameter", ["Logger", "HD"]))
+    assert [choice.value for choice in refusal.value.choices] == ["Logger", "HD"]

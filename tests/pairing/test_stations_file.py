@@ -120,3 +120,9 @@ def test_the_file_is_no_data_is_kept_by_a_project_and_is_never_written_over(eval
     assert (tmp_path / "stations.csv").read_text() == STATIONS
     project = result.save(tmp_path / "study.toml")
     assert 'stations_file = "stations.csv"' in project.read_text()
+
+
+def test_a_named_model_in_millimetres_is_found_beside_a_discharge(evaluate):
+    table = evaluate("station_name,obs (m3/s),HBV sim (mm/d)\n01,1,2\n01,2,3\n").table
+    assert table[["station", "station_name"]].values.tolist() == [["01", "Bridge"]]
+    assert table["me"][0] == pytest.approx(1)

@@ -4,13 +4,13 @@ The expected figures are published, or were computed with pandas.
 """
 
 import shlex
-import subprocess
-import sys
 
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 
 import hydroreport as hr
+from hydroreport.cli import main
 
 # The command's arguments, and then rows of its table: their labels, and their figures.
 STUDIES = {
@@ -32,7 +32,7 @@ STUDIES = {
         {"n": "7200", "me": "0.243", "rmse": "0.308"},
     ),
     "ontario": (
-        "ontario --by none",
+        "ontario",
         {"model": "Modeled_vs_Measured_TP_2013_LO_30"},
         {"n": "722", "rmse": "12.809", "mae": "4.112"},
     ),
@@ -50,13 +50,17 @@ STUDIES = {
 
 
 @pytest.mark.parametrize("study", STUDIES)
-def test_one_command_gives_the_report_and_the_known_figures(real_data, tmp_path, study):
+def test_one_command_gives_the_report_and_the_known_figures(
+    real_data, tmp_path, monkeypatch, study
+):
     arguments, labels, figures = STUDIES[study]
     report, table_file = tmp_path / "report.html", tmp_path / "table.csv"
-    command = [sys.executable, "-m", "hydroreport", "report", *shlex.split(arguments)]
+    command = ["report", *shlex.split(arguments)]
     command += ["--indicators", "me,mae,rmse,nse", "--resamples", "0", "--plots", "none"]
     command += ["-o", str(report), "-o", str(table_file)]
-    subprocess.run(command, cwd=real_data / "studies", check=True)
+    monkeypatch.chdir(real_data / "studies")
+    done = CliRunner().invoke(main, command, catch_exceptions=False)
+    assert done.exit_code == 0, done.output
     table = pd.read_csv(table_file)
     for column, label in labels.items():
         table = table[table[column] == label]

@@ -26,6 +26,7 @@ from hydroreport.pairing.describing.coordinates import (
     with_text_names,
 )
 from hydroreport.pairing.pairs import Floats
+from hydroreport.pairing.runoff import needs_area
 from hydroreport.readers import limit_column, numbers, reading_of, role
 from hydroreport.settings import Settings, fold
 from hydroreport.vocabulary import names, word_set
@@ -318,7 +319,13 @@ def _predictions(table: pd.DataFrame, numeric: Sequence[str], observed: str) -> 
             continue
         if quantity in (None, wanted) or (wanted and not names.are_unlike(quantity, wanted)):
             models.append(column)
-    return models
+    return models or [column for column in predicted if _is_runoff_for(table, column, observed)]
+
+
+def _is_runoff_for(table: pd.DataFrame, column: str, observed: str) -> bool:
+    """Whether one column is a flow as a depth and the other a discharge, which an area links."""
+    is_flow = names.quantity_mentioned(column_name(column).stem) in (None, "discharge", "runoff")
+    return is_flow and needs_area(unit_of(table, column), unit_of(table, observed))
 
 
 def _describes_model(stem: str, observed_stem: str) -> bool:

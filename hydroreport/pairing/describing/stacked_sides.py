@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.pairing.describing.column_names import column_name
 from hydroreport.pairing.describing.coordinates import labels_in, numeric_columns, with_text_names
@@ -31,7 +32,7 @@ def split_sides(
     observed = []
     runs: dict[str, TableSet] = {}
     for table in source.tables:
-        stacked = _side_labels(table, settings.observed)
+        stacked = _side_labels(table, settings.observed) or _lone_labels(table, settings.observed)
         if stacked is None:
             observed.append(table)
             continue
@@ -42,6 +43,13 @@ def split_sides(
                 runs[name] = TableSet((*runs.get(name, TableSet(())).tables, model))
     files.raise_faults()
     return (replace(source, tables=tuple(observed)), runs) if runs else None
+
+
+def check_no_stacked_sides(runs: Mapping[str, TableSet], settings: Settings) -> None:
+    """Refuse runs that hold their own pairs one below another."""
+    for run, side in runs.items():
+        if any(_side_labels(table, settings.observed) for table in side.tables):
+            raise InputError(Message("run-holds-sides-as-items", run=run))
 
 
 def only_observed(source: TableSet, settings: Settings) -> TableSet | None:
@@ -81,6 +89,19 @@ def _side_labels(
                 return labels, columns
         elif {"observed", "predicted"} <= {column_name(str(c)).side for c in labels.categories}:
             return labels, columns
+    return None
+
+
+def _lone_labels(
+    table: pd.DataFrame, observed: str | None
+) -> tuple[pd.Categorical, list[str]] | None:
+    """The parameters of a table with one column of values: only they could be its two sides."""
+    if PARAMETER not in table or "value" not in table or _answers("value", observed):
+        return None
+    numeric = [column for column in numeric_columns(with_text_names(table)) if column != "depth"]
+    labels = labels_in(table, PARAMETER).rename_categories(str)
+    if numeric == ["value"] and 1 < len(labels.categories) <= _MOST_LABELS:
+        return labels, [PARAMETER]
     return None
 
 
