@@ -51,7 +51,7 @@ hr.evaluate(5)  # refused
 result.replace(indicator="rmse")  # refused
 result.replace(periods="2020/2021")  # refused
 hr.pair("a.csv", runs, max_gap=2)  # refused
-hr.pair("a.csv", ["b.csv"])  # refused
+hr.pair("a.csv", 5)  # refused
 hr.read("a.csv", models="A")  # refused
 hr.score(observed=[1], predicted=[2], indicator="rmse")  # refused
 hr.check(5)  # refused

@@ -55,7 +55,8 @@ def pair(observations: Data, runs: Runs, **settings: Unpack[PairKeywords]) -> Pa
     ----------
     observations : path, Series or DataFrame
         A Series has a time index. A DataFrame has `time` and `value`, and may have `station`,
-        `parameter`, `depth` and `unit`.
+        `parameter`, `depth` and `unit`. A path may be a folder or a pattern, and a list gives
+        several files.
     runs : mapping of names to paths, Series or DataFrames
         The model runs. A single run needs no name.
     **settings
