@@ -34,6 +34,7 @@ class Composition:
         self._assessment = assessment
         self._figures = figures
         self._shows_figures = format not in ("txt", "tex")
+        self._figure_format = "svg" if format == "pdf" else "png"
         self._tables = IndicatorTables(assessment)
         self._parameters = by_parameter(assessment.study.samples)
         self.renderer = SectionRenderer(assessment, format, templates, figures.images)
@@ -106,7 +107,7 @@ class Composition:
         }
 
     def _draw(self, figures: list[PlannedFigure]) -> list[dict[str, Any]]:
-        return self._figures.draw(figures) if self._shows_figures else []
+        return self._figures.draw(figures, self._figure_format) if self._shows_figures else []
 
     def _overview_figures(self) -> dict[str, Any]:
         figures = self._draw(self._figures.overview)

@@ -18,6 +18,7 @@ from hydroreport.report.writers.html import HtmlWriter
 from hydroreport.report.writers.html_page import html_page
 from hydroreport.report.writers.latex import latex_document
 from hydroreport.report.writers.markdown import MarkdownWriter
+from hydroreport.report.writers.pdf import PdfWriter
 from hydroreport.report.writers.spreadsheets import csv_bytes, workbook
 from hydroreport.report.writers.text import TextWriter
 from hydroreport.scoring import tables
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 # Each suffix, with a line that describes its format.
 FORMATS = {
     f".{format}": str(Message(f"report-format-{format}"))
-    for format in ("html", "docx", "md", "txt", "zip", "xlsx", "csv", "tex", "png", "svg")
+    for format in ("html", "pdf", "docx", "md", "txt", "zip", "xlsx", "csv", "tex", "png", "svg")
 }
 _LATEX_SECTIONS = ("flags", "requirements", "ratings", "tables", "stations")
 
@@ -47,7 +48,7 @@ class Report:
         body = HtmlWriter(self._figures.images).write(report.blocks)
         content = {"body": body, "headings": report.headings, "title": report.title}
         page = report.renderer.templates.render("page.html.j2", report.renderer.variables | content)
-        return html_page(report.title, page, body)
+        return html_page(report.title, page, body, self.assessment.settings.paper)
 
     def markdown(self, folder: str = "report_figures") -> str:
         """Give the report as Markdown that links to its figures in `folder`."""
@@ -80,9 +81,11 @@ class Report:
                 return {name: csv_bytes(table), f"{stem}-flags.csv": csv_bytes(flags)}
             case ".tex":
                 report = self._compose("tex", [ReportSection(key) for key in _LATEX_SECTIONS])
-                return {name: latex_document(report.blocks).encode()}
+                return {
+                    name: latex_document(report.blocks, self.assessment.settings.paper).encode()
+                }
             case ".pdf":
-                raise InputError(Message("report-as-pdf", stem=stem))
+                return {name: self._pdf()}
             case ".png" | ".svg":
                 return self._figure_files(name)
         raise InputError(Message("report-format-unknown", name=name, suffixes=list(FORMATS)))
@@ -103,8 +106,16 @@ class Report:
     def _word(self) -> bytes:
         from hydroreport.report.writers.word import WordWriter
 
-        report, authors = self._compose("docx"), "; ".join(self.assessment.settings.authors)
-        return WordWriter(report.title, authors, self._figures.images).write(report.blocks)
+        report = self._compose("docx")
+        writer = WordWriter(report.title, self.assessment.settings, self._figures.images)
+        return writer.write(report.blocks)
+
+    def _pdf(self) -> bytes:
+        settings = self.assessment.settings
+        house_css = templates_in(settings.templates).user_file("house.css") or b""
+        writer = PdfWriter(settings, self._figures.images, house_css)
+        report = self._compose("pdf")
+        return writer.write(report.title, report.blocks)
 
     def _archive_files(self, stem: str) -> dict[str, bytes]:
         files = self._markdown_files(f"{stem}.md")

@@ -2,6 +2,8 @@
 
 It is GitHub's dialect without HTML, but for `<br>`. What a paragraph is for follows from its place,
 so that the source stays plain Markdown; `parse` records that in the `class` attribute.
+Three comments, each a paragraph of its own, steer the pages: `<!-- new page -->`, and
+`<!-- keep together -->` up to `<!-- end keep together -->`.
 """
 
 import re
@@ -100,9 +102,30 @@ def parse(markdown: str, has_image: Callable[[str], bool] = lambda name: False) 
                 _mark_callout(tokens[position - 2], token)
         elif token.type == "fence" and token.info.strip() == "math":
             token.type = "math_block"
-    blocks = Node(tokens).children
+    blocks = _without_page_marks(Node(tokens).children)
     _assign_roles(blocks)
     return blocks
+
+
+def _without_page_marks(blocks: Sequence[Node]) -> list[Node]:
+    """Take out the lines that steer the pages, and record them in the `meta` of other blocks."""
+    kept: list[Node] = []
+    new_page, together_from = False, None
+    for block in blocks:
+        # This is the source, in which a name that looks like a mark has been escaped.
+        match block.children[0].content if block.type == "paragraph" else "":
+            case "<!-- new page -->":
+                new_page = True
+            case "<!-- keep together -->":
+                together_from = len(kept)
+            case "<!-- end keep together -->" if together_from is not None:
+                for tied in kept[together_from:-1]:
+                    tied.meta["keep_with_next"] = True
+                together_from = None
+            case _:
+                block.meta["new_page"], new_page = new_page, False
+                kept.append(block)
+    return kept
 
 
 def _mark_callout(quote: Token, inline: Token) -> None:

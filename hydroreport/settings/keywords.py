@@ -134,6 +134,8 @@ class PairKeywords(ReadKeywords, total=False):
     """The report's sections, in order."""
     templates: str | PathLike[str] | None
     """A folder whose templates replace the built-in ones of the same name."""
+    paper: Literal['a4', 'letter'] | None
+    """The size of the report's pages (a4)."""
 
 
 class EvaluateKeywords(PairKeywords, total=False):

@@ -242,6 +242,9 @@ class Settings(ReadOptions):
     templates: str | None = option(
         values.path, "report",
         "A folder whose templates replace the built-in ones of the same name.", metavar="FOLDER")
+    paper: str = option(
+        values.choice("a4", "letter"), "report", "The size of the report's pages (a4).",
+        default="a4", metavar="a4|letter")
     # fmt: on
 
     def reading(self, run: str | None = None, *, own_pairs: bool = False) -> ReadOptions:

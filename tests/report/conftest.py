@@ -40,6 +40,10 @@ def shown():
 
             paragraphs = docx.Document(io.BytesIO(content)).element.body.xpath("//w:p")
             text = " ".join("".join(p.xpath(".//w:t/text()")) for p in paragraphs)
+        elif suffix == "pdf":
+            from pypdf import PdfReader
+
+            text = " ".join(page.extract_text() for page in PdfReader(io.BytesIO(content)).pages)
         elif suffix == "xlsx":
             sheets = pd.read_excel(io.BytesIO(content), None, engine="openpyxl").values()
             text = " ".join(str(cell) for sheet in sheets for cell in sheet.to_numpy().ravel())

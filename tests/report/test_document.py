@@ -18,7 +18,7 @@ def illustrated(gauges):
     return gauges(2, plots="one_to_one,rec", resamples=50, title="Two gauges")
 
 
-@pytest.mark.parametrize("suffix", ["html", "md", "txt", "docx", "xlsx", "tex"])
+@pytest.mark.parametrize("suffix", ["html", "md", "txt", "docx", "xlsx", "tex", "pdf"])
 def test_the_warning_is_in_every_format_whatever_the_sections(eight, shown, suffix):
     result = eight.replace(indicators="nse", sections="tables")
     flag = next(flag for flag in result.flags if flag.code == "no-difference-indicator")
@@ -110,9 +110,7 @@ def test_each_figure_gets_a_file(eight):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("report.pdf", "write report.html and print it"),
-        ("figures.pdf", "write figures.zip"),
-        ("report.doc", r"one of \.html, \.docx"),
+        ("report.doc", r"one of \.html, \.pdf, \.docx"),
         ("report", "names no format"),
         ("report.png", "No figure is selected"),
     ],

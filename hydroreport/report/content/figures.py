@@ -14,7 +14,7 @@ from hydroreport.indicators import find
 from hydroreport.messages import Message
 from hydroreport.progress import track
 from hydroreport.report.content.samples import has_stations, parameter_name
-from hydroreport.report.images import Image
+from hydroreport.report.images import MEDIA_TYPES, Image
 from hydroreport.scoring import Study
 
 if TYPE_CHECKING:
@@ -110,18 +110,22 @@ class FigurePlan:
         """Draw the figure as a PNG, SVG or PDF file."""
         return self.gallery.image(figure.key, **figure.subject, size=figure.size, format=format)
 
-    def draw(self, figures: list[PlannedFigure]) -> list[dict[str, Any]]:
+    def draw(self, figures: list[PlannedFigure], format: str) -> list[dict[str, Any]]:
         """Draw the figures into `images`, and give the values that their captions need."""
         only_parameter = ""
         if len(self.study.scales) == 1:
             only_parameter = parameter_name(self.study.samples[0])
         captions = []
         for figure in track(figures, str(Message("progress-drawing-figures"))):
-            file = self.file_stem(figure) + ".png"
-            self.images[file] = Image.from_bytes(self.file_content(figure, "png"))
+            file = f"{self.file_stem(figure)}.{format}"
+            content = self.gallery.image(
+                figure.key, **figure.subject, size=figure.size, format=format
+            )
+            facts = self.gallery.facts(figure.key, **figure.subject, size=figure.size)
+            self.images[file] = Image.fitted(content, MEDIA_TYPES[format], facts["inches"])
             captions.append(
                 {
-                    **self.gallery.facts(figure.key, **figure.subject, size=figure.size),
+                    **facts,
                     "key": figure.key,
                     "title": FIGURES[figure.key].title,
                     "file": file,

@@ -16,6 +16,12 @@ MOST_INDICATORS_WITH_INTERVALS = 5
 _MOST_MODEL_COLUMNS = 4
 _MOST_LETTERS = 110
 
+# How many letters of a table's type fit across a page.
+PORTRAIT_LETTERS, LANDSCAPE_LETTERS = 108, 152
+CELL_MARGIN_LETTERS = 2.5
+SMALL_PRINT = 0.85  # the size of a cell's second line, such as an interval
+_LONGEST_WORD = 24  # a longer word is broken
+
 _NOTE_LETTERS = "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏᵐⁿᵖʳˢᵗᵘᵛʷˣʸᶻ"
 _MOST_NOTES_WITH_COUNTS = 6
 
@@ -59,6 +65,12 @@ def fit_to_page(table: ReportTable) -> list[ReportTable]:
     else:
         parts = _split_indicators(table, periods)
     return [_with_notes(part, number, len(parts)) for number, part in enumerate(parts, 1)]
+
+
+def unbroken_letters(text: str) -> int:
+    """Count the letters of the longest piece that must stay on one line."""
+    words = text.replace(" to ", "_to ").split(" ")  # an interval breaks only after its "to"
+    return min(max(map(len, words)), _LONGEST_WORD)
 
 
 def _pieces(items: Sequence[Item], size: int) -> list[list[Item]]:

@@ -1,18 +1,17 @@
 """The HTML writer."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from html import escape
 
 from markupsafe import Markup
 
 from hydroreport.report.images import Image
 from hydroreport.report.markup import Node, is_number, plain_text, role
+from hydroreport.report.writers import pages
 from hydroreport.report.writers.maths import mathml_text
 
 _PIXELS_PER_INCH = 96
-# A table of at most this many rows is kept on one page.
-_MOST_UNBROKEN_ROWS = 8
 
 
 class HtmlWriter:
@@ -21,16 +20,27 @@ class HtmlWriter:
     def __init__(self, images: Mapping[str, Image] | None = None) -> None:
         self.images = images or {}
 
-    def write(self, blocks: Iterable[Node]) -> Markup:
-        """Write the blocks as HTML, with each figure and its caption in one element."""
+    def write(self, blocks: Sequence[Node]) -> Markup:
+        """Write the blocks as HTML."""
+        return Markup("\n".join(map(self._group, pages.page_groups(blocks))))
+
+    def _group(self, group: Sequence[Node]) -> str:
+        """Write blocks that share a printed page, with a figure and its caption in one element."""
         parts: list[str] = []
-        for block in blocks:
-            if role(block) == "figure-caption":
+        for block in group:
+            if role(block) == "figure-caption" and parts:
                 caption = f"<figcaption>{self._inner(block)}</figcaption></figure>"
                 parts[-1] = parts[-1].removesuffix("</figure>") + caption
             else:
                 parts.append(self._node(block))
-        return Markup("\n".join(parts))
+        text = "\n".join(parts)
+        if pages.needs_landscape(group):
+            return f'<div class="landscape">{text}</div>'
+        if any(map(pages.is_tied, group)):
+            text = f'<div class="together">{text}</div>'
+        if pages.starts_page(group[0]):
+            text = f'<div class="new-page">{text}</div>'
+        return text
 
     def _inner(self, node: Node) -> str:
         return "".join(map(self._node, node.children))
@@ -57,7 +67,9 @@ class HtmlWriter:
                 return self._image(node)
             case "table":
                 row_count = len(node.children[-1].children)
-                classes = "table short" if row_count <= _MOST_UNBROKEN_ROWS else "table"
+                classes = "table short" if row_count < pages.MOST_UNBROKEN_ROWS else "table"
+                if pages.is_crowded(node):
+                    classes += " crowded"
                 return f'<div class="{classes}"><table>{self._inner(node)}</table></div>'
             case "paragraph" if role(node) == "figure":
                 shown = self.images[str(node.children[0].children[0].attrs["src"])]

@@ -21,7 +21,12 @@ font-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">
   visibility: visible !important; opacity: 1 !important; position: static !important;
   height: auto !important; max-height: none !important;
 }}
-}}</style>
+}}
+@page {{ size: {paper}; }}
+@page landscape {{ size: {paper} landscape; }}
+.landscape {{ page: landscape; }}
+.new-page {{ break-before: page; }}
+.together {{ break-inside: avoid; }}</style>
 </head>
 <body>
 {page}
@@ -32,8 +37,9 @@ font-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">
 _NOT_STOPPED_BY_POLICY = re.compile(r"<(?=meta|link|script|i?frame|object|embed)", re.IGNORECASE)
 
 
-def html_page(title: str, page: str, body: str) -> str:
+def html_page(title: str, page: str, body: str, paper: str) -> str:
     """Frame the page that a template made. If it dropped the report's `body`, that is put back."""
     if body not in page:
         page = f"{body}\n{page}"
-    return str(_FRAME.format(title=title, page=Markup(_NOT_STOPPED_BY_POLICY.sub("&lt;", page))))
+    page = Markup(_NOT_STOPPED_BY_POLICY.sub("&lt;", page))
+    return str(_FRAME.format(title=title, page=page, paper=paper.capitalize()))

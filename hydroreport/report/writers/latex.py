@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from hydroreport.report.markup import Node, is_number, plain_text, role, table_rows
+from hydroreport.report.writers import pages
 
-_PREAMBLE = r"""\documentclass[a4paper]{article}
+_PREAMBLE = r"""
 \usepackage[T1]{fontenc}
 \usepackage[margin=2cm]{geometry}
-\usepackage{array,booktabs,longtable}
+\usepackage{array,booktabs,longtable,pdflscape}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{6pt}
 \setlength{\tabcolsep}{4pt}
@@ -32,7 +33,6 @@ _ESCAPES = str.maketrans(
     | {chr(code): "?" for code in (*range(0x2400, 0x2420), 0xFFFD)}
 )
 _LOWERED = re.compile("[₀-₉ᵢᵣ]+")
-_LONG_LABEL = 26
 _RAISED = re.compile("[⁻⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ]+")
 
 
@@ -55,30 +55,33 @@ def _inline(node: Node) -> str:
     return f"\\{command}{{{inner}}}" if command else inner
 
 
-def _cell(cell: Node) -> str:
+def _cell(cell: Node, *, wraps: bool) -> str:
     text, _, small_print = _inline(cell).partition(r"\\")
     if not small_print:
         return text
+    if wraps:
+        return rf"{text}\par{{\scriptsize {small_print}\par}}"
     side = "r" if is_number(cell) else "l"
     lines = rf"{text}\\{{\scriptsize {small_print}}}"
     return rf"\begin{{tabular}}[t]{{@{{}}{side}@{{}}}}{lines}\end{{tabular}}"
 
 
-def _alignment(column: Sequence[Node]) -> str:
-    if is_number(column[0]):
-        return "r"
-    long = any(
-        len(plain_text(cell)) > _LONG_LABEL and r"\\" not in _inline(cell) for cell in column
-    )
-    return r">{\raggedright\arraybackslash}p{3.2cm}" if long else "l"
+def _wrapping_column(head: Node, share: float) -> str:
+    side = "raggedleft" if is_number(head) else "raggedright"
+    return rf">{{\{side}\arraybackslash}}p{{\dimexpr {share:.3f}\linewidth-2.1\tabcolsep}}"
 
 
 def _table(table: Node, caption: str) -> str:
     rows = table_rows(table)
-    head, *body = (" & ".join(map(_cell, row)) + r" \\" for row in rows)
-    sides = "".join(map(_alignment, zip(*rows, strict=True)))
+    wraps, landscape = pages.is_crowded(table), pages.needs_landscape([table])
+    if wraps:
+        shares = pages.column_shares(table, landscape=landscape)
+        size, sides = "footnotesize", "".join(map(_wrapping_column, rows[0], shares))
+    else:
+        size, sides = "small", "".join("r" if is_number(cell) else "l" for cell in rows[0])
+    head, *body = (" & ".join(_cell(cell, wraps=wraps) for cell in row) + r" \\" for row in rows)
     top = [r"\toprule", head, r"\midrule"]
-    lines = [rf"{{\small\begin{{longtable}}{{{sides}}}", rf"\caption{{{caption}}} \\", *top]
+    lines = [rf"{{\{size}\begin{{longtable}}{{{sides}}}", rf"\caption{{{caption}}} \\", *top]
     lines += [r"\endfirsthead", *top, r"\endhead", *body, r"\bottomrule", r"\end{longtable}}"]
     return "\n".join(lines)
 
@@ -105,6 +108,12 @@ def _blocks(blocks: Iterable[Node]) -> list[str]:
     return parts
 
 
-def latex_document(blocks: Iterable[Node]) -> str:
+def latex_document(blocks: Sequence[Node], paper: str) -> str:
     """Write a document that compiles as it is, and whose tables can be copied into another."""
-    return "\n\n".join([_PREAMBLE, *_blocks(blocks), r"\end{document}"]) + "\n"
+    parts = [rf"\documentclass[{paper}paper]{{article}}" + _PREAMBLE]
+    for group in pages.page_groups(blocks):
+        if pages.needs_landscape(group):
+            parts += [r"\begin{landscape}", *_blocks(group), r"\end{landscape}"]
+        else:
+            parts += _blocks(group)
+    return "\n\n".join([*parts, r"\end{document}"]) + "\n"

@@ -7,12 +7,13 @@ from typing import Any
 from urllib.parse import unquote
 from zipfile import ZipFile
 
+from docx.enum.section import WD_ORIENT
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml.ns import qn
-from docx.shared import Inches, Pt
+from docx.shared import Emu, Inches, Pt
 from docx.text.paragraph import Paragraph
 
-from hydroreport.report.images import TEXT_INCHES, Image
+from hydroreport.report.images import Image
 from hydroreport.report.markup import (
     Node,
     cell_parts,
@@ -23,6 +24,7 @@ from hydroreport.report.markup import (
     role,
     table_rows,
 )
+from hydroreport.report.writers import pages
 from hydroreport.report.writers.archives import zipped
 from hydroreport.report.writers.word_maths import equation
 from hydroreport.report.writers.word_styles import (
@@ -33,6 +35,7 @@ from hydroreport.report.writers.word_styles import (
     element,
     field_mark,
 )
+from hydroreport.settings import Settings
 
 _ROLE_STYLES = {
     "figure": "Figure",
@@ -42,17 +45,16 @@ _ROLE_STYLES = {
     "byline": "Subtitle",
 }
 _HEADING_STYLES = {"h1": "Title", "h2": "Heading 1", "h3": "Heading 2"}
-# A table of at most this many rows is kept on one page.
-_MOST_UNBROKEN_ROWS = 10
 _MOST_CONTENTS_ENTRIES = 40
-_PAGE_LETTERS = 105  # about how many fit across a table
 
 
 class WordWriter:
     """Writes blocks as a Word document with named styles, so that its look is easy to change."""
 
-    def __init__(self, title: str, authors: str, images: Mapping[str, Image]) -> None:
-        self.document = blank_document(printable(title), printable(authors))
+    def __init__(self, title: str, settings: Settings, images: Mapping[str, Image]) -> None:
+        authors = printable("; ".join(settings.authors))
+        self.document = blank_document(printable(title), authors, settings.paper)
+        self._landscape = False
         self.images = images
         # Paragraphs and cells are made as XML: python-docx searches the styles for each one.
         self._style_ids = {style.name: style.style_id for style in self.document.styles}
@@ -63,12 +65,34 @@ class WordWriter:
         """Give the bytes of the .docx file."""
         anchors = (str(block.attrs["id"]) for block in blocks if "id" in block.attrs)
         self._bookmarks = {anchor: number for number, anchor in enumerate(anchors, 1)}
-        for block in blocks:
-            self._block(block)
+        for group in pages.page_groups(blocks):
+            self._group(group)
         saved = BytesIO()
         self.document.save(saved)
         with ZipFile(saved) as archive:
             return zipped({name: archive.read(name) for name in archive.namelist()})
+
+    def _group(self, group: Sequence[Node]) -> None:
+        """Write blocks that share a page."""
+        if pages.needs_landscape(group) != self._landscape:
+            self._turn_page()
+        for block in group:
+            start = self._end.getprevious()
+            self._block(block)
+            written = list(self._end.getparent() if start is None else start.itersiblings())
+            paragraphs = [xml for part in written for xml in part.iter(qn("w:p"))]
+            if pages.starts_page(block) and paragraphs:
+                paragraphs[0].get_or_add_pPr().pageBreakBefore_val = True
+            if pages.is_tied(block):
+                for xml in paragraphs:
+                    xml.get_or_add_pPr().keepNext_val = True
+
+    def _turn_page(self) -> None:
+        """Go from upright pages to landscape, or back. For Word, that is a new section."""
+        self._landscape = not self._landscape
+        page = self.document.add_section()
+        page.orientation = WD_ORIENT.LANDSCAPE if self._landscape else WD_ORIENT.PORTRAIT
+        page.page_width, page.page_height = page.page_height, page.page_width
 
     def _paragraph(self, style: str, parent: Any = None) -> Paragraph:
         xml = element("p")
@@ -184,8 +208,11 @@ class WordWriter:
 
     def _table(self, block: Node) -> None:
         rows = table_rows(block)
-        widths = _column_widths(rows)
-        has_note = block.next_sibling is not None and role(block.next_sibling) == "table-note"
+        page = self._end
+        room = Emu(page.page_width - page.left_margin - page.right_margin).inches
+        widths = [room * share for share in pages.column_shares(block, landscape=self._landscape)]
+        has_note = pages.has_note(block)
+        is_short = len(rows) <= pages.MOST_UNBROKEN_ROWS
         table = self.document.add_table(0, len(widths))
         table._tbl.tblPr.style, table.autofit = self._style_ids["Report Table"], False
         for column, width in zip(table.columns, widths, strict=True):
@@ -196,7 +223,7 @@ class WordWriter:
             if not position:
                 row_xml.trPr.append(element("tblHeader"))
             last = position == len(rows) - 1
-            keep_with_next = has_note if last else len(rows) <= _MOST_UNBROKEN_ROWS or position < 2
+            keep_with_next = has_note if last else is_short or position < 2
             for cell, width in zip(row, widths, strict=True):
                 cell_xml = element("tc")
                 row_xml.append(cell_xml)
@@ -254,32 +281,3 @@ class WordWriter:
             return
         link.extend(paragraph._p[start:])
         paragraph._p.append(link)
-
-
-def _column_widths(rows: Sequence[Sequence[Node]]) -> list[float]:
-    """Share out the page, in inches. Numbers and formulas get what they need, text the rest."""
-    letters, shrinkable = [], []
-    for position, column in enumerate(zip(*rows, strict=True)):
-        head = min(_cell_letters(column[0]), 20)
-        letters.append(min(max([head, *map(_cell_letters, column[1:])]), 50) + 4)
-        is_text = not is_number(column[0]) and not any(descendants(column, "math_inline"))
-        if is_text and letters[position] > 20:
-            shrinkable.append(position)
-    excess = max(sum(letters) - _PAGE_LETTERS, 0)
-    text_letters = sum(letters[position] for position in shrinkable)
-    for position in shrinkable:
-        letters[position] *= max(1 - excess / text_letters, 0.4)
-    return [TEXT_INCHES * count / sum(letters) for count in letters]
-
-
-def _cell_letters(cell: Node) -> float:
-    """Estimate a cell's width in letters. Its lines after the first are in small print."""
-    lines = [0.0]
-    for part in cell_parts(cell):
-        if part.type == "hardbreak":
-            lines.append(0)
-        if part.type == "math_inline":
-            lines[-1] += min(len(part.content) * 0.45 + 8, 46)
-        else:
-            lines[-1] += len(plain_text(part))
-    return max([lines[0], *(0.85 * line for line in lines[1:])])

@@ -11,6 +11,7 @@ from docx.oxml.ns import nsdecls, qn
 from docx.shared import Inches, Mm, Pt, RGBColor
 
 from hydroreport.report.images import TEXT_INCHES
+from hydroreport.report.writers.pages import PAPER_MILLIMETRES
 
 _INK, _ACCENT, _MUTED = "1D2733", "14496B", "566472"
 # Role of a quotation -> its style, and the colours of its bar and its background.
@@ -84,12 +85,13 @@ def add_field(paragraph: Any, instruction: str, shown: str = "") -> Any:
     return run
 
 
-def blank_document(title: str, authors: str) -> Document:
-    """Make an empty A4 document with the report's styles and footer."""
+def blank_document(title: str, authors: str, paper: str) -> Document:
+    """Make an empty document with the report's styles and footer."""
     document = docx.Document()
     page = document.sections[0]
-    page.page_width, page.page_height = Mm(210), Mm(297)
-    page.left_margin = page.right_margin = Mm((210 - 25.4 * TEXT_INCHES) / 2)
+    width, height = PAPER_MILLIMETRES[paper]
+    page.page_width, page.page_height = Mm(width), Mm(height)
+    page.left_margin = page.right_margin = Mm((width - 25.4 * TEXT_INCHES) / 2)
     page.top_margin, page.bottom_margin = Mm(20), Mm(22)
     _set_styles(document.styles)
     footer = page.footer.paragraphs[0]
