@@ -54,7 +54,7 @@ def awkward():
     return hr.evaluate(pd.DataFrame(rows), observed="obs", models=NAMES, by="site", **options)
 
 
-@pytest.mark.parametrize("suffix", ["html", "md", "txt", "docx"])
+@pytest.mark.parametrize("suffix", ["html", "md", "txt", "docx", "pdf"])
 def test_names_come_out_as_typed(awkward, shown, suffix):
     text = shown(awkward, suffix)
     assert "<b>T</b> {{ 7*7 }} _me_ and two lines␛" in text.replace(" " + "#" * 18, "")
@@ -116,7 +116,7 @@ def test_any_own_text_can_be_written(text):
     blocks = user_section("Notes", text)
     assert TextWriter().write(blocks).startswith("Notes\n")
     assert HtmlWriter().write(blocks).startswith("<h2>Notes</h2>")
-    assert WordWriter("", "", {}).write(blocks).startswith(b"PK")
+    assert WordWriter("", hr.Settings(), {}).write(blocks).startswith(b"PK")
     again = parse(MarkdownWriter("").write(blocks) + "\n## End")
     assert (again[-1].tag, plain_text(again[-1])) == ("h2", "End")
 
