@@ -96,7 +96,7 @@ def test_bad_files_are_named_and_stations_or_pieces_is_asked(user):
         "b.csv": b"date,obs,sim\n2024-03-15,3,6\n2024-03-16,4,7\n",
     }
     me.upload("Upload a file", files | {"c.csv": b"\0\1", "d.csv": b"%PDF-"})
-    assert "2 read, 2 at fault Cannot read c.csv" in me.text
+    assert "read: 2; at fault: 2 Cannot read c.csv" in me.text
     me.upload("Upload a file", files)
     me.click("They are pieces of one record")
     assert list(me.panel.result.table["mae"]) == [2]

@@ -65,7 +65,12 @@ def with_source(outcome: Outcome, source: Side) -> Setup:
         if _file_names(after) == _file_names(outcome) and after.stage >= outcome.stage:
             return newer
     alone = _with_new_data(outcome, source=source)
-    if not outcome.run_sources or outcome_of(alone, outcome.cache).stage >= Stage.PAIRED:
+    if not outcome.run_sources:
+        return alone
+    opened = outcome_of(alone, outcome.cache)
+    # Runs that hold their own pairs are a whole study, which only observations in time can join.
+    is_whole_study = not outcome.table and outcome.holds_pairs
+    if opened.stage >= Stage.PAIRED or (is_whole_study and not opened.columns().times):
         return alone
     return alone.changed(
         runs=outcome.run_sources,

@@ -69,9 +69,13 @@ def _members(source: str | Upload) -> list[Upload]:
             # Other methods, and reading without a size, can swell far past the size declared.
             if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
                 raise InputError(Message("panel-zip-compression", name=file.name))
+            # The zip stands for a folder of its name, unless it holds that very folder.
+            folder = PurePath(file.name).stem
+            if all(member.filename.startswith(f"{folder}/") for member in members):
+                folder = ""
             uploads = []
             for member in sorted(members, key=lambda member: natural_order(member.filename)):
-                name = f"{PurePath(file.name).stem}/{member.filename}".replace("\\", "/")
+                name = f"{folder}/{member.filename}".replace("\\", "/")
                 content = archive.open(member).read(member.file_size + 1)
                 uploads.append(Upload(posixpath.normpath(name).lstrip("/"), content))
             return uploads
