@@ -287,8 +287,8 @@ def evaluate(source: Source = None, **settings: Unpack[EvaluateKeywords]) -> Eva
     ----------
     source : path, DataFrame, or the result of `pair` or `example`
         Observed and predicted values side by side, or the observations if there are `runs`.
-        A path names a data file, a project file or a folder of Parquet files. A DataFrame may
-        be from pandas or from Dask.
+        A path names a data file, a project file, a folder or a pattern, and a list gives several
+        files. A DataFrame may be from pandas or from Dask.
     **settings
         The fields of `Settings`. `help(hr.evaluate)` lists them.
 
