@@ -106,4 +106,4 @@ def test_every_entry_is_a_valid_template():
 
 def test_a_plural_follows_the_count():
     words = [str(Message("flag-more-cases", count=count)) for count in (1, 1200)]
-    assert words == ["And 1 more case.", "And 1,200 more cases."]
+    assert words == ["There is one more case.", "There are 1,200 more cases."]

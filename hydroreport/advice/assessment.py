@@ -31,17 +31,22 @@ class Assessment:
         self.study, self.selection = study, selection
         self.bootstrap, self.settings = bootstrap, settings
         self.rules = parse_requirements(study, settings)
-        self._ratings = choose_ratings(study, settings)
-        # The keys of the rating schemes that are applied.
-        self.schemes = tuple(dict.fromkeys(key for keys in self._ratings.values() for key in keys))
+        self.applied_schemes = choose_ratings(study, settings)
+        # The keys of the rating schemes that are chosen, whether or not they rate anything.
+        self.schemes = tuple(dict.fromkeys(applied.scheme.key for applied in self.applied_schemes))
 
     @cached_property
     def flags(self) -> list[Flag]:
         """Warnings, then notes, the most important first; one for each code."""
-        rated: dict[str, list[Indicator]] = {}
+        rated: dict[str, list[Indicator]] = {parameter: [] for parameter in self.study.scales}
+        for applied in self.applied_schemes:
+            # An indicator that means nothing on this scale gets no class.
+            indicators = (scale.indicator for scale in applied.scales)
+            rated[applied.parameter] += filter(
+                self.study.scales[applied.parameter].suits, indicators
+            )
         required: dict[str, list[Indicator]] = {}
-        for parameter, schemes in self._ratings.items():
-            rated[parameter] = [scale.indicator for scales in schemes.values() for scale in scales]
+        for parameter in self.study.scales:
             required[parameter] = [
                 rule.indicator for rule in self.rules if rule.parameter == parameter
             ]
@@ -72,4 +77,9 @@ class Assessment:
     @cached_property
     def ratings(self) -> pd.DataFrame:
         """The `by` columns, model, scheme, indicator, value and rating."""
-        return rating_table(self.study, self._ratings)
+        return rating_table(self.study, self.applied_schemes)
+
+    @property
+    def rating_notes(self) -> list[str]:
+        """What the schemes assumed or aggregated, and why they did not rate a parameter."""
+        return [str(remark) for applied in self.applied_schemes for remark in applied.remarks]

@@ -166,7 +166,7 @@ class Evaluation(Reusable):
     @property
     def ledger(self) -> pd.DataFrame:
         """Every observation, counted as used, left out or excluded, with the reason."""
-        return tables.with_station_ids(self._study, self._study.ledger.copy())
+        return tables.with_station_ids(self._study, self._study.ledger.drop(columns="code"))
 
     @property
     def file_ledger(self) -> pd.DataFrame:
@@ -179,7 +179,8 @@ class Evaluation(Reusable):
         notes = []
         for source in self._study.pairs.sources:
             notes += [f"{source.name}: {note}" for note in source.notes]
-        return [*notes, *self._study.notes]
+        on_ratings = self.assessment.rating_notes if self.settings.ratings else []
+        return [*notes, *self._study.notes, *on_ratings]
 
     def worst_pairs(
         self,

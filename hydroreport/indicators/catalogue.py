@@ -47,7 +47,7 @@ _PRESET_KEYS = {
     "recommended": "mae rmse pmare delta95 me",
     "paper": "mae mse rmse srmse_mean pmare delta95 nse lme r r2 d c",
     "efdc": " ".join(EFDC_LABELS),
-    "moriasi": "nse rsr rme r2",
+    "moriasi": "nse rsr rme r2 mae rmse",
 }
 _RECOMMENDED_ABSOLUTE = "mae rmse srmse_range ae95 me"
 

@@ -20,14 +20,13 @@ from hydroreport.pairing.describing.stacked_sides import (
     only_observed,
     split_sides,
 )
-from hydroreport.pairing.pairs import HARMLESS, PARAMETER, STATION, Column, Pairs, Quantity
+from hydroreport.pairing.pairs import PARAMETER, STATION, Column, Pairs, Quantity
 from hydroreport.pairing.resolver import lone_names, resolve
 from hydroreport.pairing.series import StudyData, columns_to_score_by
 from hydroreport.readers import TableSet
 from hydroreport.settings import Settings
 
 __all__ = [
-    "HARMLESS",
     "PARAMETER",
     "STATION",
     "Candidates",

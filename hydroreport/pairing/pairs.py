@@ -28,8 +28,6 @@ NO_STATION = Message("no-such-station")
 IN_GAP = Message("in-gap")
 NO_TIME_GIVEN = Message("no-time")
 EXCLUDED = "ledger-excluded"  # the code of the reason for what the setting `exclude` names
-# Reasons that only mark out what a model was never meant to cover.
-HARMLESS = frozenset({OUTSIDE, NO_PARAMETER})
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,12 @@ class SectionRenderer:
         content = {"flags": flag_values(self.assessment.flags)}
         blocks = self.section("flags", content)
         text = _without_spaces("".join(map(plain_text, blocks)))
-        if all(_without_spaces(printable(flag["finding"])) in text for flag in content["flags"]):
+
+        def is_shown(flag: Mapping[str, Any]) -> bool:
+            wordings = flag["finding"], " ".join(flag["summary"])
+            return any(_without_spaces(printable(wording)) in text for wording in wordings)
+
+        if all(map(is_shown, content["flags"])):
             return blocks
         heading, *body = self._render(built_in_templates(), "flags", content)
         return (blocks or [heading]) + body

@@ -16,7 +16,7 @@ from hydroreport.readers.reading import Reading
 # The first three add up to all the observations. "excluded" is by the user's own choice;
 # "altered" counts values among those used, such as non-detects given a value.
 Outcome = Literal["used", "left out", "excluded", "altered", "not data"]
-COLUMNS = [PARAMETER, STATION, "outcome", "model", "reason", "count", "file"]
+COLUMNS = [PARAMETER, STATION, "outcome", "model", "reason", "count", "file", "code"]
 FILE_COLUMNS = ["file", "outcome", "reason", "rows"]
 MISSING = Message("ledger-missing-value")
 
@@ -34,7 +34,10 @@ class LedgerEntry(NamedTuple):
 def count_observations(
     pairs: Pairs, entries: Iterable[LedgerEntry], station_columns: Sequence[str]
 ) -> pd.DataFrame:
-    """Count the observations by parameter, station and reason, and the rows that hold none."""
+    """Count the observations by parameter, station and reason, and the rows that hold none.
+
+    `code` is that of the reason's message, so that no program has to read the words.
+    """
     places = [name for name in (PARAMETER, *station_columns) if name in pairs.labels]
     files = _file_names(pairs)
     file_of_pair = _file_of_pair(pairs, files)
@@ -49,17 +52,20 @@ def count_observations(
         keys += [_reasons(entry), file_of_pair[entry.rows]]
         # A day or month is marked as altered if any of its observations is, so it counts once.
         weights = None if sizes is None or entry.outcome == "altered" else sizes[entry.rows]
+        codes = _codes_by_words(entry)
         for (*labels, reason, file), count in _counts(keys, weights):
             named = dict(zip(places, labels, strict=True))
             station = " · ".join(named[name] for name in station_columns)
             place = named.get(PARAMETER, ""), station
-            rows.append((*place, entry.outcome, entry.model, reason, count, file))
+            code = codes.get(reason, "")
+            rows.append((*place, entry.outcome, entry.model, reason, count, file, code))
     for table, file in zip(pairs.tables, files, strict=False):
-        rows += [
-            ("", "", skipped.outcome, table.run or "", str(skipped.reason), skipped.count, file)
-            for skipped in table.reading.skipped
-            if skipped.outcome == "not data" or table.run is None
-        ]
+        for skipped in table.reading.skipped:
+            if skipped.outcome == "not data" or table.run is None:
+                cause = table.run or "", str(skipped.reason)
+                rows.append(
+                    ("", "", skipped.outcome, *cause, skipped.count, file, skipped.reason.code)
+                )
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
@@ -149,6 +155,15 @@ def _reasons(entry: LedgerEntry) -> pd.Categorical:
         return _in_words(entry.reason.take(entry.rows))
     words = "" if entry.outcome == "used" else str(entry.reason or MISSING)
     return pd.Categorical.from_codes(np.zeros(len(entry.rows), np.int8), [words], validate=False)
+
+
+def _codes_by_words(entry: LedgerEntry) -> dict[str, str]:
+    reasons = (
+        entry.reason.categories if isinstance(entry.reason, pd.Categorical) else [entry.reason]
+    )
+    return {
+        str(reason): reason.code for reason in (MISSING, *reasons) if isinstance(reason, Message)
+    }
 
 
 def _in_words(reasons: pd.Categorical) -> pd.Categorical:

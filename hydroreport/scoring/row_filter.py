@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from hydroreport.errors import InputError, unknown
 from hydroreport.indicators.blocks import Indices
 from hydroreport.messages import Message
-from hydroreport.pairing.pairs import EXCLUDED, Pairs
+from hydroreport.pairing.pairs import EXCLUDED, OUTSIDE, Pairs
 from hydroreport.scoring.calendar import period_limits, times_for, warm_up_end
 from hydroreport.scoring.ledger import LedgerEntry, Outcome
 from hydroreport.settings import Settings, fold
@@ -137,7 +137,9 @@ class RowFilter:
         nobody = np.all(list(gaps.values()), axis=0)
         for model, rows in unshared.items():
             gaps[model] &= nobody | np.logical_not(rows)
-        causes = [(lacking, self.pairs.observed.why, ""), *self._shared_causes(gaps)]
+        # A blank in a gauge's record is no loss where the runs do not reach.
+        missed = lacking & ~self._outside_runs(models)
+        causes = [(missed, self.pairs.observed.why, ""), *self._shared_causes(gaps)]
         causes += [(gap, self.pairs.predicted[model].why, model) for model, gap in gaps.items()]
         dropped = np.zeros(len(self.index), bool)
         for gap, why, model in causes:
@@ -147,6 +149,15 @@ class RowFilter:
         if dropped.any():
             self._keep(~dropped)
         return bool((dropped & ~lacking & ~nobody).any())
+
+    def _outside_runs(self, models: Sequence[str]) -> Mask:
+        outside = np.ones(len(self.index), bool)
+        for model in models:
+            why = self.pairs.predicted[model].why
+            if why is None:
+                return np.zeros(len(self.index), bool)
+            outside &= self.of_rows(why.isin([OUTSIDE]))
+        return outside
 
     def _shared_causes(self, gaps: Mapping[str, Mask]) -> list[tuple[Mask, Any, str]]:
         """Rows that every model lacks for one stated reason are no one model's fault."""

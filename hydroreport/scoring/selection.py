@@ -1,5 +1,6 @@
 """Which indicators and figures are reported."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -7,12 +8,15 @@ import numpy as np
 
 from hydroreport.errors import InputError
 from hydroreport.figure_types import FIGURES
-from hydroreport.indicators import EFDC_LABELS, Indicator, Score, resolve
+from hydroreport.indicators import EFDC_LABELS, PRESETS, Indicator, Score, resolve
 from hydroreport.messages import Message
 from hydroreport.scoring.calendar import times_for
 from hydroreport.scoring.sample import Sample
 from hydroreport.scoring.study import Study
 from hydroreport.settings import Settings, fold
+
+# What watershed modellers call RME. Tables give its sign convention, as authors differ on it.
+PBIAS = "PBIAS"
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +33,7 @@ class Selection:
         return self.labels.get(indicator.key, indicator.symbol)
 
     def withheld(self, sample: Sample, indicator: Indicator) -> bool:
-        """True for an indicator that is there for another parameter and would mislead here."""
+        """True for an indicator that would mislead here, and that the user did not name."""
         chosen = indicator in self.by_parameter[sample.parameter]
         return not chosen and not sample.scale.suits(indicator)
 
@@ -51,22 +55,31 @@ def choose(study: Study, settings: Settings) -> Selection:
     if not names:
         raise InputError(Message("no-indicator-selected"))
     presets = {fold(name) for name in names}
+    named = resolve(name for name in names if fold(name) not in PRESETS)
+    from_presets = resolve(presets.intersection(PRESETS) - {"recommended"})
     by_parameter = {}
     for parameter, scale in study.scales.items():
         chosen = resolve(names, relative="recommended" not in presets or scale.fitness.observation)
         if scale.quantity.circular and "recommended" in presets:
-            asked = resolve(name for name in names if fold(name) != "recommended")
+            asked = (*named, *from_presets)
             chosen = tuple(
                 indicator for indicator in chosen if indicator.circular or indicator in asked
             )
-        by_parameter[parameter] = chosen
-    wanted = {indicator for chosen in by_parameter.values() for indicator in chosen}
+        # What a preset holds but would mislead here keeps its column, with the reason in it.
+        by_parameter[parameter] = tuple(
+            indicator for indicator in chosen if indicator in named or scale.suits(indicator)
+        )
+    wanted = set(from_presets).union(*by_parameter.values())
     ordered = _interleaved(resolve(names), resolve(names, relative=False))
+    labels = dict(EFDC_LABELS) if "efdc" in presets else {}
+    rates_pbias = any(re.search("moriasi|donigian", fold(name)) for name in settings.ratings)
+    if presets & {"moriasi", "pbias"} or (rates_pbias and "efdc" not in presets):
+        labels["rme"] = PBIAS
     return Selection(
         tuple(indicator for indicator in ordered if indicator in wanted),
         by_parameter,
         _plots(study, settings),
-        EFDC_LABELS if "efdc" in presets else {},
+        labels,
     )
 
 

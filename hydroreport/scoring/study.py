@@ -1,7 +1,7 @@
 """A study: the selected pairs, as one sample for each parameter and period."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import groupby
 
@@ -17,6 +17,7 @@ from hydroreport.scoring.calendar import CALENDAR, calendar_key, calendar_labels
 from hydroreport.scoring.completeness import Shortfall, find_shortfalls
 from hydroreport.scoring.grouping import group_codes, sort_into_groups
 from hydroreport.scoring.ledger import count_file_rows, count_observations
+from hydroreport.scoring.period_roles import period_roles, role_notes
 from hydroreport.scoring.row_filter import Mask, RowFilter, match_names
 from hydroreport.scoring.sample import Sample
 from hydroreport.scoring.scale import ObservedTotals, Scale, observed_totals
@@ -47,6 +48,8 @@ class Study:
     shortfalls: tuple[Shortfall, ...] = ()
     # Notes on the scoring, beside those of the pairs.
     messages: tuple[Message, ...] = ()
+    # The roles that the settings give to periods.
+    given_roles: Mapping[str, str] = field(default_factory=dict)
     # Makes the study again with no rows shared. None if sharing cost no model a pair.
     select_unshared: Callable[[], "Study"] | None = None
     # False where the pairs lie on a cluster: the samples then have scores but no pairs.
@@ -60,7 +63,7 @@ class Study:
     @property
     def notes(self) -> list[str]:
         """What was taken, assumed or converted in pairing and scoring."""
-        return [*self.pairs.notes, *map(str, self.messages)]
+        return [*self.pairs.notes, *map(str, [*self.messages, *role_notes(self.period_roles)])]
 
     @property
     def station_facts(self) -> Mapping[str, StationFacts]:
@@ -106,6 +109,11 @@ class Study:
     def periods(self) -> list[str]:
         """The names of the periods; `[""]` if there are none."""
         return list(dict.fromkeys(sample.period for sample in self.samples))
+
+    @cached_property
+    def period_roles(self) -> Mapping[str, str]:
+        """What each period is for: "calibration", "validation" or "none"."""
+        return period_roles(self.periods, self.given_roles)
 
     @cached_property
     def stations(self) -> list[str]:
@@ -220,6 +228,7 @@ def select(pairs: Pairs, settings: Settings, *, whole: bool = True, share: bool 
         station_columns=stations,
         shortfalls=tuple(shortfalls),
         messages=tuple(messages),
+        given_roles=settings.period_roles,
         select_unshared=select_unshared if pairs_lost else None,
     )
     if whole and not samples:

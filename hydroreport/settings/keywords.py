@@ -92,6 +92,8 @@ class PairKeywords(ReadKeywords, total=False):
     """Score only this parameter."""
     periods: Mapping[str, str | Sequence[str | int | datetime.date | None]] | None
     """A named period; both ends are included."""
+    period_roles: Mapping[str, Literal['calibration', 'validation', 'none']] | None
+    """What a period is for, overruling what its name says."""
     warm_up: str | datetime.date | datetime.timedelta | None
     """Leave out pairs before this date, or this long after the start."""
     aggregate: Literal['daily', 'monthly'] | None

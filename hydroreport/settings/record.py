@@ -172,6 +172,10 @@ class Settings(ReadOptions):
     periods: Named[str] = option(
         values.by_name(values.period), "select", "A named period; both ends are included.",
         form="named", metavar="NAME=START/END", flag="period")
+    period_roles: Named[str] = option(
+        values.by_name(values.choice("calibration", "validation", "none")), "select",
+        "What a period is for, overruling what its name says.",
+        form="named", metavar="PERIOD=calibration|validation|none", flag="period-role")
     warm_up: str | None = option(
         values.text.accepting("str | datetime.date | datetime.timedelta"), "select",
         "Leave out pairs before this date, or this long after the start.", metavar="DATE|30D")

@@ -25,7 +25,7 @@ def test_sides_are_keyword_only():
 @pytest.mark.parametrize("dtype", [np.uint8, np.int16, np.float16, np.float32])
 def test_narrow_types_equal_float64(dtype):
     o, p = np.array([250, 3, 120, 7], dtype), np.array([1, 255, 90, 200], dtype)
-    assert score(o, p) == score(o.astype(float), p.astype(float))
+    np.testing.assert_equal(dict(score(o, p)), dict(score(o.astype(float), p.astype(float))))
     assert score(o, p)["rmse"] == pytest.approx(math.hypot(249, 252, 30, 193) / 2)
 
 

@@ -137,7 +137,7 @@ def test_presets():
         "recommended": 5,
         "paper": 12,
         "efdc": 17,
-        "moriasi": 4,
+        "moriasi": 6,
         "all": len(hr.catalogue()),
     }
     absolute = [indicator.key for indicator in resolve("recommended", relative=False)]

@@ -117,7 +117,7 @@ def test_seasons_flatter_nse(learner, read):
     assert me.move(swing=4).nse.item() < 0.8 < me.move(swing=5).nse.item()
     seasonal = me.move(swing=10).iloc[0]
     assert seasonal.nse > 0.95 and seasonal.rmse == approx(flat.rmse)
-    assert me.lesson.result.table.nse.median() < 0.4
+    assert me.lesson.result.table.nse.median() < 0.4 and "no-skill" in me.flags
 
 
 def test_it_takes_hundreds_of_pairs(learner, read):

@@ -14,6 +14,7 @@ from hydroreport.advice.flags import (
     residuals,
     scores,
     selection,
+    skill,
     validation,
 )
 from hydroreport.advice.flags.evidence import Evidence
@@ -34,6 +35,7 @@ FLAG_FINDERS = [
     FlagFinder(selection.no_difference_indicator, needs_pairs=False),
     FlagFinder(inputs.incomplete_run, needs_pairs=False),
     FlagFinder(inputs.unit_overruled, needs_pairs=False),
+    FlagFinder(skill.no_skill),
     FlagFinder(scores.masked_error),
     FlagFinder(ranking.rank_conflict),
     FlagFinder(selection.unfit_relative_error, needs_pairs=False),

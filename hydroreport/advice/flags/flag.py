@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from hydroreport.advice.flags.case_table import CaseTable, case_table
 from hydroreport.indicators import REFERENCES
 from hydroreport.messages import Message, catalogue
 
@@ -23,6 +24,7 @@ class Flag:
     # Keyword changes for `Evaluation.replace` that make the flag go; empty if there are none.
     fix: Mapping[str, Any] = field(default_factory=dict, hash=False)
     most_cases: int = MOST_NAMED  # the finding gives this many cases in full
+    summary_cases: int = 1  # the summary gives this many, if a table has the rest
 
     @property
     def title(self) -> str:
@@ -38,11 +40,21 @@ class Flag:
         paragraphs = [self._case_wording(case) for case in cases[: self.most_cases]]
         if remaining := sum(case["group_count"] for case in cases[self.most_cases :]):
             paragraphs.append(str(Message("flag-more-cases", count=remaining)))
-        if f"flag.{self.code}.finding" in catalogue():
-            paragraphs.append(self._wording("finding"))
-        if len(cases) == 1:
-            return (" ".join(paragraphs),)
-        return tuple(paragraphs)
+        return self._with_remark(paragraphs)
+
+    @property
+    def table(self) -> CaseTable | None:
+        """The worst cases, one a row; None if the words say it all."""
+        return case_table(self.code, self.level, self.numbers.get("cases", ()))
+
+    @property
+    def summary(self) -> tuple[str, ...]:
+        """The few lines that stand above the table, or the whole finding if there is no table."""
+        if self.table is None:
+            return self.paragraphs
+        cases = self.numbers["cases"][: self.summary_cases]
+        alone = [{**case, "also": [], "group_count": 1} for case in cases]
+        return self._with_remark([self._case_wording(case) for case in alone])
 
     @property
     def finding(self) -> str:
@@ -76,6 +88,13 @@ class Flag:
 
     def _wording(self, part: str) -> str:
         return str(Message(f"flag.{self.code}.{part}", **self.numbers))
+
+    def _with_remark(self, cases: list[str]) -> tuple[str, ...]:
+        """The worded cases and the remark that follows them. One case shares its paragraph."""
+        remarks = [self._wording("finding")] if f"flag.{self.code}.finding" in catalogue() else []
+        if len(cases) == 1:
+            return (" ".join(cases + remarks),)
+        return (*cases, *remarks)
 
     def _case_wording(self, case: Mapping[str, Any]) -> str:
         part = f"case.{case['kind']}" if "kind" in case else "case"

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from hydroreport.advice.flags.case_table import MOST_ROWS
 from hydroreport.advice.flags.cases import Case, flag_cases, new_case, parameter_label
 from hydroreport.advice.flags.evidence import Evidence
 from hydroreport.advice.flags.flag import MOST_NAMED, Flag
@@ -28,18 +29,20 @@ def _severity(shortfall: Shortfall) -> float:
 
 
 def _shortfall_case(study: Study, shortfalls: list[Shortfall]) -> Case:
-    worst = shortfalls[0]
-    return new_case(
-        (parameter_label(study, worst.parameter), worst.station, worst.period),
-        _severity(worst),
-        also=[shortfall.station for shortfall in shortfalls[1 : MOST_NAMED + 1]],
-        group_count=len(shortfalls),
-        kind=worst.cause,
-        model=worst.model,
-        lacking=worst.lacking,
-        count=worst.expected,
-        last_time=worst.last_time,
-    )
+    rows = [
+        new_case(
+            (parameter_label(study, shortfall.parameter), shortfall.station, shortfall.period),
+            _severity(shortfall),
+            kind=shortfall.cause,
+            model=shortfall.model,
+            lacking=shortfall.lacking,
+            count=shortfall.expected,
+            last_time=shortfall.last_time,
+        )
+        for shortfall in shortfalls[: MOST_ROWS["warning"]]
+    ]
+    also = [shortfall.station for shortfall in shortfalls[1 : MOST_NAMED + 1]]
+    return rows[0] | {"also": also, "group_count": len(shortfalls), "rows": rows}
 
 
 def unit_overruled(evidence: Evidence) -> Flag | None:

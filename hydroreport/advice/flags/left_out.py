@@ -8,7 +8,7 @@ import pandas as pd
 from hydroreport.advice.flags.evidence import Evidence
 from hydroreport.advice.flags.flag import Flag
 from hydroreport.advice.groups import per_study
-from hydroreport.pairing import HARMLESS
+from hydroreport.pairing.pairs import NO_PARAMETER, OUTSIDE
 from hydroreport.scoring import Study
 
 # A warning when more than this share of a parameter's observations is lost or substituted.
@@ -42,9 +42,10 @@ def _skipped_zeros(evidence: Evidence) -> dict[str, Any]:
 def _ledger_summary(study: Study) -> dict[str, Any]:
     ledger = study.ledger
     used = ledger[ledger["outcome"] == "used"]
-    lost = ledger[ledger["outcome"] == "left out"]
+    lost = _without_longer_records(ledger[ledger["outcome"] == "left out"], used)
     altered = ledger[ledger["outcome"] == "altered"]
-    harmful = lost[~lost["reason"].isin(list(map(str, HARMLESS)))]
+    # These only mark out what the model was never meant to cover.
+    harmful = lost[~lost["code"].isin([NO_PARAMETER.code, OUTSIDE.code])]
     return {
         "total": int(used["count"].sum() + lost["count"].sum()),
         "left_out": int(lost["count"].sum()),
@@ -54,6 +55,13 @@ def _ledger_summary(study: Study) -> dict[str, Any]:
         "many": _hardest_hit(used, harmful, altered),
         "absent": _absent_models(study),
     }
+
+
+def _without_longer_records(lost: pd.DataFrame, used: pd.DataFrame) -> pd.DataFrame:
+    """A gauge record that is longer than the run loses nothing, unless it misses the run wholly."""
+    place = ["parameter", "station"]
+    is_scored = pd.MultiIndex.from_frame(lost[place]).isin(pd.MultiIndex.from_frame(used[place]))
+    return lost[~(is_scored & (lost["code"] == OUTSIDE.code))]
 
 
 def _reasons(study: Study, ledger: pd.DataFrame) -> list[dict[str, Any]]:

@@ -12,6 +12,7 @@ from hydroreport.advice.flags.cases import Case, flag_cases, group_case
 from hydroreport.advice.flags.evidence import Evidence
 from hydroreport.advice.flags.false_alarms import independent_pairs, widening
 from hydroreport.advice.flags.flag import Flag
+from hydroreport.advice.flags.tolerance import within_tolerance
 from hydroreport.advice.groups import only_groups, per_study, ranked, scores
 from hydroreport.advice.verdicts.comparison import TIE, common_pairs, comparisons
 from hydroreport.indicators import DISCOURAGED_ALONE, Indicator, find
@@ -20,6 +21,10 @@ from hydroreport.scoring import Sample, Study
 from hydroreport.uncertainty import Bootstrap, student_t
 
 RANK_CONFLICT_REFERENCES = ("sobenko2023", "legates1999")
+# A conflict matters if the worse model's RMSE is at least this many times the better one's.
+LARGER_ERRORS = 1.1
+# If even the worse model is within the tolerance, it takes this ratio, and this lead in the score.
+MUCH_LARGER_ERRORS, CLEAR_LEAD = 1.5, 0.01
 # The bootstrap confirms only the strongest conflicts: this many pairs of models,
 MOST_CONFLICTS = 8
 # each in as many groups as hold this many pairs.
@@ -95,13 +100,19 @@ def _candidates(
         sample = whole.shared_by([better, worse])
         if not len(sample):
             continue
+        larger = scores(sample, "mae", worse) > scores(sample, "mae", better)
+        if not larger.any():
+            continue
+        bearable = within_tolerance(sample, worse)
+        least_ratio = np.where(bearable, MUCH_LARGER_ERRORS, LARGER_ERRORS)
+        larger &= scores(sample, "rmse", worse) >= least_ratio * scores(sample, "rmse", better)
+        least_lead = np.where(bearable, CLEAR_LEAD, TIE)
         prefers_worse = {
-            label: _from_ideal(sample, score, worse) < _from_ideal(sample, score, better) - TIE
+            label: _from_ideal(sample, score, better) - _from_ideal(sample, score, worse)
+            > least_lead
             for label, score in discouraged.items()
         }
-        conflicting = np.any(list(prefers_worse.values()), axis=0)
-        for key in "mae", "rmse":
-            conflicting &= scores(sample, key, better) < scores(sample, key, worse)
+        conflicting = larger & np.any(list(prefers_worse.values()), axis=0)
         if conflicting.any():
             t = _paired_t(study, sample, better, worse)
             groups = ranked(conflicting & (t > least_t), t)
@@ -143,15 +154,15 @@ def _confirmed(study: Study, conflict: _Conflict, bootstrap: Bootstrap, tests: i
     return group_case(
         sample,
         groups,
-        ratio[worst],
+        ratio,
         indicators=indicators,
         count=len(indicators),
         model=worse,
         better=better,
         error="RMSE",
-        larger=larger[worst],
-        smaller=smaller[worst],
-        ratio=ratio[worst],
+        larger=larger,
+        smaller=smaller,
+        ratio=ratio,
     )
 
 

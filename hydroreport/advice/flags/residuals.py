@@ -18,6 +18,8 @@ from hydroreport.uncertainty import student_t
 FEW_PAIRS = 20
 # "Much" or "most" of the squared error.
 MOST = 0.5
+# A bias or a trend matters from this share of the tolerance, or of the observed SD.
+MATTERS = 0.25
 # "A few" pairs: at most this many or 1% of a long record, and at most a fifth of a short one.
 A_FEW = 10
 # Their relative error must be this many times the others', or they are just the peaks.
@@ -35,8 +37,7 @@ def few_pairs(evidence: Evidence) -> Flag | None:
         n = np.diff(sample.bounds)
         groups = ranked(n < FEW_PAIRS, -n)
         if len(groups):
-            fewest = n[groups[0]]
-            cases.append(group_case(sample, groups, -fewest, count=fewest, least=FEW_PAIRS))
+            cases.append(group_case(sample, groups, -n, count=n, least=FEW_PAIRS))
     return flag_cases("few-pairs", "note", cases)
 
 
@@ -75,7 +76,8 @@ def _systematic_case(study: Study, sample: Sample, model: str) -> Case | None:
     bias = (me / rmse) ** 2
     trend = np.nan_to_num((slope - 1) * scores(sample, "sd_observed", model) / rmse) ** 2
     share = np.minimum(bias + trend, 1)
-    tested = np.flatnonzero(share >= MOST)
+    matters = rmse * np.sqrt(np.maximum(bias, trend)) >= _least_error(sample, model)
+    tested = np.flatnonzero((share >= MOST) & matters)
     if not len(tested):
         return None
     pairs = independent_pairs(only_groups(sample, tested), model, slope[tested] - 1)
@@ -85,17 +87,20 @@ def _systematic_case(study: Study, sample: Sample, model: str) -> Case | None:
     groups = ranked(p_values < _significance_level(study), share)
     if not len(groups):
         return None
-    worst = groups[0]
-    return group_case(
-        sample,
-        groups,
-        share[worst],
-        model=model,
-        me=me[worst],
-        slope=slope[worst],
-        bias=100 * bias[worst],
-        trend=100 * trend[worst],
-    )
+    numbers = {"me": me, "slope": slope, "bias": 100 * bias, "trend": 100 * trend}
+    return group_case(sample, groups, share, model=model, **numbers)
+
+
+def _least_error(sample: Sample, model: str) -> Floats:
+    """The smallest bias or trend that matters in each group, in the data's unit."""
+    scale, yardstick = sample.scale, scores(sample, "sd_observed", model)
+    if scale.bearable_error is not None:
+        # The application says what matters, however little the observations vary.
+        return np.full(len(yardstick), MATTERS * scale.bearable_error)
+    if scale.relative:
+        bearable = scale.tolerance / 100 * abs(scores(sample, "mean_observed", model))
+        yardstick = np.fmin(yardstick, bearable)
+    return MATTERS * yardstick
 
 
 @per_study
@@ -120,19 +125,18 @@ def _outlier_case(study: Study, sample: Sample, model: str) -> Case | None:
     groups = ranked(share > MOST, share)
     if not len(groups):
         return None
-    worst = groups[0]
-    count = len(outliers[worst])
+    count = np.array([len(outliers.get(group, ())) for group in range(len(n))])
     return group_case(
         sample,
         groups,
-        share[worst],
+        share,
         model=model,
-        n=n[worst],
-        share=100 * share[worst],
-        rmse=rmse[worst],
-        without=np.sqrt(total[worst] * max(1 - share[worst], 0) / (n[worst] - count)),
+        n=n,
+        share=100 * share,
+        rmse=rmse,
+        without=np.sqrt(total * np.maximum(1 - share, 0) / (n - count)),
         count=count,
-        pairs=[_describe_pair(sample, model, pair) for pair in outliers[worst][:A_FEW]],
+        pairs=[_describe_pair(sample, model, pair) for pair in outliers[groups[0]][:A_FEW]],
     )
 
 

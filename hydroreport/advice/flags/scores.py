@@ -1,16 +1,17 @@
 """The flags on scores that mislead: they hide errors, follow the range, or gain from pooling."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from hydroreport.advice.flags.cases import Case, flag_cases, group_case
 from hydroreport.advice.flags.evidence import Evidence
 from hydroreport.advice.flags.flag import Flag, Level
+from hydroreport.advice.flags.tolerance import error_bound
 from hydroreport.advice.groups import group_name, model_samples, per_study, ranked, scores
 from hydroreport.indicators import Indicator, Sums, find
-from hydroreport.indicators.blocks import Floats, Values
+from hydroreport.indicators.blocks import Floats
 from hydroreport.scoring import Sample, Study
 
 HIGH, LOW = 0.9, 0.5
@@ -32,33 +33,6 @@ LEAST_PAIRS = 10
 Labelled = Sequence[tuple[Indicator, str]]
 
 
-class _ErrorBound(NamedTuple):
-    """The error that 95% of each group's pairs keep within, and the tolerance for it."""
-
-    errors: Floats
-    tolerance: float
-    relative: bool
-    unit: str
-
-    @property
-    def excess(self) -> Values:
-        """How far each error exceeds the tolerance, but for binary rounding."""
-        return self.errors - self.tolerance * (1 + 1e-9)
-
-    def numbers(self, group: int) -> dict[str, Any]:
-        return {"error": self.errors[group], "relative": self.relative, "error_unit": self.unit}
-
-
-def _error_bound(sample: Sample, model: str) -> _ErrorBound | None:
-    scale = sample.scale
-    if scale.relative:
-        return _ErrorBound(scores(sample, "delta95", model), scale.tolerance, True, "%")
-    if scale.absolute_tolerance is None:
-        return None
-    errors = scores(sample, "ae95", model)
-    return _ErrorBound(errors, scale.absolute_tolerance, False, sample.quantity.unit)
-
-
 def masked_error(evidence: Evidence) -> Flag | None:
     """Warn of a high score for a model whose errors exceed the tolerance."""
     cases = []
@@ -73,29 +47,31 @@ def masked_error(evidence: Evidence) -> Flag | None:
 
 @per_study
 def _masked_case(study: Study, whole: Sample, model: str, masking: Labelled) -> Case | None:
+    scale = whole.scale
+    if not scale.relative and scale.absolute_tolerance is None:
+        return None
+    stated = scale.given_tolerance is not None or scale.absolute_tolerance is not None
     for sample in whole, whole.pooled:
         values = np.array([sample.score(indicator, model).values for indicator, _ in masking])
         high = values >= HIGH
-        if not high.any() or not (bound := _error_bound(sample, model)):
+        if not high.any() or not (bound := error_bound(sample, model)):
             continue
         groups = ranked(high.any(axis=0) & (bound.excess > 0), bound.errors)
         if not len(groups):
             continue
-        worst = groups[0]
-        first_high = int(high[:, worst].argmax())
-        stated = not bound.relative or whole.scale.given_tolerance is not None
+        first_high = high.argmax(axis=0)
         return group_case(
             sample,
             groups,
-            bound.errors[worst] / (bound.tolerance or 1),
+            bound.errors / (bound.tolerance or 1),
             model=model,
-            indicator=masking[first_high][1],
-            value=values[first_high, worst],
+            indicator=np.array([label for _, label in masking])[first_high],
+            value=values[first_high, np.arange(len(first_high))],
             tolerance=bound.tolerance,
             stated=stated,
             # Good models of field records are often more than 10% off.
             serious=stated or not whole.is_time_series,
-            **bound.numbers(worst),
+            **bound.numbers,
         )
     return None
 
@@ -124,40 +100,48 @@ def _range_case(
 
 def _narrow_range(sample: Sample, model: str, values: Floats) -> Case | None:
     """A low score although the errors are within the tolerance."""
-    if not (values < LOW).any() or not (bound := _error_bound(sample, model)):
+    if not (values < LOW).any() or not (bound := error_bound(sample, model)):
         return None
     groups = ranked((values < LOW) & (bound.excess <= 0), -values)
     if not len(groups):
         return None
-    worst = groups[0]
-    numbers = {"value": values[worst], "sd": scores(sample, "sd_observed", model)[worst]}
-    numbers |= bound.numbers(worst)
-    return group_case(sample, groups, 1 - values[worst], kind="narrow", **numbers)
+    numbers = _range_numbers(sample, model, values) | bound.numbers
+    return group_case(sample, groups, 1 - values, kind="narrow", **numbers)
+
+
+def _range_numbers(sample: Sample, model: str, values: Floats) -> dict[str, Any]:
+    rmse, sd = scores(sample, "rmse", model), scores(sample, "sd_observed", model)
+    return {"value": values, "rmse": rmse, "sd": sd}
 
 
 def _unlike_ranges(sample: Sample, model: str, values: Floats) -> Case | None:
-    """A low score in one group and a far higher one in another, for much the same errors."""
+    """A low score in one group and a far higher one in another, for much the same errors.
+
+    A score of 0 or less is bad whatever the range, and another station does not excuse it.
+    """
     if not (values < LOW).any():
         return None
     rmse, sd = scores(sample, "rmse", model), scores(sample, "sd_observed", model)
     best = int(np.nanargmax(values))
-    low = (values < min(LOW, values[best] - FAR_ABOVE)) & (2 * sd <= sd[best])
-    groups = ranked(low & (rmse <= SAME_ERRORS * rmse[best]), -values)
+    low = (values > 0) & (values < min(LOW, values[best] - FAR_ABOVE)) & (2 * sd <= sd[best])
+    alike = (rmse <= SAME_ERRORS * rmse[best]) & (rmse[best] <= SAME_ERRORS * rmse)
+    if sample.scale.fitness.mean:
+        # The error of a large river is not "the same" on a small one.
+        relative = abs(scores(sample, "rrmse", model))
+        alike &= relative <= SAME_ERRORS * relative[best]
+    groups = ranked(low & alike, -values)
     if not len(groups) or values[best] < LOW:
         return None
-    worst = groups[0]
     return group_case(
         sample,
         groups,
-        values[best] - values[worst],
+        values[best] - values,
         kind="unlike",
-        value=values[worst],
-        rmse=rmse[worst],
-        sd=sd[worst],
         other=group_name(sample, best),
         other_value=values[best],
         other_rmse=rmse[best],
         other_sd=sd[best],
+        **_range_numbers(sample, model, values),
     )
 
 
@@ -176,10 +160,9 @@ def _wide_range(sample: Sample, model: str, indicator: Indicator, values: Floats
     groups = ranked((lower < 0) & (counts >= 2 * LEAST_PAIRS), -lower)
     if not len(groups):
         return None
-    worst = groups[0]
-    share = 100 * counts[worst] / sample.n(model)[worst]
-    numbers = {"value": values[worst], "lower": lower[worst], "share": share}
-    return group_case(sample, groups, values[worst] - lower[worst], kind="wide", **numbers)
+    share = 100 * counts / sample.n(model)
+    numbers = _range_numbers(sample, model, values) | {"lower": lower, "share": share}
+    return group_case(sample, groups, values - lower, kind="wide", **numbers)
 
 
 def pooling_inflates(evidence: Evidence) -> Flag | None:
@@ -191,7 +174,7 @@ def pooling_inflates(evidence: Evidence) -> Flag | None:
                 _pooling_case(evidence.study, sample, sample.by_gauge, model, reported)
                 or _pooling_case(evidence.study, sample, sample.by_station, model, reported)
             )
-    return flag_cases("pooling-inflates", "warning", cases, ("schaefli2007",))
+    return flag_cases("pooling-inflates", "warning", cases)
 
 
 @per_study

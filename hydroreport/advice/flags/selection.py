@@ -42,7 +42,9 @@ def no_difference_indicator(evidence: Evidence) -> Flag | None:
 
 def discouraged_indicator(evidence: Evidence) -> Flag | None:
     """Note the scores that are advised against, where errors are reported beside them."""
-    flag = scores_beside_errors(_all_reported(evidence))
+    kinds = {scale.kind.key for scale in evidence.study.scales.values()}
+    field = kinds.pop() if len(kinds) == 1 else "general"
+    flag = scores_beside_errors(_all_reported(evidence), field)
     kept = _without(evidence.settings.indicators, DISCOURAGED)
     rated = {indicator.key for indicators in evidence.rated.values() for indicator in indicators}
     if flag and kept and rated.isdisjoint(DISCOURAGED):
@@ -65,13 +67,18 @@ def scores_without_errors(labels: Labels, unknown: Sequence[str] = ()) -> Flag |
     return Flag("no-difference-indicator", "warning", numbers, _REFERENCES)
 
 
-def scores_beside_errors(labels: Labels) -> Flag | None:
-    """The flag `discouraged-indicator` from the names alone, as for a published table."""
+def scores_beside_errors(labels: Labels, field: str = "general") -> Flag | None:
+    """The flag `discouraged-indicator` from the names alone, worded for a kind of study."""
     discouraged = [labels[score] for score in labels if score.key in DISCOURAGED]
     errors = _labels_of(labels, ["difference"])
     if not (discouraged and errors):
         return None
-    numbers = {"indicators": discouraged, "count": len(discouraged), "support": errors}
+    numbers = {
+        "indicators": discouraged,
+        "count": len(discouraged),
+        "support": errors,
+        "field": field,
+    }
     return Flag("discouraged-indicator", "note", numbers, _REFERENCES)
 
 
@@ -125,10 +132,13 @@ def unfit_relative_error(evidence: Evidence) -> Flag | None:
 
 
 def _all_reported(evidence: Evidence) -> Labels:
-    indicators = list(evidence.selection.indicators)
+    selection = evidence.selection
+    # An indicator that a preset names, but that means nothing for any parameter, has no values.
+    chosen = set().union(*selection.by_parameter.values())
+    indicators = [indicator for indicator in selection.indicators if indicator in chosen]
     for rated in evidence.rated.values():
         indicators += rated
-    return {indicator: evidence.selection.label(indicator) for indicator in indicators}
+    return {indicator: selection.label(indicator) for indicator in indicators}
 
 
 def _labels_of(labels: Labels, families: Collection[str]) -> list[str]:

@@ -1,6 +1,5 @@
 """The flag on errors that grow from calibration to validation."""
 
-import re
 from collections.abc import Iterator
 from itertools import product
 
@@ -14,9 +13,7 @@ from hydroreport.advice.groups import only_groups, per_study, ranked, scores
 from hydroreport.indicators import find
 from hydroreport.indicators.blocks import Floats
 from hydroreport.scoring import Sample, Study
-from hydroreport.settings import fold
 from hydroreport.uncertainty import Bootstrap
-from hydroreport.vocabulary import topic
 
 # RMSE must grow by at least this factor.
 GROWTH = 1.5
@@ -32,8 +29,9 @@ def validation_degrades(evidence: Evidence) -> Flag | None:
 
 @per_study
 def _all_cases(study: Study, bootstrap: Bootstrap) -> list[Case | None]:
-    calibrations = [sample for sample in study.samples if _purposes(sample) == ["calibration"]]
-    validations = [sample for sample in study.samples if _purposes(sample) == ["validation"]]
+    roles = study.period_roles
+    calibrations = [sample for sample in study.samples if roles.get(sample.period) == "calibration"]
+    validations = [sample for sample in study.samples if roles.get(sample.period) == "validation"]
     splits = [
         (before, after)
         for before, after in product(calibrations, validations)
@@ -44,12 +42,6 @@ def _all_cases(study: Study, bootstrap: Bootstrap) -> list[Case | None]:
     for before, after in splits:
         cases += _split_cases(before, after, bootstrap, tests)
     return cases
-
-
-def _purposes(sample: Sample) -> list[str]:
-    """What the period's name says that it is for: calibration, validation, both or neither."""
-    patterns = topic("review")["periods"]
-    return [purpose for purpose in patterns if re.search(patterns[purpose], fold(sample.period))]
 
 
 def _split_cases(
@@ -93,15 +85,14 @@ def _degraded(
     groups = ranked(clear, ratio)
     if not len(groups):
         return None
-    worst = groups[0]
     case = group_case(
         after,
         groups,
-        ratio[worst],
+        ratio,
         model=model,
-        ratio=ratio[worst],
-        before=scores(before, "rmse", model)[worst],
-        after=scores(after, "rmse", model)[worst],
+        ratio=ratio,
+        before=scores(before, "rmse", model),
+        after=scores(after, "rmse", model),
         calibration=before.period,
         validation=after.period,
     )

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -13,18 +13,29 @@ import pandas as pd
 from hydroreport import units
 from hydroreport.advice.flags.flag import cited
 from hydroreport.advice.verdicts.limits import Limit, split_parameter, with_columns
+from hydroreport.advice.verdicts.rating_scope import (
+    LONGEST_MONTHLY_DAYS,
+    SHORTEST_DAYS,
+    UNKNOWN,
+    could_be,
+    step_in_days,
+    variable_of,
+)
 from hydroreport.errors import InputError, unknown
 from hydroreport.indicators import Indicator, find
 from hydroreport.indicators.blocks import Floats, Values
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Quantity
 from hydroreport.scoring import Sample, Study
+from hydroreport.scoring.selection import PBIAS
+from hydroreport.scoring.study import select
 from hydroreport.scoring.tables import Columns, labelled
 from hydroreport.settings import Settings, fold
-from hydroreport.vocabulary import topic
-from hydroreport.vocabulary.names import plain_words, quantity_mentioned, says
+from hydroreport.vocabulary.names import says
 
 COLUMNS = ("model", "scheme", "indicator", "value", "rating")
+# Pairs are aggregated to a scheme's step only where that leaves this many days or months.
+LEAST_AGGREGATED = 10
 
 
 class RatingScale(NamedTuple):
@@ -48,8 +59,11 @@ class Scheme:
     references: Sequence[str]
     classes: Sequence[str]
     limits: Mapping[str, Sequence[str]]
-    for_flow: bool = False
-    acceptable_errors: Mapping[str, float] = field(default_factory=dict)
+    variables: Sequence[str] = ()
+    limits_for: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
+    finest_step: str = ""
+    monthly_only: bool = False
+    acceptable_errors: Mapping[str, tuple[float, str]] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -66,13 +80,13 @@ class Scheme:
         """Where it was published."""
         return cited(self.references)
 
-    def scales(self, quantity: Quantity) -> list[RatingScale]:
-        """The scheme's scales for a quantity; none if it has no limits for it."""
-        error = self._acceptable_error(quantity)
+    def scales(self, quantity: Quantity, variable: str) -> list[RatingScale]:
+        """The scheme's scales for a variable; none if its limits cannot be given in the unit."""
+        error = self._acceptable_error(quantity, variable)
         if self.acceptable_errors and not error:
             return []
         scales = []
-        for key, typed_limits in self.limits.items():
+        for key, typed_limits in {**self.limits, **self.limits_for.get(variable, {})}.items():
             indicator = find(key.format(x=f"{error:g}", twice_x=f"{2 * error:g}"))
             limits = [
                 Limit(indicator, relation, float(number), absolute=key == "rme")
@@ -81,17 +95,15 @@ class Scheme:
             scales.append(RatingScale(indicator, limits, self.classes))
         return scales
 
-    def _acceptable_error(self, quantity: Quantity) -> float:
+    def _acceptable_error(self, quantity: Quantity, variable: str) -> float:
         """The acceptable error in the quantity's unit, or 0 if the scheme gives none for it."""
+        if variable not in self.acceptable_errors:
+            return 0
+        error, base = self.acceptable_errors[variable]
         unit = quantity.unit
-        is_salinity = quantity_mentioned(quantity.name) == "salinity"
-        if not unit and is_salinity and not says(quantity.name, "amounts"):
-            unit = "PSU"
-        for base, error in self.acceptable_errors.items():
-            # A wave height is in metres too, but only a level has an arbitrary zero.
-            if units.convertible(base, unit) and (base != "m" or quantity.arbitrary_zero):
-                return error * units.conversion(base, unit)[0]
-        return 0
+        if not unit and variable == "salinity" and not says(quantity.name, "amounts"):
+            unit = base
+        return error * units.conversion(base, unit)[0] if units.convertible(base, unit) else 0
 
 
 _SCHEMES_FILE = files("hydroreport.advice.verdicts") / "rating_schemes.toml"
@@ -100,55 +112,136 @@ SCHEMES = {
     for key, fields in tomllib.loads(_SCHEMES_FILE.read_text("utf-8")).items()
 }
 
-# For each parameter, the keys of the schemes that rate it, with their scales.
-ChosenRatings = dict[str, dict[str, list[RatingScale]]]
+
+@dataclass(frozen=True)
+class AppliedScheme:
+    """How one scheme rates one parameter, or why it does not."""
+
+    scheme: Scheme
+    parameter: str
+    scales: Sequence[RatingScale] = ()  # none if it does not rate
+    remarks: tuple[Message, ...] = ()
+    # The study at the scheme's own time step, if the pairs are finer.
+    aggregated: Study | None = None
 
 
-def choose_ratings(study: Study, settings: Settings) -> ChosenRatings:
-    """Find the schemes that the settings name, and the parameters that each one rates."""
-    chosen: ChosenRatings = {parameter: {} for parameter in study.scales}
-    quantities = {str(name): quantity for name, quantity in study.pairs.quantities.items()}
+def choose_ratings(study: Study, settings: Settings) -> list[AppliedScheme]:
+    """Find the schemes that the settings name, and how each applies to each parameter."""
+    chosen: dict[tuple[str, str], AppliedScheme] = {}
     for typed in settings.ratings:
-        parameters, name = split_parameter(typed, study, settings)
+        named, name = split_parameter(typed, study, settings)
         key = re.sub(r"(?<=\D)[ _](?=\d)", "", fold(name))  # "Moriasi 2015" is moriasi2015
         if key not in SCHEMES:
             raise unknown(Message("rating-scheme-noun"), name, SCHEMES)
         scheme = SCHEMES[key]
-        if parameters is None:
-            flows = [parameter for parameter in quantities if _is_flow(quantities[parameter])]
-            parameters = flows if flows and scheme.for_flow else list(quantities)
-        scales = {parameter: scheme.scales(quantities[parameter]) for parameter in parameters}
-        if scales and not any(scales.values()):
+        variables = {variable_of(quantity) for quantity in study.pairs.quantities.values()}
+        if scheme.acceptable_errors and variables == {UNKNOWN}:
             raise InputError(Message("rating-no-acceptable-error"))
-        for parameter in scales:
-            if scales[parameter] and parameter in chosen:
-                chosen[parameter][key] = scales[parameter]
-    return chosen
+        # To choose a scheme says what the data are, unless it leaves open which parameter it means.
+        is_meant = named is not None or len(study.pairs.quantities) == 1
+        for parameter in study.scales if named is None else named:
+            applied = _to_variable(scheme, study, parameter, is_meant)
+            if applied.scales and scheme.finest_step:
+                applied = _to_step(applied, study, settings)
+            if applied.scales or (key, parameter) not in chosen:
+                chosen[key, parameter] = applied
+    return list(chosen.values())
 
 
-def _is_flow(quantity: Quantity) -> bool:
-    for word in plain_words(quantity.name):
-        if quantity_mentioned(word) in ("discharge", "runoff"):
-            return True
-        if re.search(topic("review")["other_flows"], word):
-            return True
-    return units.convertible(quantity.unit, "m³/s")
+def _remark(code: str, scheme: Scheme, quantity: Quantity, **values: object) -> Message:
+    subject = quantity.name or Message("rating-unnamed-data")
+    return Message(f"rating-remark-{code}", scheme=scheme.name, subject=subject, **values)
 
 
-def rating_table(study: Study, chosen: ChosenRatings) -> pd.DataFrame:
+def _to_variable(scheme: Scheme, study: Study, parameter: str, is_meant: bool) -> AppliedScheme:
+    quantity = study.scales[parameter].quantity
+    variable = variable_of(quantity)
+    scales = scheme.scales(quantity, variable)
+    if not scheme.variables:
+        return AppliedScheme(scheme, parameter, scales)
+    made_for = [Message(f"rating-variable-{name}") for name in scheme.variables]
+
+    def applied(scales: Sequence[RatingScale], code: str) -> AppliedScheme:
+        remark = _remark(code, scheme, quantity, variables=made_for, key=scheme.key)
+        return AppliedScheme(scheme, parameter, scales, (remark,))
+
+    if variable not in (*scheme.variables, UNKNOWN) or not could_be(quantity, scheme.variables[0]):
+        return applied((), "other-variable")
+    if not scales:
+        return applied((), "no-unit")
+    if variable == UNKNOWN:
+        return applied(scales, "assumed-variable") if is_meant else applied((), "unknown-variable")
+    return AppliedScheme(scheme, parameter, scales)
+
+
+def _to_step(applied: AppliedScheme, study: Study, settings: Settings) -> AppliedScheme:
+    scheme, step = applied.scheme, applied.scheme.finest_step
+    quantity = study.scales[applied.parameter].quantity
+
+    def remarks(code: str) -> tuple[Message, ...]:
+        numbers = {"least": LEAST_AGGREGATED, "coverage": settings.min_coverage}
+        return (*applied.remarks, _remark(code, scheme, quantity, step=step, **numbers))
+
+    def not_rated(code: str) -> AppliedScheme:
+        return replace(applied, scales=(), remarks=remarks(code)[-1:])
+
+    days = step_in_days(study, applied.parameter)
+    if days is None and quantity.statistic.startswith(step):
+        return applied
+    if scheme.monthly_only and not study.in_memory and study.scales[applied.parameter].has_times:
+        return not_rated("in-partitions")
+    if days is None:
+        return replace(applied, remarks=remarks("assumed-step"))
+    if scheme.monthly_only and days > LONGEST_MONTHLY_DAYS:
+        return not_rated("too-coarse")
+    if days >= SHORTEST_DAYS[step]:
+        return applied
+    # It is not the `whole` study, since a period may have no month that is covered well enough.
+    aggregated = select(study.pairs, settings.replace(aggregate=step), whole=False)
+    samples = [sample for sample in aggregated.samples if sample.parameter == applied.parameter]
+    if not any(np.diff(sample.bounds).max() >= LEAST_AGGREGATED for sample in samples):
+        return not_rated("too-short")
+    return replace(applied, remarks=remarks("aggregated"), aggregated=aggregated)
+
+
+def rated_label(key: str) -> str:
+    """The name under which the schemes know an indicator."""
+    return PBIAS if key == "rme" else find(key).symbol
+
+
+def rating_table(study: Study, chosen: Sequence[AppliedScheme]) -> pd.DataFrame:
     """The class of each rated indicator, for each model and group."""
 
     def rows(sample: Sample) -> Iterable[Columns]:
         for model in study.models:
-            for key, scales in chosen[sample.parameter].items():
-                for scale in scales:
-                    values = sample.score(scale.indicator, model).values
+            for applied in chosen:
+                if applied.parameter != sample.parameter:
+                    continue
+                for scale in applied.scales:
+                    values = _values(applied, sample, scale.indicator, model)
                     classes = scale.rate(values)
                     classes[np.isnan(values) | study.incomplete(sample, model)] = "undefined"
                     # A percent bias on a tide would get a class that means nothing.
                     if not sample.scale.suits(scale.indicator):
                         classes[:] = "undefined"
-                    cells = model, key, scale.indicator.key, values, classes
+                    cells = model, applied.scheme.key, scale.indicator.key, values, classes
                     yield dict(zip(COLUMNS, cells, strict=True))
 
     return with_columns(labelled(study, study.samples, rows), study, COLUMNS)
+
+
+def _values(applied: AppliedScheme, sample: Sample, indicator: Indicator, model: str) -> Floats:
+    """The indicator for each of the sample's groups, at the scheme's time step."""
+    if applied.aggregated is None:
+        return sample.score(indicator, model).values
+    by_group = {}
+    for coarse in applied.aggregated.samples:
+        if (coarse.parameter, coarse.period) == (sample.parameter, sample.period):
+            enough = coarse.n(model) >= LEAST_AGGREGATED
+            values = np.where(enough, coarse.score(indicator, model).values, np.nan)
+            by_group = dict(zip(_group_labels(coarse), values, strict=True))
+    return np.array([by_group.get(labels, np.nan) for labels in _group_labels(sample)])
+
+
+def _group_labels(sample: Sample) -> list[tuple[object, ...]]:
+    return [tuple(labels) for labels in sample.groups.to_numpy()]

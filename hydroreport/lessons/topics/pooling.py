@@ -29,8 +29,8 @@ def _stations(step: float) -> Evaluation:
 
 
 def _seasons(swing: float) -> Evaluation:
-    days = pd.date_range("2023-01-01", "2023-12-31")
-    usual = 15 - swing * np.cos(2 * np.pi * (days.day_of_year.to_numpy() - 15) / days.size)
+    days = pd.date_range("2021-01-01", "2023-12-31")
+    usual = 15 - swing * np.cos(2 * np.pi * (days.month.to_numpy() - 1) / 12)
     return evaluate_simulated(
         "Water temperature",
         "°C",

@@ -8,10 +8,10 @@ import ipywidgets as w
 import pandas as pd
 
 from hydroreport.advice import SCHEMES, Flag
+from hydroreport.advice.verdicts.ratings import rated_label
 from hydroreport.errors import InputError
 from hydroreport.evaluation import Evaluation
 from hydroreport.figures import FIGURES
-from hydroreport.indicators import find
 from hydroreport.indicators.catalogue import NOTATION
 from hydroreport.panel.controller import Controller
 from hydroreport.panel.labels import words
@@ -197,7 +197,7 @@ def _verdicts_html(result: Evaluation) -> str:
         rows += result.requirements[["requirement", "model", "verdict"]].to_numpy().tolist()
     if result.settings.ratings:
         for row in result.ratings.itertuples():
-            test = f"{SCHEMES[row.scheme].name}: {find(row.indicator).symbol}"
+            test = f"{SCHEMES[row.scheme].name}: {rated_label(row.indicator)}"
             rows.append((test, row.model, row.rating))
     counts: dict[str, dict[str, Counter[str]]] = {}
     for test, model, verdict in rows:

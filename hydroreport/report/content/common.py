@@ -9,6 +9,7 @@ import numpy as np
 
 from hydroreport import readers
 from hydroreport.advice import Assessment
+from hydroreport.messages import Message
 from hydroreport.report.content.samples import by_parameter, has_stations, parameter_name
 from hydroreport.scoring import Study
 
@@ -35,6 +36,7 @@ def common_variables(assessment: Assessment) -> dict[str, Any]:
         "aggregate_noun": _aggregate_noun(study),
         "confidence": f"{settings.confidence:g}",
         "resamples": settings.resamples,
+        "pbias_sign": str(Message("pbias-sign")),
         "weighted": bool(settings.weights)
         or any(facts.weight is not None for facts in study.station_facts.values()),
     }

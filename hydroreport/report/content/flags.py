@@ -5,9 +5,17 @@ from typing import Any
 
 from hydroreport.advice import Flag
 
-_FIELDS = ("code", "level", "title", "finding", "paragraphs", "remedy", "source", "message")
+_FIELDS = (
+    *("code", "level", "title", "finding", "paragraphs", "summary"),
+    *("remedy", "source", "message"),
+)
 
 
 def flag_values(flags: Iterable[Flag]) -> list[dict[str, Any]]:
     """Turn flags into dictionaries, because a template may see only plain data."""
-    return [{name: getattr(flag, name) for name in _FIELDS} for flag in flags]
+    values = []
+    for flag in flags:
+        table = flag.table
+        fields = {name: getattr(flag, name) for name in _FIELDS}
+        values.append(fields | {"table": table._asdict() if table else None})
+    return values

@@ -27,12 +27,13 @@ def spreadsheet_tables(assessment: Assessment) -> dict[str, pd.DataFrame]:
         sheets["station-means"] = tables.station_means(study, selection, settings.weights)
     if settings.resamples:
         sheets["intervals"] = interval_table(study, selection, assessment.bootstrap)
+    ledger = study.ledger.drop(columns="code")
     sheets |= {
         "requirements": assessment.requirements,
         "ratings": assessment.ratings,
         "remarks": tables.remarks(study, selection),
         "units": _unit_table(assessment),
-        "data-used": study.ledger.loc[:, (study.ledger != "").any()],
+        "data-used": ledger.loc[:, (ledger != "").any()],
         "file-rows": study.file_ledger,
     }
     return {

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from hydroreport.advice import SCHEMES, Assessment, judged_quantities
+from hydroreport.advice.verdicts.ratings import rated_label
 from hydroreport.formatting import with_unit
 from hydroreport.indicators import find
 from hydroreport.report.content.values import report_cell
@@ -33,14 +34,15 @@ def ratings(assessment: Assessment) -> dict[str, Any]:
     """Give the variables of the template `ratings`."""
     schemes = []
     for key in assessment.schemes:
-        table, label = assessment.ratings, assessment.selection.label
+        table = assessment.ratings
         cases = [
-            case | {"subject": label(find(case["indicator"])), "outcome": case["rating"]}
+            case | {"subject": rated_label(case["indicator"]), "outcome": case["rating"]}
             for case in table[table["scheme"] == key].to_dict("records")
         ]
         about = {name: str(getattr(SCHEMES[key], name)) for name in ("name", "scope", "source")}
         schemes.append(about | _verdict_tables(assessment, _label_columns(table), cases))
-    return {"schemes": schemes}
+    has_pbias = "rme" in set(assessment.ratings["indicator"])
+    return {"schemes": schemes, "remarks": assessment.rating_notes, "has_pbias": has_pbias}
 
 
 def requirement_tallies(assessment: Assessment) -> list[dict[str, Any]]:

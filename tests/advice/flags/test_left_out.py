@@ -16,10 +16,21 @@ def test_missing_values_are_counted(flags, observed, missing, level):
     assert f"{missing} of 200 observations" in flag.message
 
 
-def test_a_gauge_longer_than_the_run_is_only_a_note(observed):
+def test_a_gauge_longer_than_the_run_is_no_flag_even_with_blanks(observed):
     gauge = pd.Series(observed, pd.date_range("2020", periods=200, freq="h"))
-    flag = next(f for f in hr.evaluate(hr.pair(gauge, gauge[:50] + 1)).flags if f.code == CODE)
-    assert (flag.level, flag.numbers["left_out"]) == ("note", 150)
+    gauge.iloc[100:180] = np.nan
+    result = hr.evaluate(hr.pair(gauge, gauge[:50] + 1))
+    assert CODE not in [flag.code for flag in result.flags]
+    assert result.ledger.groupby("outcome")["count"].sum()["left out"] == 150
+
+
+def test_a_gauge_that_misses_the_run_wholly_is_named(observed):
+    times = pd.date_range("2020", periods=200, freq="h")
+    gauges = pd.DataFrame({"time": times, "station": np.repeat(["Weir", "Ford"], 100)})
+    gauges["value"] = observed
+    run = pd.concat([gauges[:100], gauges[:100].assign(station="Ford")])
+    (flag,) = (flag for flag in hr.evaluate(hr.pair(gauges, run)).flags if flag.code == CODE)
+    assert "at Ford" in flag.finding
 
 
 def test_a_station_with_no_partner_is_named(observed):

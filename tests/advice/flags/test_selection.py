@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import hydroreport as hr
-from hydroreport.indicators import REFERENCES
+from hydroreport.indicators import PRESETS, REFERENCES
 
 
 def by_code(result):
@@ -18,7 +18,7 @@ def test_a_good_model_with_the_defaults_has_no_flag(good):
     assert good.flags == []
 
 
-@pytest.mark.parametrize("names", ["nse", "r,r2", "d,c", "kge", "nse,me,rme,crmse", "moriasi"])
+@pytest.mark.parametrize("names", ["nse", "r,r2", "d,c", "kge", "nse,me,rme,crmse"])
 def test_scores_alone_are_the_first_warning(good, names):
     flag, *others = good.replace(indicators=names, plots="none").flags
     assert (flag.code, flag.level) == ("no-difference-indicator", "warning")
@@ -36,7 +36,7 @@ def test_the_warning_gives_the_error_that_the_score_leaves_unsaid(flags, observe
     )
 
 
-@pytest.mark.parametrize("names", ["nse,mae", "r2,delta95", "me", "paper", "efdc"])
+@pytest.mark.parametrize("names", ["nse,mae", "r2,delta95", "me", "paper", "efdc", "moriasi"])
 def test_no_warning_with_a_difference_indicator_or_no_score(good, names):
     assert "no-difference-indicator" not in by_code(good.replace(indicators=names))
 
@@ -62,7 +62,7 @@ def test_either_plot_is_graphical_analysis(good, plots, fires):
         ("no-difference-indicator", {"indicators": "nse,r2", "plots": "none"}),
         ("no-graphical-analysis", {"plots": "time_series"}),
         ("discouraged-indicator", {"indicators": "paper"}),
-        ("unfit-relative-error", {"indicators": "efdc"}),
+        ("unfit-relative-error", {"indicators": "efdc,rme"}),
         ("unfit-relative-error", {"indicators": "pmare"}),
         ("unfit-relative-error", {"indicators": "recommended,kge"}),
     ],
@@ -95,3 +95,21 @@ def test_the_wave_model_has_no_warning(real_data):
     found = by_code(hr.evaluate(pairs, indicators="paper"))
     assert {flag.level for flag in found.values()} == {"note"}
     assert "37%" in found["masked-error"].message
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_preset_leaves_out_what_means_nothing_on_a_tide(evaluate, random, preset):
+    tide = np.sin(np.arange(200.0))
+    result = evaluate(tide, {"A": tide + random.normal(0, 0.01, 200)}, indicators=preset)
+    assert set(by_code(result)) <= {"discouraged-indicator"}
+    if preset == "efdc":
+        assert result.table[["rme", "rrmse"]].isna().all(axis=None)
+        assert "mean nothing here" in result.remarks["reason"][0]
+
+
+def test_the_note_on_scores_is_worded_for_the_field(good):
+    def note(kind):
+        return by_code(good.replace(indicators="mae,nse", kind=kind))["discouraged-indicator"]
+
+    assert "river flow" in note("river_flow").finding
+    assert "coastal" in note("tide").finding

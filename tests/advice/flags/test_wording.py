@@ -25,7 +25,7 @@ def test_cases_past_the_third_are_counted():
     cases = [new_case([name], also=["Ford"], group_count=2, count=1, least=20) for name in "ABCD"]
     paragraphs = Flag("few-pairs", "note", {"cases": cases}).paragraphs
     assert paragraphs[0] == "A: Only 1 pair, fewer than 20. Likewise for Ford."
-    assert paragraphs[3] == "And 2 more cases."
+    assert paragraphs[3] == "There are 2 more cases."
 
 
 def test_many_reasons_and_models_are_cut_short():

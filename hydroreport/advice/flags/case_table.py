@@ -1,0 +1,43 @@
+"""The table of a flag's cases. Its columns are in templates/messages/flags.toml."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from hydroreport.messages import Message, catalogue
+
+# The table shows the worst rows, and counts the rest.
+MOST_ROWS = {"warning": 10, "note": 5}
+
+
+class CaseTable(NamedTuple):
+    """A flag's cases as plain text, one row for each model and place."""
+
+    headings: list[str]
+    rows: list[list[str]]
+    remark: str  # says how many rows are not shown; empty if all are
+
+
+def case_table(code: str, level: str, cases: Sequence[Mapping[str, Any]]) -> CaseTable | None:
+    """The table, or None if the flag has no columns or only one row."""
+    prefix = f"flag.{code}.column."
+    columns = [
+        entry.removesuffix(".heading")
+        for entry in catalogue()
+        if entry.startswith(prefix) and entry.endswith(".heading")
+    ]
+    count = sum(case["group_count"] for case in cases)
+    if not columns or count < 2:
+        return None
+    # A case that stands for several groups has their numbers in `rows`.
+    rows = [{**case, **row} for case in cases for row in case.get("rows", [{}])]
+    rows = sorted(rows, key=lambda row: -row["weight"])[: MOST_ROWS[level]]
+    if "model" in rows[0]:
+        columns.insert(0, "flag-column.model")
+    if any(row["place"] for row in rows):
+        columns.insert(0, "flag-column.place")
+    unshown = count - len(rows)
+    return CaseTable(
+        [str(Message(column + ".heading")) for column in columns],
+        [[str(Message(column + ".cell", **row)) for column in columns] for row in rows],
+        str(Message("flag-more-cases", count=unshown)) if unshown else "",
+    )

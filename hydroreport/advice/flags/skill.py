@@ -1,0 +1,77 @@
+"""The flag on a model that does no better than the observed mean or the calendar."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from hydroreport.advice.flags.cases import Case, flag_cases, group_case
+from hydroreport.advice.flags.evidence import Evidence
+from hydroreport.advice.flags.flag import MOST_NAMED, Flag
+from hydroreport.advice.flags.scores import LEAST_PAIRS
+from hydroreport.advice.flags.tolerance import within_tolerance
+from hydroreport.advice.groups import group_name, model_samples, per_study, ranked, scores
+from hydroreport.indicators.blocks import Floats
+from hydroreport.scoring import Sample, Study
+
+# A record is seasonal if its calendar months explain this share of its variance, beyond chance.
+SEASONAL = 0.05
+# A model that is its own rival scores 0, but for rounding.
+_ROUNDING = 1e-9
+_MONTHS = 12
+
+
+def no_skill(evidence: Evidence) -> Flag | None:
+    """Warn of a model that a simple rival matches, unless its errors are within the tolerance."""
+    study = evidence.study
+    cases = [_no_skill_case(study, sample, model) for sample, model in model_samples(study)]
+    flag = flag_cases("no-skill", "warning", cases, ("nash1970", "schaefli2007"))
+    return flag and replace(flag, summary_cases=MOST_NAMED)
+
+
+@per_study
+def _no_skill_case(study: Study, sample: Sample, model: str) -> Case | None:
+    stations = sample.by_gauge
+    if stations.n(model).max() < LEAST_PAIRS:
+        stations = sample.pooled
+    nse = np.where(stations.n(model) >= LEAST_PAIRS, scores(stations, "nse", model), np.nan)
+    seasonal_skill = _skill_on_seasonal_records(stations, model, nse)
+    skill = np.fmin(nse, seasonal_skill)
+    beaten = skill <= _ROUNDING
+    if not beaten.any():
+        return None
+    groups = ranked(beaten & ~within_tolerance(stations, model), -skill)
+    if not len(groups):
+        return None
+    by_mean = nse <= _ROUNDING
+    weakest = group_name(stations, groups[0])
+    case = group_case(
+        stations,
+        groups,
+        -skill,
+        kind="stations" if len(stations.groups) > 1 else "record",
+        model=model,
+        count=len(groups),
+        stations=len(stations.groups),
+        count_by_mean=np.count_nonzero(by_mean[groups]),
+        weakest=weakest,
+        by_mean=by_mean,
+        # Adding 0 turns −0.0 into 0.0.
+        nse=nse.round(9) + 0,
+        seasonal_skill=np.where(np.isnan(seasonal_skill), None, seasonal_skill.round(9) + 0),
+        rmse=scores(stations, "rmse", model),
+    )
+    if case["kind"] == "stations":
+        case["place"].remove(weakest)  # the sentence is about all the stations
+    return case
+
+
+def _skill_on_seasonal_records(stations: Sample, model: str, nse: Floats) -> Floats:
+    """Each station's `seasonal_skill`, or NaN where the calendar is no rival."""
+    # Each depth has a calendar of its own, often from too few pairs to be fair.
+    has_depths = stations.depth is not None and np.nanstd(stations.depth) > 0
+    if "calendar" not in stations.kind.rivals or stations.time is None or has_depths:
+        return np.full(len(nse), np.nan)
+    skill, n = scores(stations, "seasonal_skill", model), stations.n(model)
+    # The share of the variance that is left within the months, adjusted for their 12 means.
+    unexplained = (1 - nse) / (1 - skill) * (n - 1) / np.maximum(n - _MONTHS, 0)
+    return np.where(unexplained <= 1 - SEASONAL, skill, np.nan)
