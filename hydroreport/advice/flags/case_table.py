@@ -19,12 +19,8 @@ class CaseTable(NamedTuple):
 
 def case_table(code: str, level: str, cases: Sequence[Mapping[str, Any]]) -> CaseTable | None:
     """The table, or None if the flag has no columns or only one row."""
-    prefix = f"flag.{code}.column."
-    columns = [
-        entry.removesuffix(".heading")
-        for entry in catalogue()
-        if entry.startswith(prefix) and entry.endswith(".heading")
-    ]
+    names = (entry.split(".") for entry in catalogue() if entry.startswith(f"flag.{code}.column."))
+    columns = list(dict.fromkeys(f"{code}.column.{parts[3]}" for parts in names))
     count = sum(case["group_count"] for case in cases)
     if not columns or count < 2:
         return None
@@ -32,12 +28,12 @@ def case_table(code: str, level: str, cases: Sequence[Mapping[str, Any]]) -> Cas
     rows = [{**case, **row} for case in cases for row in case.get("rows", [{}])]
     rows = sorted(rows, key=lambda row: -row["weight"])[: MOST_ROWS[level]]
     if "model" in rows[0]:
-        columns.insert(0, "flag-column.model")
+        columns.insert(0, "any.column.model")
     if any(row["place"] for row in rows):
-        columns.insert(0, "flag-column.place")
+        columns.insert(0, "any.column.place")
     unshown = count - len(rows)
     return CaseTable(
-        [str(Message(column + ".heading")) for column in columns],
-        [[str(Message(column + ".cell", **row)) for column in columns] for row in rows],
+        [str(Message(f"flag.{column}.heading")) for column in columns],
+        [[str(Message(f"flag.{column}.cell", **row)) for column in columns] for row in rows],
         str(Message("flag-more-cases", count=unshown)) if unshown else "",
     )

@@ -10,7 +10,7 @@ from hydroreport.advice.flags.cases import Case, group_case, new_case, parameter
 from hydroreport.advice.flags.evidence import Evidence
 from hydroreport.advice.flags.flag import Flag
 from hydroreport.advice.groups import ranked, scores
-from hydroreport.indicators import DISCOURAGED_ALONE, Indicator, resolve
+from hydroreport.indicators import DISCOURAGED_ALONE, PRESETS, Indicator, find, resolve
 from hydroreport.scoring import Sample
 from hydroreport.settings import fold
 
@@ -45,7 +45,14 @@ def discouraged_indicator(evidence: Evidence) -> Flag | None:
     kinds = {scale.kind.key for scale in evidence.study.scales.values()}
     field = kinds.pop() if len(kinds) == 1 else "general"
     flag = scores_beside_errors(_all_reported(evidence), field)
-    kept = _without(evidence.settings.indicators, DISCOURAGED)
+    # A preset that is spelled out no longer leaves out what is unfit.
+    selection = evidence.selection
+    withheld = [
+        indicator.key
+        for indicator in selection.indicators
+        if any(selection.withheld(sample, indicator) for sample in evidence.study.samples)
+    ]
+    kept = _without(evidence.settings.indicators, (*DISCOURAGED, *withheld))
     rated = {indicator.key for indicators in evidence.rated.values() for indicator in indicators}
     if flag and kept and rated.isdisjoint(DISCOURAGED):
         return replace(flag, fix={"indicators": kept})
@@ -117,7 +124,9 @@ def unfit_relative_error(evidence: Evidence) -> Flag | None:
         cases.append(case)
     if not cases:
         return None
-    kept = _without(evidence.settings.indicators, dropped)
+    # A preset stays, since it leaves out what is unfit, parameter by parameter.
+    names = evidence.settings.indicators
+    kept = tuple(name for name in names if fold(name) in PRESETS or find(name).key not in dropped)
     replaced = not any(indicator.family == "difference" for indicator in resolve(kept))
     if replaced:
         kept = (*kept, "recommended")
