@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from hydroreport.advice.flags.cases import Case, flag_cases, group_case
 from hydroreport.advice.flags.evidence import Evidence
@@ -68,7 +69,7 @@ def _no_skill_case(study: Study, sample: Sample, model: str) -> Case | None:
 def _skill_on_seasonal_records(stations: Sample, model: str, nse: Floats) -> Floats:
     """Each station's `seasonal_skill`, or NaN where the calendar is no rival."""
     # Each depth has a calendar of its own, often from too few pairs to be fair.
-    has_depths = stations.depth is not None and np.nanstd(stations.depth) > 0
+    has_depths = stations.depth is not None and pd.Series(stations.depth).nunique() > 1
     if "calendar" not in stations.kind.rivals or stations.time is None or has_depths:
         return np.full(len(nse), np.nan)
     skill, n = scores(stations, "seasonal_skill", model), stations.n(model)
