@@ -125,7 +125,8 @@ def _outlier_case(study: Study, sample: Sample, model: str) -> Case | None:
     groups = ranked(share > MOST, share)
     if not len(groups):
         return None
-    count = np.array([len(outliers.get(group, ())) for group in range(len(n))])
+    count = np.zeros(len(n), int)
+    count[groups] = [len(outliers[group]) for group in groups]
     return group_case(
         sample,
         groups,

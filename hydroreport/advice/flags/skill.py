@@ -16,8 +16,6 @@ from hydroreport.scoring import Sample, Study
 
 # A record is seasonal if its calendar months explain this share of its variance, beyond chance.
 SEASONAL = 0.05
-# A model that is its own rival scores 0, but for rounding.
-_ROUNDING = 1e-9
 _MONTHS = 12
 
 
@@ -36,14 +34,16 @@ def _no_skill_case(study: Study, sample: Sample, model: str) -> Case | None:
         stations = sample.pooled
     nse = np.where(stations.n(model) >= LEAST_PAIRS, scores(stations, "nse", model), np.nan)
     seasonal_skill = _skill_on_seasonal_records(stations, model, nse)
+    # A model that is its own rival scores 0, but for rounding. Adding 0 turns −0.0 into 0.0.
+    nse, seasonal_skill = nse.round(9) + 0, seasonal_skill.round(9) + 0
     skill = np.fmin(nse, seasonal_skill)
-    beaten = skill <= _ROUNDING
+    beaten = skill <= 0
     if not beaten.any():
         return None
     groups = ranked(beaten & ~within_tolerance(stations, model), -skill)
     if not len(groups):
         return None
-    by_mean = nse <= _ROUNDING
+    by_mean = nse <= 0
     weakest = group_name(stations, groups[0])
     case = group_case(
         stations,
@@ -56,9 +56,10 @@ def _no_skill_case(study: Study, sample: Sample, model: str) -> Case | None:
         count_by_mean=np.count_nonzero(by_mean[groups]),
         weakest=weakest,
         by_mean=by_mean,
-        # Adding 0 turns −0.0 into 0.0.
-        nse=nse.round(9) + 0,
-        seasonal_skill=np.where(np.isnan(seasonal_skill), None, seasonal_skill.round(9) + 0),
+        nse=nse,
+        seasonal_skill=np.array(
+            [None if np.isnan(value) else value for value in seasonal_skill.tolist()]
+        ),
         rmse=scores(stations, "rmse", model),
     )
     if case["kind"] == "stations":
