@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import hydroreport as hr
+from hydroreport.indicators import PRESETS
 
-PRESETS = ["recommended", "paper", "efdc", "moriasi"]
 EQUATIONS = ["Colebrook", "Blasius", "Swamee-Jain", "Haaland", "Filonenko", "Moody"]
 
 
