@@ -27,8 +27,6 @@ def project_files(inputs: Inputs, cache: StepCache, path: Path) -> dict[Path, by
     """The project file at `path`, and beside it the data that were held only in memory."""
     if path.suffix.lower() != ".toml":
         raise InputError(Message("project-needs-toml", name=path.name))
-    if inputs.source and is_dask(inputs.source.data):
-        raise InputError(Message("project-cannot-hold-dask"))
     settings = inputs.settings
     files: dict[Path, bytes] = {}
 
@@ -47,6 +45,8 @@ def project_files(inputs: Inputs, cache: StepCache, path: Path) -> dict[Path, by
         ]
 
     def stored_file(name: str, file: HeldData, run: str | None, keep_folder: bool) -> str:
+        if is_dask(file.data):
+            raise InputError(Message("project-cannot-hold-dask"))
         own_folder = _safe_name(PurePath(name).parent.name) if keep_folder else ""
         if isinstance(file.data, Upload):
             name, content = file.data.name, file.data.content

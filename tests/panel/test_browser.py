@@ -133,6 +133,23 @@ def test_a_bad_file_a_large_one_and_the_report_step_in_the_app(in_app, tmp_path)
     assert all(url.startswith(("http://127.0.0.1:", "data:", "blob:")) for url in page.asked)
 
 
+def test_a_dropped_folder_is_opened_with_its_folders_as_runs(in_app, tmp_path):
+    for run, error in ("low", -1), ("high", 2):
+        (tmp_path / run).mkdir()
+        rows = "".join(f"{value},{value + error}\n" for value in (10, 20, 30))
+        (tmp_path / run / "pairs.csv").write_text(f"obs,sim\n{rows}")
+    place = shown(in_app.locator(".hr-welcome")).bounding_box()
+    in_app.wait_for_function("window.hydroreportDrops")
+    browser = in_app.context.new_cdp_session(in_app)
+    data = {"items": [], "files": [str(tmp_path)], "dragOperationsMask": 1}
+    for kind in "dragEnter", "dragOver", "drop":
+        event = {"type": kind, "x": place["x"] + 9, "y": place["y"] + 9, "data": data}
+        browser.send("Input.dispatchDragEvent", event)
+    expect(in_app.locator(".hr-tables")).to_contain_text(
+        re.compile(r"high\s*low\s*MAE\s*2.00\s*1.00")
+    )
+
+
 def test_leaving_the_app_asks_first_and_then_ends_the_kernel(app, page):
     before = psutil.Process(app.pid).children()
     page.goto(app.url)

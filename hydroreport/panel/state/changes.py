@@ -70,7 +70,7 @@ def with_source(outcome: Outcome, source: Side) -> Setup:
     opened = outcome_of(alone, outcome.cache)
     # Runs that hold their own pairs are a whole study, which only observations in time can join.
     is_whole_study = not outcome.table and outcome.holds_pairs
-    if opened.stage >= Stage.PAIRED or (is_whole_study and not opened.columns().times):
+    if opened.holds_pairs or (is_whole_study and not opened.columns().times):
         return alone
     return alone.changed(
         runs=outcome.run_sources,

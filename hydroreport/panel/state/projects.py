@@ -22,7 +22,7 @@ from hydroreport.files import check_targets, real_path
 from hydroreport.messages import Message
 from hydroreport.panel.state.folders import Side, as_side, name_of, paths_of
 from hydroreport.panel.state.setup import Outcome, Setup
-from hydroreport.readers import TableSet, Upload
+from hydroreport.readers import TableSet, Upload, reading_of
 from hydroreport.readers.formats.swat_folder import control_beside
 from hydroreport.readers.sources import fetch
 from hydroreport.report.writers.archives import zipped
@@ -43,17 +43,18 @@ def project_among(files: Sequence[str | Upload]) -> str | Upload | None:
     return projects[0] if projects else None
 
 
-def _in_memory(
-    side: GivenData, files: TableSet | None, settings: Settings
-) -> list[Upload | HeldData]:
+def _in_memory(side: GivenData, files: TableSet, settings: Settings) -> list[Upload | HeldData]:
     """A side's files as uploads. Those that were passed over are no part of the study."""
     named = dict(named_files(side))
     if len(named) > 1:
-        passed_over = files.passed_over if files else ()
+        # A file that is used may share its name with one in another folder that is not.
+        used = {PurePath(reading_of(table).name).name for table in files.tables}
+        passed_over = set(files.passed_over) - used
         named = {
             name: file
             for name, file in named.items()
             if name != settings.stations_file
+            and not Path(name).is_dir()
             and (PurePath(name).name not in passed_over or name.lower().endswith(".cio"))
         }
     # A SWAT output needs the file.cio beside it.
@@ -69,13 +70,11 @@ def project_zip(outcome: Outcome, stem: str) -> bytes:
     """Pack the project with all its data files. A folder of templates is left out."""
     runs = outcome.run_sources.items()
     changes: dict[str, Any] = {
-        "runs": {
-            name: _in_memory(run, outcome.files.get(name), outcome.settings) for name, run in runs
-        },
+        "runs": {name: _in_memory(run, outcome.side(name), outcome.settings) for name, run in runs},
         "templates": None,
     }
     if source := outcome.setup.inputs.source or outcome.settings.source:
-        changes["source"] = _in_memory(source, outcome.files.get(""), outcome.settings)
+        changes["source"] = _in_memory(source, outcome.side(), outcome.settings)
     if path := outcome.settings.stations_file:
         changes["stations_file"] = Upload(path, fetch(path).content)
     inputs = outcome.setup.inputs.changed(changes)

@@ -76,13 +76,16 @@ class Outcome:
 
     @cached_property
     def files(self) -> dict[str, TableSet]:
-        """The files of each run, and under "" the observations'. Their tables all hold series."""
+        """The files of each run, and under "" the observations'. Some are passed over."""
         files = {}
         for run, side in {"": self.table, **self.runs}.items():
             if side:
                 study = StudyFiles(self.settings)
                 tables = tuple(table for table, _ in study.add(side, None))
-                files[run] = TableSet(tables, side.faults, tuple(study.passed_over))
+                # If none seems to hold series, the user must see their columns to name them.
+                files[run] = (
+                    TableSet(tables, side.faults, tuple(study.passed_over)) if tables else side
+                )
         return files
 
     def side(self, run: str = "") -> TableSet:
