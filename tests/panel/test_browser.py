@@ -145,9 +145,8 @@ def test_a_dropped_folder_is_opened_with_its_folders_as_runs(in_app, tmp_path):
     for kind in "dragEnter", "dragOver", "drop":
         event = {"type": kind, "x": place["x"] + 9, "y": place["y"] + 9, "data": data}
         browser.send("Input.dispatchDragEvent", event)
-    expect(in_app.locator(".hr-tables")).to_contain_text(
-        re.compile(r"high\s*low\s*MAE\s*2.00\s*1.00")
-    )
+    expect(in_app.locator(".hr-tables th")).to_contain_text(["high", "low"])
+    expect(in_app.locator(".hr-tables td.number")).to_contain_text(["2.00", "1.00"])
 
 
 def test_leaving_the_app_asks_first_and_then_ends_the_kernel(app, page):
