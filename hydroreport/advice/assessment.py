@@ -5,6 +5,7 @@ from functools import cached_property
 import pandas as pd
 
 from hydroreport.advice.flags import Evidence, Flag, raise_flags
+from hydroreport.advice.verdicts.adequacy import Adequacy, judge_adequacy, rank_models
 from hydroreport.advice.verdicts.comparison import (
     Comparison,
     WorstStations,
@@ -55,13 +56,28 @@ class Assessment:
         )
 
     @cached_property
+    def adequacy(self) -> dict[tuple[str, str], Adequacy]:
+        """By parameter and period: what the models are tested against, and how often they pass."""
+        return {
+            (sample.parameter, sample.period): judge_adequacy(
+                self.study, sample, self.requirements, self.ratings
+            )
+            for sample in self.study.samples
+        }
+
+    @cached_property
+    def rankings(self) -> dict[tuple[str, str], list[str]]:
+        """By parameter and period: the models, the most adequate first."""
+        return rank_models(self.study, self.adequacy, self.comparisons)
+
+    @cached_property
     def comparisons(self) -> list[Comparison]:
         """For each parameter and period with several models: which is best, and how surely."""
         return list(comparisons(self.study, self.bootstrap))
 
     @cached_property
     def worst_stations(self) -> list[WorstStations]:
-        """For each parameter, period and model, the stations with the largest RMSE."""
+        """For each parameter, period and model, the stations where it does worst for their size."""
         return list(worst_stations(self.study))
 
     @cached_property

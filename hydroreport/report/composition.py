@@ -90,21 +90,13 @@ class Composition:
         return blocks
 
     def _indicator_tables(self) -> dict[str, Any]:
-        study, tables = self._assessment.study, []
+        tables = []
         for samples in track(self._parameters, str(Message("progress-scoring-parameters"))):
             # The rows of stations are in the summary across stations.
-            detail = self._tables.station_means if has_stations(samples) else self._tables.by_group
-            tables.append(self._tables.pooled(samples) + detail(samples))
-        sentences: dict[str, list[tuple[str, str]]] = {name: [] for name in study.scales}
-        # With one period, the findings have given the comparisons in full.
-        if len(study.periods) > 1:
-            for comparison in self._assessment.comparisons:
-                sentences[comparison.parameter].append((comparison.period, comparison.sentence))
-        return {
-            "overall": self._tables.all_parameters(),
-            "tables": tables,
-            "comparisons": list(sentences.values()),
-        }
+            groups = [] if has_stations(samples) else self._tables.by_group(samples)
+            means = self._tables.station_means(samples)
+            tables.append(means + self._tables.pooled(samples) + groups)
+        return {"overall": self._tables.all_parameters(), "tables": tables, "comparisons": []}
 
     def _draw(self, figures: list[PlannedFigure]) -> list[dict[str, Any]]:
         return self._figures.draw(figures, self._figure_format) if self._shows_figures else []

@@ -98,8 +98,8 @@ def _tables(
     shown = []
     for samples in by_parameter(study.find(parameter, None, period)):
         if station is None:
-            pooled = tables.pooled(samples)
-            shown.append(pooled + tables.station_means(samples) + tables.by_group(samples))
+            means = tables.station_means(samples)
+            shown.append(means + tables.pooled(samples) + tables.by_group(samples))
         elif station_tables := tables.one_station(samples, station):
             shown.append(station_tables)
     return renderer.section("tables", {"overall": [], "tables": shown, "comparisons": []})

@@ -14,8 +14,8 @@ class Kind:
     """How a field judges its models. Indicators and figures are given by their keys."""
 
     key: str
-    # What the findings speak in. The first is difference-based. Those that do not suit the
-    # parameter's scale are passed over.
+    # What the findings speak in. The first is difference-based. Where relative errors mean
+    # nothing, absolute ones stand in.
     measures: tuple[str, ...]
     # Stations of different size are compared on the first of these that suits the scale.
     station_measures: tuple[str, ...]
@@ -42,12 +42,12 @@ class Kind:
 
 
 # The tolerances are NOAA's, for its operational forecast systems (Hess et al., 2003).
-RIVER_FLOW = Kind("river_flow", ("mae", "nse", "rme"), ("nse",))
+RIVER_FLOW = Kind("river_flow", ("mae", "nse", "rme"), ("nse", "srmse_mean"))
 TIDE = Kind("tide", ("rmse", "me"), ("rsr",), rivals=("mean",), tolerance=(0.15, "m"))
 CURRENTS = Kind("currents", ("rmse", "me"), ("rsr",), rivals=("mean",), tolerance=(0.26, "m/s"))
-WATER_QUALITY = Kind("water_quality", ("mae", "rmse", "me"), ("rsr",))
+WATER_QUALITY = Kind("water_quality", ("mae", "nse", "me"), ("srmse_mean", "rsr"))
 EQUATIONS = Kind("equations", ("mae", "delta95", "me"), ("pmare", "rsr"), rivals=("mean",))
-GENERAL = Kind("general", ("mae", "rmse", "me"), ("rsr",))
+GENERAL = Kind("general", ("mae", "nse", "me"), ("srmse_mean", "rsr"))
 KINDS = {kind.key: kind for kind in (RIVER_FLOW, TIDE, CURRENTS, WATER_QUALITY, EQUATIONS, GENERAL)}
 
 

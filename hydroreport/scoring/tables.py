@@ -13,6 +13,7 @@ from hydroreport.messages import Message
 from hydroreport.scoring.row_filter import match_names
 from hydroreport.scoring.sample import Sample
 from hydroreport.scoring.selection import Selection
+from hydroreport.scoring.stations import is_signed
 from hydroreport.scoring.study import Study
 from hydroreport.settings import Named
 
@@ -108,8 +109,13 @@ def check_weights(study: Study, weights: Named[float]) -> None:
 def station_mean(
     sample: Sample, selection: Selection, indicator: Indicator, model: str, weights: Floats
 ) -> float:
-    """The weighted mean of the stations' own values, over the stations that have one."""
+    """The weighted mean of the stations' own values, over the stations that have one.
+
+    Of a signed bias it is the mean size, since errors of opposite sign would cancel.
+    """
     values = selection.score(sample.by_station, indicator, model).values
+    if is_signed(indicator):
+        values = np.abs(values)
     defined = ~np.isnan(values) & (weights > 0)
     if not defined.any() or (sample.quantity.circular and indicator.family == "summary"):
         return np.nan

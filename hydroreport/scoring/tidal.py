@@ -26,6 +26,7 @@ def follows_tide(time: NDArray[np.datetime64], observed: Floats) -> bool:
     hours, values = hours[rows], observed[known][rows]
     if hours[-1] < _SHORTEST_RECORD or np.median(np.diff(hours)) > _LONGEST_STEP:
         return False
+    values = values.clip(*np.percentile(values, [1, 99]))  # a spike has every period in it
     # The taper keeps a slow rise or fall from leaking into the short periods.
     taper = np.sin(np.pi * hours / hours[-1]) ** 2
     tapered = (values - values.mean()) * taper / taper.sum()

@@ -6,15 +6,18 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from hydroreport import readers
-from hydroreport.advice.groups import per_study, ranked, scores
+from hydroreport.advice.groups import per_study, scores
 from hydroreport.indicators import find
 from hydroreport.messages import Message
 from hydroreport.scoring import Sample, Study
+from hydroreport.scoring.stations import station_measure, worst_first
 from hydroreport.uncertainty import Bootstrap
 
 # Values that differ by less than this share are equal but for rounding, as r is for P and 2P.
 TIE = 1e-9
 WORST_STATIONS = 3
+# A lead of less than this share of the RMSE is called slight, however sure it is.
+_SLIGHT = 0.05
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,8 @@ class Comparison:
     mae: dict[str, float]  # likewise
     best: str  # by RMSE
     runner_up: str
-    # "better" if the interval of the difference in RMSE is below 0 and MAE agrees.
+    # "better" if the interval of the difference in RMSE is below 0, and neither MAE nor the count
+    # of stations puts another model first.
     verdict: Literal["better", "cannot tell", "untested"]
     difference: float
     low: float
@@ -43,18 +47,27 @@ class Comparison:
     wins: dict[str, int]  # at how many stations each model alone has the lowest RMSE
     all_pairs: bool  # False if some pairs are not compared, because a model lacks them
     by_station: bool  # False if `stations` counts other groups, such as months
+    best_by_mae: str
+    best_by_stations: str
+    # The interval of the lead in MAE that `best_by_mae` has over `best`, if they differ.
+    mae_low: float
+    mae_high: float
 
     @property
     def headline(self) -> str:
         """The verdict, with no numbers and no full stop: `A is better than B`."""
-        if self.verdict == "untested":
-            kind = "untested"
-        elif self.verdict == "better":
-            kind = "best" if len(self.rmse) > 2 else "better"
-        elif self.high < 0 and self.mae[self.best] > self.mae[self.runner_up]:
+        if self.best_by_mae != self.best:
             kind = "disagree"
-        else:
+        elif self.best_by_stations != self.best:
+            kind = "stations-disagree"
+        elif self.verdict == "untested":
+            kind = "untested"
+        elif self.verdict == "cannot tell":
             kind = "close"
+        elif -self.difference < _SLIGHT * self.rmse[self.runner_up]:
+            kind = "slightly-better"
+        else:
+            kind = "best" if len(self.rmse) > 2 else "better"
         # In the study's order, so that the headline is the same whichever is a little ahead.
         both = [model for model in self.wins if model in (self.best, self.runner_up)]
         return str(Message(f"comparison-headline-{kind}", both=both, **vars(self)))
@@ -78,6 +91,9 @@ class WorstStations(NamedTuple):
     model: str
     unit: str
     stations: list[tuple[str, float, int]]  # name, RMSE and n, worst first
+    measure: str  # the symbol of the indicator that ranks them
+    measure_unit: str
+    values: list[float]  # of that indicator
 
 
 @per_study
@@ -130,15 +146,23 @@ def _compare(
     rmse, mae = ranking("rmse"), ranking("mae")
     best, runner_up = list(rmse)[:2]
     _, (low,), (high,), _ = bootstrap.difference(sample.pooled, find("rmse"), best, runner_up)
+    best_by_mae, mae_low, mae_high = next(iter(mae)), np.nan, np.nan
+    if mae[best] <= mae[best_by_mae] * (1 + TIE):
+        best_by_mae = best
+    else:
+        mae_lead = bootstrap.difference(sample.pooled, find("mae"), best_by_mae, best)
+        mae_low, mae_high = mae_lead.low[0], mae_lead.high[0]
+    # Each station counts once here, so that the largest river cannot decide alone.
+    station_rmse = np.array([scores(sample.by_station, "rmse", model) for model in models])
+    lowest = station_rmse == station_rmse.min(axis=0)
+    wins = dict(zip(models, (lowest & (lowest.sum(axis=0) == 1)).sum(axis=1).tolist(), strict=True))
+    best_by_stations = max(rmse, key=wins.__getitem__)
     verdict: Literal["better", "cannot tell", "untested"] = "cannot tell"
     if np.isnan(high):
         verdict = "untested"
     # Two spellings of one formula differ by rounding, and always the same way.
-    elif high < -TIE * rmse[best] and mae[best] <= mae[runner_up]:
+    elif high < -TIE * rmse[best] and best == best_by_mae == best_by_stations:
         verdict = "better"
-    station_rmse = np.array([scores(sample.by_station, "rmse", model) for model in models])
-    lowest = station_rmse == station_rmse.min(axis=0)
-    wins = (lowest & (lowest.sum(axis=0) == 1)).sum(axis=1)
     return Comparison(
         parameter=sample.parameter,
         period=sample.period,
@@ -154,26 +178,39 @@ def _compare(
         high=float(high),
         confidence=bootstrap.confidence,
         stations=len(sample.stations),
-        wins=dict(zip(models, wins.tolist(), strict=True)),
+        wins=wins,
         all_pairs=all_pairs,
         by_station=any(readers.role(name) == "station" for name in sample.station_columns[:1]),
+        best_by_mae=best_by_mae,
+        best_by_stations=best_by_stations,
+        mae_low=float(mae_low),
+        mae_high=float(mae_high),
     )
 
 
 @per_study
 def worst_stations(study: Study) -> list[WorstStations]:
-    """The stations with the largest RMSE, for each parameter, period and model."""
+    """Each model's worst stations in each parameter and period, allowing for their size."""
     worst = []
     for sample in study.samples:
         if len(sample.stations) < 2:
             continue
+        stations, measure, unit = sample.by_station, station_measure(sample), sample.quantity.unit
         for model in sample.models:
-            rmse, n = scores(sample.by_station, "rmse", model), sample.by_station.n(model)
-            stations = [
-                (sample.stations[group], float(rmse[group]), int(n[group]))
-                for group in ranked(n > 0, rmse)[:WORST_STATIONS]
-            ]
-            if stations:
-                unit = sample.quantity.unit
-                worst.append(WorstStations(sample.parameter, sample.period, model, unit, stations))
+            groups = worst_first(stations, measure, model)[:WORST_STATIONS]
+            if not len(groups):
+                continue
+            rmse, n = scores(stations, "rmse", model), stations.n(model)
+            worst.append(
+                WorstStations(
+                    sample.parameter,
+                    sample.period,
+                    model,
+                    unit,
+                    stations=[(sample.stations[i], float(rmse[i]), int(n[i])) for i in groups],
+                    measure=measure.symbol,
+                    measure_unit=measure.unit_for(unit),
+                    values=stations.score(measure, model).values[groups].tolist(),
+                )
+            )
     return worst

@@ -1,16 +1,18 @@
 """Splitting a parameter's pairs into the series that a line may join: one station, one depth."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from hydroreport.figures.content import FigureContent, join_names, wording
-from hydroreport.indicators import errors
 from hydroreport.indicators.blocks import Floats, Indices
 from hydroreport.pairing.pairs import Times
 from hydroreport.scoring import Sample
+from hydroreport.scoring.stations import distance_from_ideal, station_measure
 
 _MOST_DEPTHS = 3
 _MOST_STATIONS = 8
@@ -71,12 +73,13 @@ def station_series(
 def worst_stations(
     content: FigureContent, most_subplots: int, stations: Mapping[str, StationRows]
 ) -> list[str]:
-    """The stations that get subplots: all of them, or else those with the largest errors."""
+    """The stations that get subplots: all of them, or else the worst for their size."""
     names = list(stations)
     most = min(_MOST_STATIONS, max(most_subplots // len(content.parameters), 1))
     kept = set(names)
     if len(names) > most:
-        kept = set(sorted(names, key=lambda name: -_largest_mse(stations[name]))[:most])
+        distances = _largest_distances(stations)
+        kept = set(sorted(names, key=lambda name: -distances[name])[:most])
         content.notes.append(wording("figure-worst-stations", count=most, total=len(names)))
     content.record_stations(names, kept)
     return [name for name in names if name in kept]
@@ -116,13 +119,25 @@ def _rows_by_gauge(sample: Sample) -> dict[tuple[str, str], Indices]:
     return rows_by_gauge
 
 
-def _largest_mse(station_rows: StationRows) -> float:
-    """The largest MSE of any model in any period. A model that is absent counts as 0."""
-    largest = 0.0
-    for sample, rows in station_rows:
-        for predicted in sample.predicted.values():
-            error = errors(sample.observed[rows], predicted[rows], sample.quantity.circular)
-            largest = max(largest, float(np.nan_to_num(error @ error / len(error))))
+def _largest_distances(stations: Mapping[str, StationRows]) -> dict[str, float]:
+    """How far from the ideal each station's worst model and period is, on a relative measure."""
+    by_sample: dict[Sample, dict[str, Indices]] = {}
+    for name, station_rows in stations.items():
+        for sample, rows in station_rows:
+            by_sample.setdefault(sample, {})[name] = rows
+    largest = dict.fromkeys(stations, 0.0)
+    measure = station_measure(next(iter(by_sample)))
+    for sample, rows_by_name in by_sample.items():
+        gauges = replace(
+            sample,
+            index=sample.index[np.concatenate(list(rows_by_name.values()))],
+            bounds=np.cumsum([0, *map(len, rows_by_name.values())]),
+            groups=pd.DataFrame(index=range(len(rows_by_name))),
+        )
+        values = np.array([gauges.score(measure, model).values for model in sample.models])
+        distances = np.nan_to_num(distance_from_ideal(measure, values)).max(axis=0)
+        for name, distance in zip(rows_by_name, distances.tolist(), strict=True):
+            largest[name] = max(largest[name], distance)
     return largest
 
 

@@ -10,12 +10,12 @@ import numpy as np
 
 from hydroreport.advice import Assessment
 from hydroreport.figure_types import FIGURES
-from hydroreport.indicators import find
 from hydroreport.messages import Message
 from hydroreport.progress import track
 from hydroreport.report.content.samples import has_stations, parameter_name
 from hydroreport.report.images import MEDIA_TYPES, Image
 from hydroreport.scoring import Study
+from hydroreport.scoring.stations import distance_from_ideal, station_measure
 
 if TYPE_CHECKING:
     from hydroreport.figures import Gallery
@@ -137,12 +137,13 @@ class FigurePlan:
 
 
 def _stations_worst_first(study: Study) -> list[str]:
-    """Order the stations by their largest RMSE, as a multiple of the RMSE over all stations."""
-    largest_ratio, rmse = dict.fromkeys(study.stations, 0.0), find("rmse")
+    """Order the stations by their worst relative measure, as a multiple of the median station's."""
+    largest_ratio = dict.fromkeys(study.stations, 0.0)
     for sample in study.samples:
-        for model in sample.models:
-            overall = sample.value(rmse, model) or 1.0
-            ratios = np.nan_to_num(sample.by_station.score(rmse, model).values / overall)
-            for station, ratio in zip(sample.stations, ratios.tolist(), strict=True):
-                largest_ratio[station] = max(largest_ratio[station], ratio)
+        measure = station_measure(sample)
+        values = [sample.by_station.score(measure, model).values for model in sample.models]
+        distances = np.nan_to_num(distance_from_ideal(measure, np.array(values))).max(axis=0)
+        ratios = distances / (np.median(distances) or 1.0)
+        for station, ratio in zip(sample.stations, ratios.tolist(), strict=True):
+            largest_ratio[station] = max(largest_ratio[station], ratio)
     return sorted(largest_ratio, key=lambda station: -largest_ratio[station])

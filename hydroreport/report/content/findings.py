@@ -5,57 +5,104 @@ from typing import Any
 
 import numpy as np
 
-from hydroreport.advice import Assessment, falls_short
-from hydroreport.indicators import find
+from hydroreport import readers
+from hydroreport.advice import Assessment, falls_short, judged_quantities
+from hydroreport.advice.verdicts.adequacy import (
+    SHARE_WITHIN,
+    UNDECIDED,
+    Adequacy,
+    places,
+    within_tolerance,
+)
+from hydroreport.advice.verdicts.failings import error_pattern, measures, spreads
+from hydroreport.indicators import Indicator, find
 from hydroreport.report.content.samples import by_parameter, parameter_name
 from hydroreport.report.content.verdicts import requirement_tallies
 from hydroreport.scoring import Sample, Study
+from hydroreport.scoring.stations import can_cancel, station_measure, without_noise, worst_first
 
 _INDICATORS = ("mae", "rmse", "me", "share_over", "share_under", "mean_observed")
 
 
 def findings(assessment: Assessment) -> dict[str, Any]:
     """Give the variables of the template `findings`."""
-    monthly = assessment.settings.aggregate == "monthly"
+    study, monthly = assessment.study, assessment.settings.aggregate == "monthly"
     return {
-        "span": _time_span(assessment.study, "M" if monthly else "D"),
+        "span": _time_span(study, "M" if monthly else "D"),
         "findings": [
             {
                 "parameter": parameter_name(samples[0]),
+                "kind": samples[0].kind.name,
                 "unit": samples[0].quantity.unit,
                 "circular": samples[0].quantity.circular,
                 "relative": samples[0].scale.relative,
                 "periods": [_period_finding(assessment, sample) for sample in samples],
             }
-            for samples in by_parameter(assessment.study.samples)
+            for samples in by_parameter(study.samples)
         ],
+        "unscored": [name for name in judged_quantities(study) if name not in study.scales],
+        "suspicions": [flag.code for flag in assessment.flags if flag.code.startswith("suspect-")],
         "tallies": requirement_tallies(assessment),
     }
 
 
 def _period_finding(assessment: Assessment, sample: Sample) -> dict[str, Any]:
+    key = sample.parameter, sample.period
+    adequacy = assessment.adequacy[key]
     present = [model for model in sample.models if sample.n(model).any()]
-    models = [_accuracy(assessment.study, sample, model) for model in present]
+    models = [_accuracy(assessment, sample, adequacy, model) for model in present]
     models.sort(key=lambda model: (model["incomplete"], model["rmse"]))
+    ranked = sorted(models, key=lambda model: assessment.rankings[key].index(model["name"]))
     finding: dict[str, Any] = {
         "period": sample.period,
         "n": len(sample),
+        "test": _test(assessment, sample, adequacy, ranked[0]["name"]),
         "models": models,
+        "ranked": ranked,
+        "failings": _failings(assessment, sample, adequacy, ranked[0]["name"]),
         "verdict": None,
         "worst_stations": [],
     }
     for comparison in assessment.comparisons:
-        if (comparison.parameter, comparison.period) == (sample.parameter, sample.period):
+        if (comparison.parameter, comparison.period) == key:
             wording = {"headline": comparison.headline, "evidence": comparison.evidence}
             finding["verdict"] = asdict(comparison) | wording
-    best_model = (sample.parameter, sample.period, models[0]["name"])
     for worst in assessment.worst_stations:
-        if (worst.parameter, worst.period, worst.model) == best_model and len(worst.stations) > 1:
+        is_best_model = (worst.parameter, worst.period, worst.model) == (*key, models[0]["name"])
+        if is_best_model and len(worst.stations) > 1:
             finding["worst_stations"] = worst.stations
     return finding
 
 
-def _accuracy(study: Study, sample: Sample, model: str) -> dict[str, Any]:
+def _test(assessment: Assessment, sample: Sample, adequacy: Adequacy, model: str) -> dict[str, Any]:
+    """Describe the test of adequacy, and the places at which it is made."""
+    scale, gauges = sample.scale, places(sample)
+    relative = bool(scale.given_tolerance and scale.relative)
+    tested = sample if adequacy.basis in ("requirements", "ratings") else gauges
+    return {
+        "basis": adequacy.basis,
+        "requirements": sum(rule.parameter == sample.parameter for rule in assessment.rules),
+        "schemes": list(adequacy.schemes),
+        "calendar": any(rivals.seasonal.any() for rivals in adequacy.rivals.values()),
+        "narrow": adequacy.basis == "rivals" and adequacy.rivals[model].narrow,
+        "tolerance": scale.given_tolerance if relative else scale.bearable_error,
+        "tolerance_unit": "%" if relative else sample.quantity.unit,
+        "tolerance_given": relative or scale.absolute_tolerance is not None,
+        "share_within": SHARE_WITHIN,
+        "at_stations": _are_stations(tested),
+    }
+
+
+def _are_stations(sample: Sample) -> bool:
+    columns = list(sample.groups.columns)
+    return len(columns) == 1 and (
+        columns[0] == sample.pairs.station or readers.role(columns[0]) == "station"
+    )
+
+
+def _accuracy(
+    assessment: Assessment, sample: Sample, adequacy: Adequacy, model: str
+) -> dict[str, Any]:
     tolerance: float | None
     if sample.scale.relative:
         tolerance, bound, within = sample.scale.tolerance, find("delta95"), "within"
@@ -63,15 +110,66 @@ def _accuracy(study: Study, sample: Sample, model: str) -> dict[str, Any]:
         tolerance, bound, within = sample.scale.absolute_tolerance, find("ae95"), "within_abs"
     accuracy = {
         "name": model,
-        "incomplete": falls_short(study, sample, model),
+        "incomplete": falls_short(assessment.study, sample, model),
         "n": int(sample.n(model).sum()),
         "zeros": int(sample.pooled.left_out(bound, model)[0]),
         "tolerance": tolerance,
         "bound": sample.value(bound, model),
+        "measures": _measures(assessment, places(sample), measures(sample), model),
+        **adequacy.outcomes.get(model, UNDECIDED)._asdict(),
     }
     if tolerance:
         accuracy["within"] = sample.value(find(f"{within}{tolerance:g}"), model)
     return accuracy | {key: sample.value(find(key), model) for key in _INDICATORS}
+
+
+def _measures(
+    assessment: Assessment, stations: Sample, indicators: list[Indicator], model: str
+) -> list[dict[str, Any]]:
+    """Give the median and range of these indicators, and of the share within the tolerance."""
+    within = within_tolerance(stations)
+    wanted = [*indicators, within] if within else indicators
+    return [
+        {
+            "label": assessment.selection.label(indicator),
+            "unit": indicator.unit_for(stations.quantity.unit),
+            "is_score": indicator.ideal == 1,
+            "is_signed": can_cancel(indicator),
+            "is_share_within": indicator is within,
+            "median": median,
+            "lowest": lowest,
+            "highest": highest,
+        }
+        for indicator, median, lowest, highest in spreads(stations, wanted, model)
+    ]
+
+
+def _failings(
+    assessment: Assessment, sample: Sample, adequacy: Adequacy, model: str
+) -> dict[str, Any]:
+    """Say where the model does worst and best, how it errs at the worst, and where rivals win."""
+    gauges, rivals = places(sample), adequacy.rivals[model]
+    failings: dict[str, Any] = {
+        "places": int(np.count_nonzero(gauges.n(model))),
+        "at_stations": _are_stations(gauges),
+        "worst": None,
+        "best": None,
+    }
+    order, place = list(range(len(gauges.groups))), gauges
+    if len(gauges.groups) > 1:
+        measure = station_measure(sample)
+        order = worst_first(gauges, measure, model).tolist()
+        indicators = list(dict.fromkeys([measure, *measures(sample)]))
+        defined = [group for group in order if gauges.score(measure, model).values[group] > -np.inf]
+        for end, group in (("best", (defined or order)[-1]), ("worst", order[0])):
+            place = gauges.at_station(gauges.group_stations[group])
+            values = _measures(assessment, place, indicators, model)
+            failings[end] = {"name": place.stations[0], "measures": values}
+    for rival, loses in (("mean", rivals.loses_to_mean), ("calendar", rivals.loses_to_calendar)):
+        failings[f"loses_to_{rival}"] = [gauges.group_stations[i] for i in order if loses[i]]
+    bias = {key: place.value(find(key), model) for key in ("share_over", "share_under")}
+    bias["me"] = float(without_noise(place, find("me"), model)[0])
+    return failings | bias | error_pattern(place, model)._asdict()
 
 
 def _time_span(study: Study, time_unit: str) -> list[str]:

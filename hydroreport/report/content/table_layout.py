@@ -52,6 +52,7 @@ class ReportTable:
     notes: tuple[tuple[str, Remark], ...] = ()
     has_intervals: bool = False
     has_best: bool = False
+    has_cancelling: bool = False
 
 
 def fit_to_page(table: ReportTable) -> list[ReportTable]:
@@ -136,4 +137,5 @@ def _with_notes(table: ReportTable, part: int, parts: int) -> ReportTable:
         notes=tuple((mark, remark) for remark, mark in marks.items()),
         has_intervals=any(cell.low for cell in cells),
         has_best=any(cell.best for cell in cells),
+        has_cancelling=any(cell.cancels for cell in cells),
     )

@@ -17,9 +17,11 @@ from hydroreport.report.content.table_layout import (
 )
 from hydroreport.report.content.values import ModelValues, group_values, station_mean_values
 from hydroreport.scoring import Sample
+from hydroreport.scoring.stations import can_cancel, is_signed, lie_on_both_sides, without_noise
 
 MOST_ROWS = 1000
 _MOST_GROUPS_WITH_INTERVALS = 24
+_SCORES = ("efficiency", "correlation", "agreement")
 
 
 class IndicatorTables:
@@ -34,8 +36,25 @@ class IndicatorTables:
 
     def pooled(self, samples: Sequence[Sample]) -> list[ReportTable]:
         """Score all the pairs as one group."""
+        indicators, entries = self._indicators(samples), []
+        for sample in samples:
+            entries += self._pooled_values(sample, indicators, self.intervals)
         kind = "pooled" if has_stations(samples) else "whole"
-        return self._score(kind, [sample.pooled for sample in samples], self.intervals)
+        return fit_to_page(self._table(kind, samples, [], entries))
+
+    def _pooled_values(
+        self, sample: Sample, indicators: Sequence[Indicator], intervals: bool
+    ) -> list[ModelValues]:
+        """Score a sample as one group. A bias in which stations cancel is never marked best."""
+        entries = group_values(self.assessment, sample.pooled, indicators, [0], intervals=intervals)
+        for column, indicator in enumerate(indicators):
+            if len(sample.stations) > 1 and can_cancel(indicator):
+                values = [without_noise(sample.by_station, indicator, m) for m in sample.models]
+                if any(lie_on_both_sides(indicator, own) for own in values):
+                    for entry in entries:
+                        entry.cells[column].best = False
+                        entry.cells[column].cancels = True
+        return entries
 
     def station_means(self, samples: Sequence[Sample]) -> list[ReportTable]:
         """Average the stations' own values."""
@@ -44,7 +63,12 @@ class IndicatorTables:
         entries = []
         for sample in samples:
             entries += station_mean_values(self.assessment, sample, self._indicators(samples))
-        return fit_to_page(self._table("means", samples, [], entries))
+        table = self._table("means", samples, [], entries)
+        titles = [
+            replace(title, label=f"|{title.label}|") if is_signed(indicator) else title
+            for title, indicator in zip(table.indicators, self._indicators(samples), strict=True)
+        ]
+        return fit_to_page(replace(table, indicators=titles))
 
     def by_group(self, samples: Sequence[Sample]) -> list[ReportTable]:
         """Give a row to each group: a station, a month or both."""
@@ -79,6 +103,9 @@ class IndicatorTables:
             for indicator in selection.indicators
             if all(indicator in chosen for chosen in selection.by_parameter.values())
         ]
+        if has_stations(study.samples):
+            # Differences between stations raise these, so pooled they must not come first.
+            shared = [indicator for indicator in shared if indicator.family not in _SCORES]
         if len(study.scales) < 2 or not shared:
             return []
         # Sizes of errors are kept first, so that the summary is never of scores alone.
@@ -89,7 +116,7 @@ class IndicatorTables:
         entries = []
         for sample in study.samples:
             place = [sample.parameter, sample.quantity.unit] if has_units else [sample.parameter]
-            values = group_values(self.assessment, sample.pooled, indicators, [0], intervals=False)
+            values = self._pooled_values(sample, indicators, intervals=False)
             entries += [replace(entry, place=place) for entry in values]
         headings = self._headings(indicators, str(Message("unit-of-the-row")) if has_units else "")
         return fit_to_page(ReportTable("overall", "", "", labels, headings, entries))

@@ -9,7 +9,9 @@ import numpy as np
 from hydroreport.advice import Assessment
 from hydroreport.formatting import significant
 from hydroreport.indicators import Indicator, find
+from hydroreport.messages import Message
 from hydroreport.scoring import Sample, tables
+from hydroreport.scoring.stations import ROUNDING, is_signed, lie_on_both_sides, without_noise
 
 _USUAL_DIGITS = 3
 _MOST_DIGITS = 9
@@ -33,6 +35,7 @@ class ReportCell:
     low: str = ""
     high: str = ""
     best: bool = False
+    cancels: bool = False  # a pooled bias, over stations that err both ways
     remarks: list[Remark] = field(default_factory=list)
     marks: str = ""  # the letters of the table's notes that apply
 
@@ -65,6 +68,8 @@ def report_cell(
     digits: int = _USUAL_DIGITS,
 ) -> ReportCell:
     """Round a value, and its interval if it has one."""
+    if abs(value) < ROUNDING * (high - low):
+        value = 0
     numbers = [value] if isnan(value) or isnan(low) else [value, low, high]
     text, *interval = (significant(number, digits, ideal=indicator.ideal) for number in numbers)
     if not interval:
@@ -118,6 +123,7 @@ def _cells(
 ) -> tuple[list[float], list[ReportCell]]:
     """Give one indicator of one model in each group, as a number and as it is printed."""
     values, reasons = assessment.selection.score(sample, indicator, model)
+    values = np.where(np.isnan(values), nan, without_noise(sample, indicator, model))
     left_out, counts = sample.left_out(indicator, model), sample.n(model)
     interval = assessment.bootstrap.interval(sample, indicator, model) if intervals else None
     # A mean is read against the other mean, so it needs as many figures as the errors do.
@@ -167,17 +173,24 @@ def station_mean_values(
     entries = [ModelValues([], sample.period, m, int(counted[m].sum())) for m in sample.models]
     incomplete = [assessment.study.incomplete(sample, model).any() for model in sample.models]
     for indicator in indicators:
-        means = []
+        means, cancels = [], False
         for entry in entries:
             mean = tables.station_mean(sample, selection, indicator, entry.model, weights)
             values, reasons = selection.score(stations, indicator, entry.model)
             undefined = int((np.isnan(values) & counted[entry.model]).sum())
+            if is_signed(indicator) and not without_noise(stations, indicator, entry.model).any():
+                mean = 0
             cell = report_cell(indicator, mean)
             if isnan(mean):
                 cell.remarks.append(Remark("no mean", str(next(filter(None, reasons), ""))))
             elif undefined:
                 cell.remarks.append(Remark("fewer stations", count=undefined, of=entry.n))
+            # Ratios on both sides of 1 would average to a false 1.
+            if lie_on_both_sides(indicator, values) and not is_signed(indicator):
+                ends = map(significant, (np.nanmin(values), np.nanmax(values)))
+                cell.value, cancels = str(Message("range-of-stations", ends=list(ends))), True
             entry.cells.append(cell)
             means.append(mean)
-        _mark_best(indicator, entries, np.where(incomplete, nan, means).tolist())
+        if not cancels:
+            _mark_best(indicator, entries, np.where(incomplete, nan, means).tolist())
     return entries

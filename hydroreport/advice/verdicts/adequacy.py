@@ -1,0 +1,207 @@
+"""Whether each model is adequate, by the strongest test that the study has."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from hydroreport.advice.groups import scores
+from hydroreport.advice.verdicts.comparison import Comparison, falls_short
+from hydroreport.advice.verdicts.ratings import SCHEMES
+from hydroreport.indicators import Indicator, find
+from hydroreport.indicators.blocks import Values
+from hydroreport.scoring import Sample, Study
+from hydroreport.scoring.kinds import EQUATIONS
+
+# The percentage of errors that must be within a tolerance. It is NOAA's (Hess et al., 2003).
+SHARE_WITHIN = 90
+# With fewer pairs than this at a typical station, the stations are points of one survey.
+_FEWEST_PAIRS = 3
+# A record is seasonal if the calendar explains this share of its variance.
+_SEASONAL = 0.1
+# With less skill than this, a model's RMSE is within a tenth of its rival's.
+_NARROW = 0.19
+
+# "bound" is for equations that all beat the mean, which says little: the 95% bound speaks for them.
+Basis = Literal["requirements", "ratings", "tolerance", "rivals", "bound", "none"]
+SampleKey = tuple[str, str]  # a parameter and a period
+
+
+class Outcome(NamedTuple):
+    """At how many places a model passes a test, fails it, or cannot be judged."""
+
+    passed: int
+    failed: int
+    undecided: int
+
+
+UNDECIDED = Outcome(0, 0, 1)
+
+
+class RivalTest(NamedTuple):
+    """How one model fares against the simple rivals. Each array has a value for each place."""
+
+    judged: Values
+    seasonal: Values
+    loses_to_mean: Values
+    loses_to_calendar: Values  # though it beats the mean
+    narrow: bool  # whether even its best place has hardly less error than the stronger rival
+
+
+@dataclass(frozen=True)
+class Adequacy:
+    """The test that one parameter and period are judged by, and each model's outcome."""
+
+    basis: Basis
+    outcomes: dict[str, Outcome]
+    rivals: dict[str, RivalTest]
+    schemes: Sequence[str] = ()  # the names of the rating schemes, if they are the basis
+
+
+def places(sample: Sample) -> Sample:
+    """The sample with a group for each gauge, since pooling gauges would flatter an efficiency."""
+    gauges = sample.by_gauge
+    return gauges if np.median(np.diff(gauges.bounds)) >= _FEWEST_PAIRS else sample.pooled
+
+
+def within_tolerance(sample: Sample) -> Indicator | None:
+    """The share of errors within the user's or the field's tolerance, if there is either."""
+    scale = sample.scale
+    if scale.given_tolerance and scale.relative:
+        return find(f"within{scale.given_tolerance:g}")
+    if scale.bearable_error:
+        return find(f"within_abs{scale.bearable_error:g}")
+    return None
+
+
+def judge_adequacy(
+    study: Study, sample: Sample, requirements: pd.DataFrame, ratings: pd.DataFrame
+) -> Adequacy:
+    """Judge by the requirements, else the ratings, else a tolerance, else the simple rivals."""
+    gauges = places(sample)
+    rivals = {model: _test_rivals(gauges, model) for model in sample.models}
+
+    required = _rows_of(study, sample, requirements)
+    if len(required):
+        verdicts = required["verdict"]
+        outcomes = _table_outcomes(required, verdicts == "met", verdicts == "not met")
+        return Adequacy("requirements", outcomes, rivals)
+
+    rated = _rows_of(study, sample, ratings)
+    rated = rated[rated["rating"] != "undefined"]
+    if len(rated):
+        classes = zip(rated["scheme"], rated["rating"], strict=True)
+        failed = pd.Series([_is_failure(*rating) for rating in classes], rated.index)
+        schemes = [SCHEMES[key].name for key in rated["scheme"].unique()]
+        return Adequacy("ratings", _table_outcomes(rated, ~failed, failed), rivals, schemes)
+
+    within, outcomes = within_tolerance(sample), {}
+    for model, test in rivals.items():
+        if within:
+            shares = gauges.score(within, model).values
+            passes, fails = shares >= SHARE_WITHIN, shares < SHARE_WITHIN
+        else:
+            fails = test.loses_to_mean | test.loses_to_calendar
+            passes = test.judged & ~fails
+        # Part of a run can show that it fails, but never that it passes.
+        outcomes[model] = _count(passes & ~study.incomplete(gauges, model), fails)
+    if within:
+        return Adequacy("tolerance", outcomes, rivals)
+    if sample.kind is EQUATIONS and not any(
+        outcome.failed or outcome.undecided for outcome in outcomes.values()
+    ):
+        return Adequacy("bound", outcomes, rivals)
+    judged = any(test.judged.any() for test in rivals.values())
+    return Adequacy("rivals" if judged else "none", outcomes, rivals)
+
+
+def rank_models(
+    study: Study, adequacy: Mapping[SampleKey, Adequacy], comparisons: Sequence[Comparison]
+) -> dict[SampleKey, list[str]]:
+    """Order each case's models, so that the findings can follow the first.
+
+    Complete runs come first, then those that pass most often, then a clear winner. Next is the
+    model that clearly wins most other cases. MAE settles the rest, as a few pairs can make an RMSE.
+    """
+    winners = {
+        (comparison.parameter, comparison.period): comparison.best
+        for comparison in comparisons
+        if comparison.verdict == "better"
+    }
+    wins, rankings = Counter(winners.values()), {}
+    for sample in study.samples:
+        case, order = (sample.parameter, sample.period), {}
+        for model in sample.models:
+            outcome = adequacy[case].outcomes.get(model, UNDECIDED)
+            order[model] = (
+                falls_short(study, sample, model),
+                -outcome.passed,
+                outcome.failed,
+                model != winners.get(case),
+                -wins[model],
+                np.nan_to_num(sample.value(find("mae"), model), nan=np.inf),
+            )
+        rankings[case] = sorted(order, key=order.__getitem__)
+    return rankings
+
+
+def _test_rivals(gauges: Sample, model: str) -> RivalTest:
+    nse = scores(gauges, "nse", model)
+    skill = np.full(len(nse), np.nan)
+    if "calendar" in gauges.kind.rivals and _spans_over_a_year(gauges):
+        skill = scores(gauges, "seasonal_skill", model)
+    with np.errstate(all="ignore"):
+        calendar_nse = 1 - (1 - nse) / (1 - skill)
+    seasonal = calendar_nse >= _SEASONAL
+    # The margin keeps rounding from lifting the mean itself above 0.
+    loses_to_mean = nse <= 1e-12
+    loses_to_calendar = seasonal & (skill <= 1e-12) & ~loses_to_mean
+    narrow = not (np.where(seasonal, skill, nse) >= _NARROW).any()
+    return RivalTest(~np.isnan(nse), seasonal, loses_to_mean, loses_to_calendar, narrow)
+
+
+def _spans_over_a_year(sample: Sample) -> bool:
+    if sample.time is None or np.isnat(sample.time).all():
+        return False
+    return bool(np.nanmax(sample.time) - np.nanmin(sample.time) > np.timedelta64(366, "D"))
+
+
+def _is_failure(scheme: str, rating: str) -> bool:
+    """A class fails if it is below "satisfactory" or, in a scheme without that, the lowest."""
+    classes = list(SCHEMES[scheme].classes)
+    if "satisfactory" in classes:
+        return rating in classes[classes.index("satisfactory") + 1 :]
+    return rating == classes[-1]
+
+
+def _rows_of(study: Study, sample: Sample, table: pd.DataFrame) -> pd.DataFrame:
+    """The rows of a table of verdicts that are about this sample."""
+    labels: Mapping[str | None, str] = {
+        study.parameter_column: sample.parameter,
+        study.period_column: sample.period,
+    }
+    for column, label in labels.items():
+        if column in table:
+            table = table[table[column].astype(str) == label]
+    return table
+
+
+def _table_outcomes(
+    table: pd.DataFrame, passed: pd.Series, failed: pd.Series
+) -> dict[str, Outcome]:
+    """A model passes at a place if all its rows there pass, and fails if any fails."""
+    keys = [table[column] for column in table.columns[: table.columns.get_loc("model") + 1]]
+    passes = passed.groupby(keys, observed=True).all()
+    fails = failed.groupby(keys, observed=True).any()
+    models = passes.index.get_level_values("model")
+    return {
+        model: _count(passes.to_numpy()[models == model], fails.to_numpy()[models == model])
+        for model in models.unique()
+    }
+
+
+def _count(passes: Values, fails: Values) -> Outcome:
+    return Outcome(int(passes.sum()), int(fails.sum()), int((~passes & ~fails).sum()))
