@@ -33,7 +33,7 @@ def test_old_templates_work_beside_the_built_in_ones(full, tmp_path, pattern):
         shutil.copy(template, tmp_path)
     html = full.replace(templates=tmp_path).document.html()
     # At station S2, model A is 0.2 too high and model B is 1 too high.
-    assert "does worst at S2 (RMSE 0.200 m³/s)." in html
+    assert "A is better than B" in html
     assert "is met by A in 4 of 4 cases and by B in 0 of 4 cases." in html
     assert "Performance indicators at S2." in html
     assert "Regression error characteristic (REC) curve at S2." in html

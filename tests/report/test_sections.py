@@ -44,18 +44,20 @@ def test_simulated_data_are_labelled():
 
 
 def test_findings_of_one_model(eight):
-    assert (
-        "- All of the predictions are within 25.0% of the observed, and 25% are within 10%. The "
-        "model overestimates 75% of the observations and is 0.812 too high on average; its mean "
-        "absolute error is 1.06."
-    ) in section(eight, "Findings")
+    findings = section(eight, "Findings")
+    assert "are within 25.0% of the observed, and 25% are within 10%.**" in findings
+    assert "The model has MAE 1.06" in findings
+    assert "overestimates 75% of the observations and is 0.812 too high on average." in findings
 
 
 def test_findings_give_the_verdict_and_the_worst_station(gauges):
     findings = section(gauges(days=60, resamples=200), "Findings")
     assert "180 observations at 3 stations, from 2024-01-25 to 2024-03-24." in findings
-    assert "**A is better than B.** RMSE is 0.216 m³/s for A and 1.00 m³/s for B" in findings
-    assert "A does worst at S3 (RMSE 0.300 m³/s)." in findings
+    assert "**A is better than B.** A has the lowest RMSE at 3 of 3 stations." in findings
+    assert "Over all pairs, RMSE is 0.216 m³/s for A and 1.00 m³/s for B" in findings
+    assert "worst at S1 (NSE 0.997, MAE 1.00 m³/s" in section(
+        gauges(days=60, models="B"), "Findings"
+    )
 
 
 def test_findings_of_equal_models():
@@ -67,8 +69,8 @@ def test_findings_of_equal_models():
 
 def test_findings_are_absolute_where_relative_errors_mean_nothing():
     table = pd.DataFrame({"obs": [-1.0, 0.5, 2], "sim": [-0.75, 0.75, 2.25]})
-    result = hr.evaluate(table, observed_unit="m", plots="none")
-    assert "within 0.250 m of the observed." in section(result, "Findings")
+    result = hr.evaluate(table, observed_unit="kg", plots="none")
+    assert "within 0.250 kg of the observed." in section(result, "Findings")
     assert "because the observations change sign" in section(result, "Data used and left out")
 
 
@@ -107,7 +109,7 @@ def test_figures_are_numbered_and_captioned(eight):
 def test_stations_are_summarised_linked_and_listed(gauges):
     result = gauges()
     summary = section(result, "Summary across stations")
-    assert "| A | [S3](#s3)<br>(0.300 m³/s) | [S2](#s2)<br>(0.200 m³/s) |" in summary
+    assert "| B | [S1](#s1)<br>(NSE 0.916) | [S2](#s2)<br>(NSE 0.979) |" in summary
     assert headings(result, "###") == ["S1", "S2", "S3"]
     assert "- [Station by station](#station-by-station)\n  - [S1](#s1)" in section(
         result, "Contents"
@@ -117,10 +119,10 @@ def test_stations_are_summarised_linked_and_listed(gauges):
 def test_past_the_limits_the_worst_stations_are_kept(gauges, monkeypatch):
     monkeypatch.setattr(figures, "MOST_STATION_SECTIONS", 3)
     monkeypatch.setattr(figures, "MOST_FIGURES", 2)
-    text = section(gauges(8, models="A", plots="rec"), "Station by station")
-    assert re.findall("### (.*)", text) == ["S6", "S7", "S8"]
-    assert re.findall(r"/(.*)\.png", text) == ["rec-s7", "rec-s8"]
-    assert "The 3 stations with the largest errors, of 8," in text
+    text = section(gauges(8, models="B", plots="rec"), "Station by station")
+    assert re.findall("### (.*)", text) == ["S1", "S2", "S3"]
+    assert re.findall(r"/(.*)\.png", text) == ["rec-s1", "rec-s2"]
+    assert "The 3 stations with the worst fit, of 8," in text
     assert "Figures are drawn for the 2 stations" in text
 
 
@@ -199,7 +201,7 @@ def test_the_method_claims_only_what_the_report_does(eight, indicators, plots, d
     ("sim", "said"),
     [
         ([2.5], "The model is 0.500 too high on the one observation."),
-        ([2.5, 3, 6], "underestimates 33% of the observations and is 0.167 too low"),
+        ([2.5, 3, 6], "as often one way as the other and is 0.167 too low"),
     ],
 )
 def test_findings_of_very_few_pairs(sim, said):
@@ -253,7 +255,7 @@ def test_a_verdict_that_the_bounds_contradict_shows_what_it_rests_on():
     table["model A"], table["model B"] = o + rng.normal(0, 1, 730), o * rng.normal(1, 0.03, 730)
     findings = section(hr.evaluate(table, periods={"wet": "2020/2020", "dry": "2021/"}), "Findings")
     assert "model A is better than model B" in findings
-    assert "wet: RMSE is" in findings
+    assert findings.count("RMSE is") == 2
 
 
 def test_groups_are_called_stations_only_if_they_are():

@@ -51,7 +51,7 @@ def test_models_with_different_pairs_are_not_ranked():
 
 def test_the_two_composites_are_labelled_apart(gauges):
     text = tables(gauges(2, indicators="rmse", weights={"S1": 3}))
-    _, pooled, weighted, *_ = text.split("**Table")
+    _, weighted, pooled, *_ = text.split("**Table")
     assert "pooled composite" in pooled
     assert "| **0.158** | 1.00 |" in pooled  # √((0.1² + 0.2²) / 2)
     assert "weighted means" in weighted

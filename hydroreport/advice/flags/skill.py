@@ -33,7 +33,7 @@ def _no_skill_case(study: Study, sample: Sample, model: str) -> Case | None:
     if stations.n(model).max() < LEAST_PAIRS:
         stations = sample.pooled
     nse = np.where(stations.n(model) >= LEAST_PAIRS, scores(stations, "nse", model), np.nan)
-    seasonal_skill = _skill_on_seasonal_records(stations, model, nse)
+    seasonal_skill = skill_on_seasonal_records(stations, model, nse)
     # A model that is its own rival scores 0, but for rounding. Adding 0 turns −0.0 into 0.0.
     nse, seasonal_skill = nse.round(9) + 0, seasonal_skill.round(9) + 0
     skill = np.fmin(nse, seasonal_skill)
@@ -67,7 +67,7 @@ def _no_skill_case(study: Study, sample: Sample, model: str) -> Case | None:
     return case
 
 
-def _skill_on_seasonal_records(stations: Sample, model: str, nse: Floats) -> Floats:
+def skill_on_seasonal_records(stations: Sample, model: str, nse: Floats) -> Floats:
     """Each station's `seasonal_skill`, or NaN where the calendar is no rival."""
     # Each depth has a calendar of its own, often from too few pairs to be fair.
     has_depths = stations.depth is not None and pd.Series(stations.depth).nunique() > 1

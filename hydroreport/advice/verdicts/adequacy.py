@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
+from hydroreport.advice.flags.skill import skill_on_seasonal_records
 from hydroreport.advice.groups import scores
 from hydroreport.advice.verdicts.comparison import Comparison, falls_short
 from hydroreport.advice.verdicts.ratings import SCHEMES
@@ -20,8 +21,6 @@ from hydroreport.scoring.kinds import EQUATIONS
 SHARE_WITHIN = 90
 # With fewer pairs than this at a typical station, the stations are points of one survey.
 _FEWEST_PAIRS = 3
-# A record is seasonal if the calendar explains this share of its variance.
-_SEASONAL = 0.1
 # With less skill than this, a model's RMSE is within a tenth of its rival's.
 _NARROW = 0.19
 
@@ -58,7 +57,7 @@ class Adequacy:
     basis: Basis
     outcomes: dict[str, Outcome]
     rivals: dict[str, RivalTest]
-    schemes: Sequence[str] = ()  # the names of the rating schemes, if they are the basis
+    schemes: Sequence[str] = ()  # the keys of the rating schemes, if they are the basis
 
 
 def places(sample: Sample) -> Sample:
@@ -91,12 +90,13 @@ def judge_adequacy(
         return Adequacy("requirements", outcomes, rivals)
 
     rated = _rows_of(study, sample, ratings)
-    rated = rated[rated["rating"] != "undefined"]
+    # An indicator that can be rated nowhere, as a percent bias on a tide, decides nothing.
+    rated = rated[rated["indicator"].isin(rated["indicator"][rated["rating"] != "undefined"])]
     if len(rated):
         classes = zip(rated["scheme"], rated["rating"], strict=True)
         failed = pd.Series([_is_failure(*rating) for rating in classes], rated.index)
-        schemes = [SCHEMES[key].name for key in rated["scheme"].unique()]
-        return Adequacy("ratings", _table_outcomes(rated, ~failed, failed), rivals, schemes)
+        outcomes = _table_outcomes(rated, ~failed & (rated["rating"] != "undefined"), failed)
+        return Adequacy("ratings", outcomes, rivals, list(rated["scheme"].unique()))
 
     within, outcomes = within_tolerance(sample), {}
     for model, test in rivals.items():
@@ -150,23 +150,14 @@ def rank_models(
 
 def _test_rivals(gauges: Sample, model: str) -> RivalTest:
     nse = scores(gauges, "nse", model)
-    skill = np.full(len(nse), np.nan)
-    if "calendar" in gauges.kind.rivals and _spans_over_a_year(gauges):
-        skill = scores(gauges, "seasonal_skill", model)
     with np.errstate(all="ignore"):
-        calendar_nse = 1 - (1 - nse) / (1 - skill)
-    seasonal = calendar_nse >= _SEASONAL
+        skill = skill_on_seasonal_records(gauges, model, nse)
+    seasonal = ~np.isnan(skill)
     # The margin keeps rounding from lifting the mean itself above 0.
-    loses_to_mean = nse <= 1e-12
-    loses_to_calendar = seasonal & (skill <= 1e-12) & ~loses_to_mean
+    loses_to_mean = nse <= 1e-9
+    loses_to_calendar = (skill <= 1e-9) & ~loses_to_mean
     narrow = not (np.where(seasonal, skill, nse) >= _NARROW).any()
     return RivalTest(~np.isnan(nse), seasonal, loses_to_mean, loses_to_calendar, narrow)
-
-
-def _spans_over_a_year(sample: Sample) -> bool:
-    if sample.time is None or np.isnat(sample.time).all():
-        return False
-    return bool(np.nanmax(sample.time) - np.nanmin(sample.time) > np.timedelta64(366, "D"))
 
 
 def _is_failure(scheme: str, rating: str) -> bool:

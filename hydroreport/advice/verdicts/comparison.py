@@ -93,7 +93,7 @@ class WorstStations(NamedTuple):
     stations: list[tuple[str, float, int]]  # name, RMSE and n, worst first
     measure: str  # the symbol of the indicator that ranks them
     measure_unit: str
-    values: list[float]  # of that indicator
+    scores: list[float]  # of that indicator
 
 
 @per_study
@@ -210,7 +210,7 @@ def worst_stations(study: Study) -> list[WorstStations]:
                     stations=[(sample.stations[i], float(rmse[i]), int(n[i])) for i in groups],
                     measure=measure.symbol,
                     measure_unit=measure.unit_for(unit),
-                    values=stations.score(measure, model).values[groups].tolist(),
+                    scores=stations.score(measure, model).values[groups].tolist(),
                 )
             )
     return worst

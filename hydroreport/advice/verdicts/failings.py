@@ -54,7 +54,7 @@ def spreads(stations: Sample, indicators: list[Indicator], model: str) -> list[S
 
 @np.errstate(all="ignore")
 def error_pattern(place: Sample, model: str) -> ErrorPattern:
-    """Split the squared error as MSE = ME² + (σP − σO)² + the rest, and see how few pairs hold it."""
+    """Split the MSE into ME², (σP − σO)² and the rest, and see how few pairs hold it."""
     errors = place.errors(model)
     squares = errors[~np.isnan(errors)] ** 2
     if len(squares) < _FEWEST_FOR_A_PATTERN:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from hydroreport import readers
-from hydroreport.advice import Assessment, falls_short, judged_quantities
+from hydroreport.advice import SCHEMES, Assessment, falls_short, judged_quantities
 from hydroreport.advice.verdicts.adequacy import (
     SHARE_WITHIN,
     UNDECIDED,
@@ -56,6 +56,7 @@ def _period_finding(assessment: Assessment, sample: Sample) -> dict[str, Any]:
     finding: dict[str, Any] = {
         "period": sample.period,
         "n": len(sample),
+        "unit": sample.quantity.unit,
         "test": _test(assessment, sample, adequacy, ranked[0]["name"]),
         "models": models,
         "ranked": ranked,
@@ -82,7 +83,10 @@ def _test(assessment: Assessment, sample: Sample, adequacy: Adequacy, model: str
     return {
         "basis": adequacy.basis,
         "requirements": sum(rule.parameter == sample.parameter for rule in assessment.rules),
-        "schemes": list(adequacy.schemes),
+        "schemes": [
+            {"name": SCHEMES[key].name, "monthly": SCHEMES[key].finest_step == "monthly"}
+            for key in adequacy.schemes
+        ],
         "calendar": any(rivals.seasonal.any() for rivals in adequacy.rivals.values()),
         "narrow": adequacy.basis == "rivals" and adequacy.rivals[model].narrow,
         "tolerance": scale.given_tolerance if relative else scale.bearable_error,
@@ -159,8 +163,11 @@ def _failings(
     if len(gauges.groups) > 1:
         measure = station_measure(sample)
         order = worst_first(gauges, measure, model).tolist()
-        indicators = list(dict.fromkeys([measure, *measures(sample)]))
-        defined = [group for group in order if gauges.score(measure, model).values[group] > -np.inf]
+        # An efficiency that did not rank the stations might seem to contradict the ranking.
+        sizes = [indicator for indicator in measures(sample) if indicator.family != "efficiency"]
+        indicators = list(dict.fromkeys([measure, *sizes]))
+        undefined = np.isnan(gauges.score(measure, model).values)
+        defined = [group for group in order if not undefined[group]]
         for end, group in (("best", (defined or order)[-1]), ("worst", order[0])):
             place = gauges.at_station(gauges.group_stations[group])
             values = _measures(assessment, place, indicators, model)
