@@ -187,8 +187,9 @@ class Sums:
 
     @property
     def me(self) -> Values:
-        """The mean error"""
-        return self._errors[0] / self.n
+        """The mean error. It is 0 where the errors cancel but for binary rounding."""
+        total = self._errors[0]
+        return np.where(abs(total) < 1e-13 * self.sae, 0, total) / self.n
 
     @property
     def sse(self) -> Values:

@@ -8,7 +8,7 @@ from hydroreport.scoring.kinds import TIDE
 from hydroreport.scoring.sample import Sample
 
 # A bias below this share of the errors comes from rounding, as in a file of 32-bit numbers.
-ROUNDING = 1e-6
+_ROUNDING = 1e-6
 
 
 def station_measure(sample: Sample) -> Indicator:
@@ -55,7 +55,7 @@ def without_noise(sample: Sample, indicator: Indicator, model: str) -> Floats:
     if not is_signed(indicator):
         return values
     size = sample.score(find("mae"), model).values if indicator.unit == "data" else 1
-    return np.where(np.abs(values) < ROUNDING * size, 0, values)
+    return np.where(np.abs(values) < _ROUNDING * size, 0, values)
 
 
 def lie_on_both_sides(indicator: Indicator, values: Floats) -> bool:

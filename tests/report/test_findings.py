@@ -101,7 +101,7 @@ def test_biases_of_opposite_sign_never_win_by_cancelling():
 def test_a_bias_of_rounding_prints_as_zero():
     table = pd.DataFrame({"obs": [0.1, 0.2, 0.7], "sim": [0.2, 0.4, 0.4]})
     result = hr.evaluate(table, require="me<=1", **LIGHT)
-    assert result.table["me"][0] != 0
+    assert (table["sim"] - table["obs"]).mean() != 0
     assert "×10" not in result.document.markdown()
 
 

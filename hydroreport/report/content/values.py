@@ -11,7 +11,7 @@ from hydroreport.formatting import significant
 from hydroreport.indicators import Indicator, find
 from hydroreport.messages import Message
 from hydroreport.scoring import Sample, tables
-from hydroreport.scoring.stations import ROUNDING, is_signed, lie_on_both_sides, without_noise
+from hydroreport.scoring.stations import is_signed, lie_on_both_sides, without_noise
 
 _USUAL_DIGITS = 3
 _MOST_DIGITS = 9
@@ -68,8 +68,6 @@ def report_cell(
     digits: int = _USUAL_DIGITS,
 ) -> ReportCell:
     """Round a value, and its interval if it has one."""
-    if abs(value) < ROUNDING * (high - low):
-        value = 0
     numbers = [value] if isnan(value) or isnan(low) else [value, low, high]
     text, *interval = (significant(number, digits, ideal=indicator.ideal) for number in numbers)
     if not interval:
