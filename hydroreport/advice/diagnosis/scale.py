@@ -1,0 +1,129 @@
+"""Mistakes of scale: a unit, a sign, a convention for directions, and a datum."""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from hydroreport import units
+from hydroreport.advice.diagnosis.series import ComparedSeries, Suspicion
+from hydroreport.pairing.pairs import Quantity
+from hydroreport.vocabulary import names, topic
+
+# A real model's bias may hide a factor by this power of it, and by at most this much.
+_BIAS_POWER, _LARGEST_BIAS = 0.2, 2.0
+# The share of the mean error that may remain. No model is wrong by a large factor on its own,
+# so such a factor needs less proof than one that a poor model could reach.
+_LARGE_FACTOR = 20
+_REMAINS_LARGE, _REMAINS_USUAL, _REMAINS_RARE = 0.85, 0.5, 0.2
+
+
+class Mistake(NamedTuple):
+    """A wrong scale, and the factor and offset for the predictions that undo it."""
+
+    kind: str
+    factor: float
+    offset: float = 0.0
+    observed_unit: str = ""
+    predicted_unit: str = ""
+    rare: bool = False
+
+
+_OF_DIRECTIONS = (
+    Mistake("opposite", 1, 180),
+    Mistake("from-east", -1, 90),
+    Mistake("from-east", -1, 270),
+)
+
+
+def suspect_unit(series: ComparedSeries) -> Suspicion | None:
+    """The known conversion that leaves the least error, if it removes most of it."""
+    suspicions = []
+    for mistake, may_remain in _plausible(series):
+        suspicion = with_unit_mended(series, mistake)
+        # Any shrinking of large predictions lessens their error, and that alone proves nothing.
+        before = series.mean_error_size * min(abs(mistake.factor), 1)
+        if suspicion.mended.mean_error_size < may_remain * before:
+            suspicions.append((suspicion.mended.mean_error_size * (1 + mistake.rare), suspicion))
+    return min(suspicions, key=lambda entry: entry[0])[1] if suspicions else None
+
+
+def with_unit_mended(series: ComparedSeries, mistake: Mistake) -> Suspicion:
+    """The suspicion that a series has this mistake."""
+    mended = series.rescaled(mistake.factor, mistake.offset)
+    return Suspicion("unit", mistake.kind, mended, mistake._asdict())
+
+
+def _plausible(series: ComparedSeries) -> Iterator[tuple[Mistake, float]]:
+    """The mistakes that are worth trying, each with the share of the error that it may leave."""
+    if series.quantity.circular:
+        if series.mean_error_size > 45:
+            yield from ((mistake, _REMAINS_USUAL) for mistake in _OF_DIRECTIONS)
+        return
+    observed, predicted = series.observed, series.predicted
+    observed_mean, predicted_mean = observed.mean(), predicted.mean()
+    anomalies = observed - observed_mean, predicted - predicted_mean
+    spreads = [np.sqrt(side @ side) for side in anomalies]
+    correlation = anomalies[0] @ anomalies[1] / (spreads[0] * spreads[1])
+    # A sign means something only where there are values on both sides of zero, or a datum.
+    if correlation < 0 and (series.is_level or min(observed.min(), predicted.min()) < 0):
+        yield Mistake("sign", -1), _REMAINS_LARGE if correlation < -0.7 else _REMAINS_USUAL
+    if observed_mean * predicted_mean < 0 and (observed * predicted <= 0).all():
+        yield Mistake("sign", -1), _REMAINS_USUAL
+    if not correlation > 0:
+        return
+    ratio = np.abs(observed).mean() / np.abs(predicted).mean()
+    if series.is_level:
+        ratio = spreads[0] / spreads[1]
+    for mistake in _mistakes_of(series.quantity):
+        if mistake.offset:
+            mended_mean = predicted_mean * mistake.factor + mistake.offset
+            if abs(mended_mean - observed_mean) < 0.25 * abs(predicted_mean - observed_mean):
+                yield mistake, _REMAINS_USUAL
+            continue
+        size = max(mistake.factor, 1 / mistake.factor)
+        bias = min(size**_BIAS_POWER, _LARGEST_BIAS)
+        if not 1 / bias < ratio / mistake.factor < bias:
+            continue
+        if mistake.rare:
+            yield mistake, _REMAINS_RARE
+        else:
+            yield mistake, _REMAINS_LARGE if size > _LARGE_FACTOR else _REMAINS_USUAL
+
+
+@cache
+def _mistakes_of(quantity: Quantity) -> list[Mistake]:
+    """The units that may be confused for a quantity, both ways round."""
+    name = (names.quantity_mentioned(quantity.name) or "").partition(" as ")[0]
+    has_unit = units.is_unit(quantity.unit)
+    mistakes = []
+    for family in topic("mistakes").values():
+        if has_unit and "unit" in family:
+            applies = units.convertible(quantity.unit, family["unit"])
+        else:
+            applies = name in family["quantities"].split()
+        is_unknown = not (name or has_unit)
+        for rarity in ("usual", "rare"):
+            if not (applies or (is_unknown and rarity == "usual")):
+                continue
+            for first, second, factor, *offsets in family.get(rarity, ()):
+                offset, rare = sum(offsets), rarity == "rare"
+                mistakes.append(Mistake("unit", factor, offset, second, first, rare))
+                mistakes.append(Mistake("unit", 1 / factor, -offset / factor, first, second, rare))
+    # Of mistakes with one factor, the first is named: those in the observed unit go first.
+    return sorted(mistakes, key=lambda mistake: mistake.observed_unit != quantity.unit)
+
+
+def suspect_offset(series: ComparedSeries) -> Suspicion | None:
+    """A constant between two levels that is most of the error, and large beside their movement."""
+    if not series.is_level:
+        return None
+    differences = series.predicted - series.observed
+    bias, spread = float(differences.mean()), float(series.observed.std())
+    # Removing such a bias at least halves the RMSE.
+    if not (abs(bias) > math.sqrt(3) * differences.std() and abs(bias) > 0.5 * spread > 0):
+        return None
+    offset = round(-bias, 2 - math.floor(math.log10(min(abs(bias), spread))))
+    return Suspicion("offset", "high" if bias > 0 else "low", series, {"offset": offset})

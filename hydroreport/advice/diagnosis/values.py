@@ -1,0 +1,172 @@
+"""Values that are no measurements or results: a spike, a stuck sensor and a repeated code."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from hydroreport.advice.diagnosis.series import FEWEST_PAIRS, MOST, ComparedSeries, Suspicion
+from hydroreport.pairing.pairs import Floats, Ints, Mask
+from hydroreport.pairing.zones import STAMP
+
+_WORSE = 4  # the suspects' mean squared error, beside that of the rest
+_MOST_SPIKES, _LONGEST_SPIKE = 20, 3
+# Where there are no neighbours in time to judge by, a value must lie this many ranges outside.
+_FAR_OUTSIDE = 10
+_SHORTEST_STUCK = 12
+_FEWEST_REPEATS = 3
+
+
+def suspect_value(series: ComparedSeries) -> Suspicion | None:
+    """Values of either side that look false and hold most of the error."""
+    total = series.squares.sum()
+    if not total > 0:
+        return None
+    for side, own, other in (
+        ("observed", series.observed, series.predicted),
+        ("predicted", series.predicted, series.observed),
+    ):
+        for kind, suspects in _candidates(series, own, other):
+            count, share = int(suspects.sum()), series.squares[suspects].sum() / total
+            others = len(series) - count
+            if share <= MOST or others < max(count, FEWEST_PAIRS - 1):
+                continue
+            if share / count < _WORSE * (1 - share) / others:
+                continue
+            # A run that is wrong from its first value, and never again, needs a warm-up.
+            if side == "predicted" and series.time is not None and suspects[:count].all():
+                continue
+            worst = np.argmax(series.squares * suspects)
+            numbers = {
+                "side": side,
+                "count": count,
+                "share": 100 * share,
+                "value": own[worst],
+                "low": own[~suspects].min(),
+                "high": own[~suspects].max(),
+                "spans": _spans(series, suspects),
+                "exclusions": _exclusions(series, kind, side, own, suspects),
+            }
+            return Suspicion("value", kind, series.only(~suspects), numbers)
+    return None
+
+
+def _candidates(series: ComparedSeries, own: Floats, other: Floats) -> Iterator[tuple[str, Mask]]:
+    for extreme in own.min(), own.max():
+        if _is_code(series, own, repeats := own == extreme):
+            yield "code", repeats
+    if series.time is not None and (stuck := _stuck(own, other)) is not None:
+        yield "stuck", stuck
+    if not series.quantity.circular and (spikes := _spikes(series, own, other)) is not None:
+        yield "spike", spikes
+
+
+def _is_code(series: ComparedSeries, own: Floats, repeats: Mask) -> bool:
+    """Whether a repeated extreme stands apart. A river that dries up nears its zero by degrees."""
+    if not _FEWEST_REPEATS <= repeats.sum() <= len(own) / 2:
+        return False
+    rest = own[~repeats]
+    gap = np.abs(rest - own[repeats][0]).min()
+    if gap > np.ptp(rest) > 0:
+        return True
+    if series.time is None or not _is_smooth(rest):
+        return False
+    steps = np.abs(np.diff(rest))
+    return bool(gap > 3 * np.median(steps[steps > 0]))
+
+
+def _stuck(own: Floats, other: Floats) -> Mask | None:
+    """The spells of one value, unless it is a floor or a ceiling, as a dry bed or a weir is."""
+    same = own[1:] == own[:-1]
+    if same.sum() < _SHORTEST_STUCK - 1:
+        return None
+    starts = np.flatnonzero(np.append(True, ~same))
+    lengths = np.diff(starts, append=len(own))
+    inside = (own[starts] > own.min()) & (own[starts] < own.max())
+    # A coarse gauge or a regulated river has many spells, and a stuck one stands out from them.
+    usual = np.sort(lengths)[int(0.9 * (len(lengths) - 1))]
+    long = inside & (lengths >= max(_SHORTEST_STUCK, 10 * usual, lengths[inside].max(initial=0) / 4))
+    stuck = long.repeat(lengths)
+    return stuck if stuck.any() and np.ptp(other[stuck]) > 0 else None
+
+
+def _spikes(series: ComparedSeries, own: Floats, other: Floats) -> Mask | None:
+    """The few largest errors, if on this side they leap out of the series and straight back."""
+    squares = series.squares
+    if squares.max() < MOST * squares.sum() / _MOST_SPIKES:
+        return None
+    large = (squares > squares.max() / 25) & (squares > 4 * squares.mean())
+    if not large.any() or large.sum() > len(own) / 4:
+        return None
+    rest = own[~large]
+    if series.time is None or not _is_smooth(rest):
+        outside = np.maximum(own - rest.max(), rest.min() - own)
+        spikes = large & (outside > _FAR_OUTSIDE * np.ptp(rest)) & (np.ptp(rest) > 0)
+        # A heavy storm or a large sample is confirmed by a high value on the other side.
+        spikes &= other <= other[~large].max()
+        # Rain is mostly nothing, and a storm may be any multiple of the rest.
+        return spikes if spikes.any() and np.mean(rest == 0) < 0.25 else None
+    width = np.ptp(np.percentile(rest, [1, 99]))
+    other_width = np.ptp(np.percentile(other, [1, 99]))
+    spikes = np.zeros(len(own), bool)
+    for first, last in _spells(large):
+        if last - first >= _LONGEST_SPIKE:
+            continue
+        sides = [i for i in (first - 1, last + 1) if 0 <= i < len(own)]
+        leaps = own[first : last + 1] - own[sides].mean()
+        leap = np.abs(leaps).min()
+        # A flood leaves the river higher than it found it, and shows on the other side too.
+        leaves_trace = np.ptp(own[sides]) > 0.1 * leap or _recedes(own, first, last, leap)
+        echo = ((other[first : last + 1] - other[sides].min()) * np.sign(leaps)).max()
+        if leap > width and not leaves_trace and echo <= 0.25 * other_width:
+            spikes[first : last + 1] = True
+    return spikes if 0 < spikes.sum() <= _MOST_SPIKES else None
+
+
+def _recedes(own: Floats, first: int, last: int, leap: float) -> bool:
+    """Whether the values after a peak stay raised and then fall, as in a flood's recession."""
+    after = own[last + 1 : last + 4]
+    if first == 0 or len(after) < 3 or own[first] < own[first - 1]:
+        return False
+    raised = after - own[first - 1]
+    return bool(raised[0] > 0.01 * leap and raised[0] > 1.2 * raised[1] > 1.44 * max(raised[2], 0))
+
+
+def _is_smooth(values: Floats) -> bool:
+    """Whether each value says much about the next, unlike rain or spot samples."""
+    return bool(np.mean(np.diff(values) ** 2) < values.var())
+
+
+def _spells(chosen: Mask) -> Ints:
+    """The first and the last position of each spell of chosen values."""
+    edges = np.flatnonzero(np.diff(chosen, prepend=False, append=False))
+    return edges.reshape(-1, 2) - [0, 1]
+
+
+def _spans(series: ComparedSeries, suspects: Mask) -> list[str]:
+    """The suspects' times, as the setting `exclude` takes them."""
+    if series.time is None:
+        return []
+    units = {"daily": "D", "monthly": "M", "yearly": "Y"}
+    unit = units.get(series.quantity.statistic.split()[0])
+    time = series.time.view(STAMP)
+    unit = unit or next((unit for unit in "Dm" if (time.astype(f"M8[{unit}]") == time).all()), "s")
+    ends = time[_spells(suspects)].astype(f"M8[{unit}]").astype(str)
+    return ["/".join(dict.fromkeys(span)).replace("T", " ") for span in ends.tolist()]
+
+
+def _exclusions(
+    series: ComparedSeries, kind: str, side: str, own: Floats, suspects: Mask
+) -> list[str]:
+    """What to exclude: a code by its value, and the others by their times if they have any."""
+    as_in_file = side == "observed" and series.pairs.pair_of_observation is None
+    if series.time is not None and not (kind == "code" and as_in_file):
+        return _spans(series, suspects)
+    if side == "observed":
+        return [f"value {_short(value)}" for value in np.unique(own[suspects])]
+    unmended = (np.unique(own[suspects]) - series.offset) / series.factor
+    return [f"predicted value {_short(value)}" for value in unmended]
+
+
+def _short(value: float) -> str:
+    """A value without the noise that single precision adds to it."""
+    return f"{value:.6g}" if abs(float(f"{value:.6g}") - value) < 9e-8 * abs(value) else f"{value:.9g}"
