@@ -66,7 +66,7 @@ class Composition:
         if section.name in ("stations", "station_details") and not has_stations(study.samples):
             return []
         if section.name == "flags":
-            return self.renderer.flags()
+            return self.renderer.corrections() + self.renderer.flags()
         content: dict[str, Callable[[], dict[str, Any]]] = {
             "findings": lambda: findings(assessment),
             "requirements": lambda: verdicts.requirements(assessment),

@@ -8,6 +8,7 @@ from hydroreport.advice import Assessment
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.report.content.common import common_variables
+from hydroreport.report.content.corrections import corrections
 from hydroreport.report.content.flags import flag_values
 from hydroreport.report.images import Image
 from hydroreport.report.markup import Node, descendants, escape, parse, plain_text, printable, role
@@ -52,6 +53,10 @@ class SectionRenderer:
         if self.variables["simulated"] and "important" not in map(role, blocks):
             blocks += self._render(built_in_templates(), "simulated", {})
         return blocks
+
+    def corrections(self) -> list[Node]:
+        """Render the user's corrections to the data. No template of the user's can drop them."""
+        return self._render(built_in_templates(), "corrections", corrections(self.assessment))
 
     def flags(self) -> list[Node]:
         """Render the flags. The built-in text is added if the user's template drops any."""

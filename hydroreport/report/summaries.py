@@ -21,7 +21,7 @@ _NOTES_ON_SCREEN = 8
 def summary_text(assessment: Assessment, *, table: bool = True) -> str:
     """Summarise for a terminal. The flags come last, so that they stay on the screen."""
     renderer = SectionRenderer(assessment, "terminal")
-    blocks = _findings(renderer)
+    blocks = _findings(renderer) + renderer.corrections()
     if table:
         blocks += _tables(renderer, IndicatorTables(assessment))
     blocks += _verdicts(renderer, MOST_ROWS if table else 0) + _notes(renderer)
@@ -38,7 +38,7 @@ def flags_text(flags: Iterable[Flag]) -> str:
 def summary_html(assessment: Assessment) -> str:
     """Summarise for a notebook. The HTML takes its colours from the page."""
     renderer = SectionRenderer(assessment, "notebook")
-    blocks = _findings(renderer) + renderer.flags() + _verdicts(renderer)
+    blocks = _findings(renderer) + renderer.corrections() + renderer.flags() + _verdicts(renderer)
     blocks += _tables(renderer, IndicatorTables(assessment, most_rows=_ROWS_ON_SCREEN))
     return _fragment(blocks + _notes(renderer))
 
@@ -47,7 +47,7 @@ def findings_html(assessment: Assessment) -> str:
     """Give the findings, requirements and ratings, without the flags."""
     renderer = SectionRenderer(assessment, "notebook")
     opening = [block for block in _findings(renderer) if block.tag != "h2"]
-    return _fragment(opening + _verdicts(renderer))
+    return _fragment(opening + renderer.corrections() + _verdicts(renderer))
 
 
 def tables_html(

@@ -267,6 +267,11 @@ class Settings(ReadOptions):
             given |= self.run_reading.get(name, ReadOptions()).given()
         return ReadOptions.of(given)
 
+    def only(self, *stages: Stage) -> "Settings":
+        """These stages' settings alone, so that work can be reused whatever the others are."""
+        names = [name for name, option in self.options().items() if option.stage in stages]
+        return Settings.of({name: getattr(self, name) for name in names})
+
     def key(self, *stages: Stage) -> tuple[Any, ...]:
         """The values that work of these stages depends on, to tell when it can be reused."""
         options = self.options().items()

@@ -13,10 +13,10 @@ from hydroreport.pairing.pairs import Quantity
 from hydroreport.vocabulary import names, topic
 
 # A real model's bias may hide a factor by this power of it, and by at most this much.
-_BIAS_POWER, _LARGEST_BIAS = 0.2, 2.0
+_BIAS_POWER, _LARGEST_BIAS = 0.2, 2.5
 # The share of the mean error that may remain. No model is wrong by a large factor on its own,
 # so such a factor needs less proof than one that a poor model could reach.
-_LARGE_FACTOR = 20
+_LARGE_FACTOR, _SOME_CORRELATION = 20, 0.1
 _REMAINS_LARGE, _REMAINS_USUAL, _REMAINS_RARE = 0.85, 0.5, 0.2
 
 
@@ -89,8 +89,10 @@ def _plausible(series: ComparedSeries) -> Iterator[tuple[Mistake, float]]:
             continue
         if mistake.rare:
             yield mistake, _REMAINS_RARE
-        else:
-            yield mistake, _REMAINS_LARGE if size > _LARGE_FACTOR else _REMAINS_USUAL
+        elif size < _LARGE_FACTOR:
+            yield mistake, _REMAINS_USUAL
+        elif correlation > _SOME_CORRELATION:
+            yield mistake, _REMAINS_LARGE / min(mistake.factor, 1)
 
 
 @cache

@@ -64,7 +64,7 @@ def _observed_value(series: ComparedSeries) -> Suspicion | None:
 
 
 def _for_whole_run(raised: list[Suspicion], current: dict[str, ComparedSeries]) -> list[Suspicion]:
-    """Give the commonest unit or shift to every station that it helps, unless its own is far better.
+    """Give the commonest unit or shift to each station it helps, unless its own is far better.
 
     A station's own bias or lag can hide the mistake there, or suggest a neighbouring one.
     """

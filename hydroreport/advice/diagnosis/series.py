@@ -84,11 +84,15 @@ class ComparedSeries:
     def only(self, kept: Mask) -> "ComparedSeries":
         """The series with only these pairs."""
         time = None if self.time is None else self.time[kept]
-        return replace(self, observed=self.observed[kept], predicted=self.predicted[kept], time=time)
+        return replace(
+            self, observed=self.observed[kept], predicted=self.predicted[kept], time=time
+        )
 
     def rescaled(self, factor: float, offset: float) -> "ComparedSeries":
         """The series with factor × P + offset for its predictions."""
-        return replace(self, predicted=self.predicted * factor + offset, factor=factor, offset=offset)
+        return replace(
+            self, predicted=self.predicted * factor + offset, factor=factor, offset=offset
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +120,10 @@ def compared_series(study: Study) -> Iterator[list[ComparedSeries]]:
         for model in study.models:
             stations = []
             for station, rows, time in gauges:
-                observed, predicted = pairs.observed.values[rows], pairs.predicted[model].values[rows]
+                observed, predicted = (
+                    pairs.observed.values[rows],
+                    pairs.predicted[model].values[rows],
+                )
                 series = ComparedSeries(pairs, model, parameter, station, observed, predicted, time)
                 if (absent := np.isnan(predicted)).any():
                     series = series.only(~absent)

@@ -19,7 +19,7 @@ _NEAR_WHOLE = 0.25
 _NEGLIGIBLE = 0.05
 
 _LONGEST_WARM_UP = 1 / 3  # of the pairs
-_SHORT_WARM_UP = 0.05
+_SHORT_WARM_UP = 0.03
 _WORSE_AT_START = 6  # the mean squared error, beside that of the rest
 _ONE_SIGNED = 0.7  # |ME| / MAE
 
@@ -137,13 +137,13 @@ def suspect_warm_up(series: ComparedSeries) -> Suspicion | None:
     first, rest = running / lengths, (total - running) / (count - lengths) + 1e-9 * total / count
     misfit = lengths * np.log(first) + (count - lengths) * np.log(rest)
     end = int(np.argmin(np.where(running > MOST * total, misfit, np.inf)))
-    length, start = end + 1, series.errors[: end + 1]
-    if first[end] < _WORSE_AT_START * rest[end] or abs(start.sum()) < _ONE_SIGNED * abs(start).sum():
+    length, core = end + 1, series.errors[: np.argmax(running > MOST * total) + 1]
+    if first[end] < _WORSE_AT_START * rest[end] or abs(core.sum()) < _ONE_SIGNED * abs(core).sum():
         return None
     # A wrong initial state shows at once, or at the latest in the first flood soon after.
     at_once = first[length // 10] > max(_WORSE_AT_START * rest[end], first[end] / 2)
-    soon = length <= _SHORT_WARM_UP * count and running[length // 2] > running[end] / 4
-    if not (at_once or (soon and length >= FEWEST_PAIRS)):
+    soon = len(core) <= _SHORT_WARM_UP * count and length >= FEWEST_PAIRS
+    if not (at_once or soon):
         return None
     trace = series.trace
     if trace and series.time[0] - trace[0][0] > series.time[length] - series.time[0]:
@@ -153,7 +153,7 @@ def suspect_warm_up(series: ComparedSeries) -> Suspicion | None:
     if kept.sum() < FEWEST_PAIRS:
         return None
     share = 100 * squares[~kept].sum() / total
-    numbers = {"until": until, "share": share, "pair_share": 100 * (1 - kept.mean())}
+    numbers = {"until": until, "share": share, "core_count": len(core), "pair_count": count}
     return Suspicion("warm-up", "start", series.only(kept), numbers)
 
 

@@ -84,7 +84,9 @@ def _stuck(own: Floats, other: Floats) -> Mask | None:
     inside = (own[starts] > own.min()) & (own[starts] < own.max())
     # A coarse gauge or a regulated river has many spells, and a stuck one stands out from them.
     usual = np.sort(lengths)[int(0.9 * (len(lengths) - 1))]
-    long = inside & (lengths >= max(_SHORTEST_STUCK, 10 * usual, lengths[inside].max(initial=0) / 4))
+    long = inside & (
+        lengths >= max(_SHORTEST_STUCK, 10 * usual, lengths[inside].max(initial=0) / 4)
+    )
     stuck = long.repeat(lengths)
     return stuck if stuck.any() and np.ptp(other[stuck]) > 0 else None
 
@@ -169,4 +171,6 @@ def _exclusions(
 
 def _short(value: float) -> str:
     """A value without the noise that single precision adds to it."""
-    return f"{value:.6g}" if abs(float(f"{value:.6g}") - value) < 9e-8 * abs(value) else f"{value:.9g}"
+    return (
+        f"{value:.6g}" if abs(float(f"{value:.6g}") - value) < 9e-8 * abs(value) else f"{value:.9g}"
+    )

@@ -5,6 +5,7 @@ templates/messages/flags.toml, and add it to `FLAG_FINDERS`.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from hydroreport.advice.flags import (
@@ -19,6 +20,7 @@ from hydroreport.advice.flags import (
 )
 from hydroreport.advice.flags.evidence import Evidence
 from hydroreport.advice.flags.flag import Flag, warnings_first
+from hydroreport.advice.flags.suspects import suspect_flags
 
 __all__ = ["FLAG_FINDERS", "Evidence", "Flag", "raise_flags"]
 
@@ -52,10 +54,25 @@ FLAG_FINDERS = [
 ]
 
 
+# These would blame the model for a suspected mistake, so they pass over the series that has one.
+# The paper's warnings are not among them.
+_EXPLAINED_BY_MISTAKES = (
+    "no-skill",
+    "systematic-error",
+    "outlier-driven",
+    "range-dependence",
+    "validation-degrades",
+)
+
+
 def raise_flags(evidence: Evidence) -> list[Flag]:
-    """The flags that the evidence supports: warnings, then notes."""
-    return warnings_first(
-        finder.find(evidence)
-        for finder in FLAG_FINDERS
-        if evidence.study.in_memory or not finder.needs_pairs
-    )
+    """The flags that the evidence supports: warnings, then notes. Suspected mistakes lead."""
+    suspected, unexplained = suspect_flags(evidence.study, evidence.settings)
+    flags = []
+    for finder in FLAG_FINDERS:
+        if evidence.study.in_memory or not finder.needs_pairs:
+            flag = finder.find(evidence)
+            if suspected and flag and flag.code in _EXPLAINED_BY_MISTAKES:
+                flag = finder.find(replace(evidence, study=unexplained))
+            flags.append(flag)
+    return warnings_first([*suspected, *flags])

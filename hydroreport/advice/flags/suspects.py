@@ -22,17 +22,13 @@ from hydroreport.scoring import Study
 from hydroreport.settings import Settings
 
 _CAUSES = ("unit", "value", "shift", "offset", "warm-up")
-_STAGES = ("pair", "select")
 
 
 def suspect_flags(study: Study, settings: Settings) -> tuple[list[Flag], Study]:
     """A flag for each suspected cause, and the study without the series that they explain."""
     if not study.in_memory:
         return [], study
-    # Only settings that the study was made with matter, so a new indicator reuses the work.
-    kept = [name for name, option in settings.options().items() if option.stage in _STAGES]
-    own_settings = Settings.of({name: getattr(settings, name) for name in kept})
-    flags, unexplained = _diagnosis(study, own_settings)
+    flags, unexplained = _diagnosis(study, settings.only("pair", "select"))
     return flags, unexplained or study
 
 
@@ -75,7 +71,9 @@ def _cases(
     alike: dict[tuple[Any, ...], list[Case]] = {}
     for suspicion in suspected:
         model, parameter, station = suspicion.place
-        before, after, with_all = (scores_of(s, model, parameter) for s in (study, mended, together))
+        before, after, with_all = (
+            scores_of(s, model, parameter) for s in (study, mended, together)
+        )
         places = [(period, station) for period in study.periods]
         gain = partial(_gain, before, after)
         place = max((p for p in places if p in before and p in after), key=gain, default=None)

@@ -1,0 +1,145 @@
+"""The flags on mistakes in the set-up, on simulated series and on real studies."""
+
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import hydroreport as hr
+
+HOURS = pd.date_range("2022-01-01", periods=600, freq="h")
+DAYS = pd.date_range("2001-01-01", periods=900)
+NOISE = np.random.default_rng(3).normal(size=900)
+
+
+def tide(hours_late=0.0):
+    hours = np.arange(600) - hours_late
+    return np.sin(2 * np.pi * hours / 12.42) + 0.4 * np.sin(2 * np.pi * hours / 25.82)
+
+
+def flow():
+    rain = np.random.default_rng(5).exponential(1, 900) ** 2
+    return 10 + np.convolve(rain, 0.85 ** np.arange(40))[:900]
+
+
+def put(values, rows, value):
+    values = values.copy()
+    values[rows] = value
+    return values
+
+
+def study(name, observed, predicted, **settings):
+    """Two stations and two models, of which only A at Bridge has these values."""
+    time = HOURS if len(observed) == 600 else DAYS
+    truth = tide() if len(observed) == 600 else flow()
+    noise = 0.04 * truth.std() * NOISE[: len(time)]
+    if name.startswith("Direction"):
+        truth = observed
+    gauges, runs = [], {"A": [], "B": []}
+    for station, own, model in (("Bridge", observed, predicted), ("Weir", truth, truth)):
+        labels = {"time": time, "station": station}
+        gauges.append(pd.DataFrame({**labels, name: own}))
+        runs["A"].append(pd.DataFrame({**labels, name: model + noise}))
+        runs["B"].append(pd.DataFrame({**labels, name: truth - noise}))
+    runs = {model: pd.concat(parts) for model, parts in runs.items()}
+    return hr.evaluate(pd.concat(gauges), runs=runs, resamples=0, **settings)
+
+
+def suspects(result):
+    return {flag.code[8:]: flag for flag in result.flags if flag.code.startswith("suspect-")}
+
+
+LEVEL, FLOW = "Level (m)", "Flow (m3/s)"
+PLANTED = {
+    "cfs": ("unit", FLOW, flow(), flow() * 35.3147),
+    "feet": ("unit", LEVEL, tide(), tide() / 0.3048),
+    "sign": ("unit", LEVEL, tide(), -tide()),
+    "fahrenheit": ("unit", "Temperature (°C)", flow(), flow() * 1.8 + 32),
+    "nitrate": ("unit", "Nitrate (mg/L)", flow(), flow() * 62 / 14),
+    "from and to": ("unit", "Direction (deg)", 90 + 50 * tide(), 270 + 50 * tide()),
+    "datum": ("offset", LEVEL, tide(), tide() + 1.3),
+    "zone": ("shift", LEVEL, tide(), tide(3)),
+    "half a tide": ("shift", LEVEL, tide(), tide(-6)),
+    "end of step": ("shift", FLOW, flow(), np.roll(flow(), 1)),
+    "spike": ("value", LEVEL, put(tide(), 100, 9), tide()),
+    "spike in the run": ("value", FLOW, flow(), put(flow(), [300, 500], 900)),
+    "stuck": ("value", LEVEL, put(tide(), slice(200, 300), 0.2), tide()),
+    "code": ("value", FLOW, put(flow(), [5, 70, 300, 301], 777), flow()),
+    "cold start": ("warm-up", FLOW, flow(), flow() + 60 * 0.97 ** np.arange(900)),
+}
+
+
+@pytest.mark.parametrize("mistake", PLANTED)
+def test_a_mistake_is_named_and_its_fix_gives_the_promised_score(mistake):
+    cause, *data = PLANTED[mistake]
+    result = study(*data)
+    assert list(suspects(result)) == [cause]
+    assert not {"no-skill", "outlier-driven"} & {flag.code for flag in result.flags}
+    flag = suspects(result)[cause]
+    [case] = flag.numbers["cases"]
+    assert flag.message.count("Bridge") > 0
+    mended = result.replace(**flag.fix)
+    rmse = mended.table.set_index(["station", "model"])["rmse"]
+    assert rmse["Bridge", case["model"]] == pytest.approx(case["after"]["rmse"])
+    assert rmse.max() < 0.06 * max(tide().std(), np.median(data[1]))  # only the noise is left
+    assert suspects(mended) == {}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        (LEVEL, tide(), tide(0.6)),  # a lag that is no whole hour
+        (LEVEL, tide(), tide() + 0.15),  # a bias that is small beside the tide
+        (FLOW, flow(), flow() * 1.6),
+        (FLOW, flow(), flow() + 30),
+        (FLOW, put(flow(), slice(400, 404), [900, 160, 70, 40]), flow()),  # a flood that is missed
+        (FLOW, put(flow(), 400, 900), put(flow(), 400, 200)),  # one that is underrated
+        (FLOW, np.maximum(flow() - 22, 0), flow() - 10),  # a river that dries up
+    ],
+)
+def test_what_a_real_model_or_river_does_is_no_mistake(data):
+    assert suspects(study(*data)) == {}
+
+
+def test_causes_combine_and_fixes_build_on_earlier_corrections():
+    result = study(
+        LEVEL, put(tide(), 100, 30), (tide(2) + 4) / 0.3048, time_shift={"A, Bridge": "1h"}
+    )
+    assert set(suspects(result)) == {"unit", "value", "shift", "offset"}
+    for cause in ("value", "unit", "offset", "shift"):
+        result = result.replace(**suspects(result)[cause].fix)
+    assert result.settings.time_shift == {"A, Bridge": "-2h"}
+    assert result.table["rmse"].max() < 0.04
+
+
+def test_the_report_states_corrections_whatever_its_sections():
+    table = {"obs": [1, 2, 3, 50], "sim": [2, 3, 4, 5]}
+    settings = {"exclude": "value 50: *logger* code", "datum_offset": -1, "sections": "tables"}
+    [text] = hr.evaluate(table, **settings).document.files("report.txt").values()
+    assert b"value 50: *logger* code" in text
+    assert b"22.5" in text  # √((1 + 1 + 1 + 45²) / 4)
+
+
+def test_drogden_has_a_spike_and_another_datum(real_data):
+    folder = real_data / "studies/drogden"
+    result = hr.evaluate(folder / "gauge.dfs0", runs=folder / "model.dfs0", stations="Drogden")
+    flags = suspects(result)
+    assert list(flags) == ["value", "offset"]
+    assert "2.91 m" in flags["value"].finding
+    assert flags["offset"].fix["datum_offset"]["*"] == pytest.approx(-0.255, abs=0.005)
+    assert "systematic-error" not in [flag.code for flag in result.flags]
+
+
+def test_gr4j_needs_its_first_year_as_warm_up(real_data):
+    columns = {"observed": "Qobs (mm/day)", "models": "Qsim (mm/day)"}
+    [flag] = suspects(hr.evaluate(real_data / "studies/gr4j.csv", **columns)).values()
+    assert flag.fix == {"warm_up": "1992-01-01"}
+    assert "from 0.727 to 0.919" in flag.finding
+
+
+def test_mistakes_planted_in_real_studies_are_named(real_data):
+    benchmark = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks/diagnosis.py"))
+    results = benchmark["trials"](real_data, ["gr4j", "ontario"], range(1))
+    assert results.loc[results["dominant"], "right"].all()
