@@ -18,6 +18,8 @@ _BIAS_POWER, _LARGEST_BIAS = 0.2, 2.5
 # so such a factor needs less proof than one that a poor model could reach.
 _LARGE_FACTOR, _SOME_CORRELATION = 20, 0.1
 _REMAINS_LARGE, _REMAINS_USUAL, _REMAINS_RARE = 0.85, 0.5, 0.2
+# In metres. A smaller constant is as likely the model's own bias.
+_LEAST_DATUM = 0.1
 
 
 class Mistake(NamedTuple):
@@ -126,6 +128,9 @@ def suspect_offset(series: ComparedSeries) -> Suspicion | None:
     bias, spread = float(differences.mean()), float(series.observed.std())
     # Removing such a bias at least halves the RMSE.
     if not (abs(bias) > math.sqrt(3) * differences.std() and abs(bias) > 0.5 * spread > 0):
+        return None
+    unit = series.quantity.unit
+    if units.convertible(unit, "m") and abs(bias) * units.conversion(unit, "m")[0] < _LEAST_DATUM:
         return None
     offset = round(-bias, 2 - math.floor(math.log10(min(abs(bias), spread))))
     return Suspicion("offset", "high" if bias > 0 else "low", series, {"offset": offset})

@@ -1,5 +1,6 @@
 """Looking for each mistake in turn. One that is found is undone before the next is sought."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
 
@@ -13,6 +14,7 @@ Check = Callable[[ComparedSeries], Suspicion | None]
 # A mistake at this share of a run's stations is taken to be the whole run's.
 _WHOLE_RUN = 1 / 3
 _MOST_KINDS_OF_VALUE = 3
+_UNLIKE_SPREAD = 2.5
 
 
 @per_study
@@ -50,11 +52,25 @@ def _search(stations: list[ComparedSeries]) -> list[Suspicion]:
 
 def _unit_unless_shift(series: ComparedSeries) -> Suspicion | None:
     """Half a tide late looks like a wrong sign, so the better of the two is taken."""
-    unit = scale.suspect_unit(series)
-    shift = unit and timing.suspect_shift(series)
+    unit = scale.suspect_unit(series) or _unit_behind_shift(series)
+    shift = timing.suspect_shift(series) if unit and unit.kind != "unit" else None
     if unit and shift and shift.mended.mean_error_size < unit.mended.mean_error_size:
         return None
     return unit
+
+
+def _unit_behind_shift(series: ComparedSeries) -> Suspicion | None:
+    """A wrong unit and a wrong clock hide each other, so the clock is sought at the right size."""
+    if series.time is None or series.quantity.circular:
+        return None
+    ratio = series.observed.std() / series.predicted.std()
+    if not (0 < ratio < 1 / _UNLIKE_SPREAD or _UNLIKE_SPREAD < ratio < math.inf):
+        return None
+    resized = series.rescaled(ratio, series.observed.mean() - ratio * series.predicted.mean())
+    shift = timing.suspect_shift(resized)
+    shifted = shift and timing.with_shift_mended(series, shift.numbers["shift"])
+    unit = shifted and scale.suspect_unit(shifted.mended)
+    return unit and scale.with_unit_mended(series, scale.Mistake(**unit.numbers))
 
 
 def _observed_value(series: ComparedSeries) -> Suspicion | None:

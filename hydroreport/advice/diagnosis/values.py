@@ -117,9 +117,11 @@ def _spikes(series: ComparedSeries, own: Floats, other: Floats) -> Mask | None:
         leaps = own[first : last + 1] - own[sides].mean()
         leap = np.abs(leaps).min()
         # A flood leaves the river higher than it found it, and shows on the other side too.
-        leaves_trace = np.ptp(own[sides]) > 0.1 * leap or _recedes(own, first, last, leap)
-        echo = ((other[first : last + 1] - other[sides].min()) * np.sign(leaps)).max()
-        if leap > width and not leaves_trace and echo <= 0.25 * other_width:
+        leaves_trace = np.ptp(series.errors[sides]) > 0.1 * leap or _recedes(own, first, last, leap)
+        base = other[sides].mean() if series.is_level else other[sides].min()
+        echo = ((other[first : last + 1] - base) * np.sign(leaps)).max()
+        rises_and_falls = leap < 0.8 * np.abs(leaps).max()
+        if leap > width and not rises_and_falls and not leaves_trace and echo <= 0.25 * other_width:
             spikes[first : last + 1] = True
     return spikes if 0 < spikes.sum() <= _MOST_SPIKES else None
 
@@ -141,7 +143,7 @@ def _is_smooth(values: Floats) -> bool:
 def _spells(chosen: Mask) -> Ints:
     """The first and the last position of each spell of chosen values."""
     edges = np.flatnonzero(np.diff(chosen, prepend=False, append=False))
-    return edges.reshape(-1, 2) - [0, 1]
+    return edges.reshape(-1, 2) - np.array([0, 1], np.int64)
 
 
 def _spans(series: ComparedSeries, suspects: Mask) -> list[str]:

@@ -39,10 +39,10 @@ def test_outliers_are_named(flags, observed, noise):
     assert "2 of 200 pairs" in flag.message
 
 
-def test_a_mistyped_observation_is_an_outlier(flags, observed, noise):
+def test_a_mistyped_observation_is_suspected(flags, observed, noise):
     predicted = observed * (1 + 0.25 * noise)
     observed[5] *= 10
-    assert "outlier-driven" in flags(observed, {"A": predicted})
+    assert "suspect-value" in flags(observed, {"A": predicted})
 
 
 def test_peaks_with_the_usual_relative_error_are_not(flags, random, noise):

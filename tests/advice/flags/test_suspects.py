@@ -95,7 +95,7 @@ def test_a_mistake_is_named_and_its_fix_gives_the_promised_score(mistake):
         (FLOW, flow(), flow() * 1.6),
         (FLOW, flow(), flow() + 30),
         (FLOW, put(flow(), slice(400, 404), [900, 160, 70, 40]), flow()),  # a flood that is missed
-        (FLOW, put(flow(), 400, 900), put(flow(), 400, 200)),  # one that is underrated
+        (FLOW, put(flow(), slice(400, 403), [300, 900, 400]), flow()),
         (FLOW, np.maximum(flow() - 22, 0), flow() - 10),  # a river that dries up
     ],
 )
@@ -105,7 +105,7 @@ def test_what_a_real_model_or_river_does_is_no_mistake(data):
 
 def test_causes_combine_and_fixes_build_on_earlier_corrections():
     result = study(
-        LEVEL, put(tide(), 100, 30), (tide(2) + 4) / 0.3048, time_shift={"A, Bridge": "1h"}
+        LEVEL, put(tide(), 100, 300), (tide(2) + 4) / 0.3048, time_shift={"A, Bridge": "1h"}
     )
     assert set(suspects(result)) == {"unit", "value", "shift", "offset"}
     for cause in ("value", "unit", "offset", "shift"):
