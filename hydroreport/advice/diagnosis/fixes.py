@@ -79,13 +79,6 @@ def _given(series: ComparedSeries, settings: Settings) -> dict[str, Any]:
 def _by_name(series: ComparedSeries, by_place: dict[Place, Any], given: Any) -> dict[str, Any]:
     """A setting's values, under the shortest names that reach just these places."""
     pairs = series.pairs
-    if given:
-        # Only a full name is sure to overrule whatever was given before.
-        full = {
-            ", ".join(filter(None, (model, station, pairs.quantities[parameter].name))): value
-            for (model, parameter, station), value in by_place.items()
-        }
-        return {**given, **full}
     stations = pairs.labels[pairs.station].nunique() if pairs.station in pairs.by else 1
     by_run: dict[tuple[str, str], dict[str, Any]] = {}
     for (model, parameter, station), value in by_place.items():
@@ -96,7 +89,13 @@ def _by_name(series: ComparedSeries, by_place: dict[Place, Any], given: Any) -> 
             by_station = {"": next(iter(by_station.values()))}
         for station, value in by_station.items():
             named[_name(series, model, station, parameter)] = value
-    return named
+    if set(given) <= set(named):
+        return named
+    # Only a full name is sure to overrule whatever else was given before.
+    full = dict(given)
+    for (model, parameter, station), value in by_place.items():
+        full[", ".join(filter(None, (model, station, pairs.quantities[parameter].name)))] = value
+    return full
 
 
 def _name(series: ComparedSeries, model: str, station: str, parameter: str) -> str:

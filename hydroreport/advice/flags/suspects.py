@@ -47,10 +47,10 @@ def _diagnosis(study: Study, settings: Settings) -> tuple[list[Flag], Study | No
         own = [suspicion for suspicion in suspected if suspicion.cause == cause]
         if not own:
             continue
-        # What was found after a unit was mended holds only with that unit mended.
-        places = {suspicion.place for suspicion in own}
-        needed = [s for s in suspected if s in own or (s.cause == "unit" and s.place in places)]
-        fix = fix_for(needed, settings)
+        # An offset that was found after a unit was mended holds only with that unit mended.
+        places = {suspicion.place for suspicion in own if cause == "offset"}
+        units = [unit for unit in suspected if unit.cause == "unit" and unit.place in places]
+        fix = fix_for([*units, *own], settings)
         studies = study, study_with(study, settings, fix), together
         if cases := sorted(_cases(own, fix, *studies), key=lambda case: -case["weight"]):
             numbers = {"cases": cases, "changes": fix}
