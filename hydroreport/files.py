@@ -10,6 +10,9 @@ from pathlib import Path
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg")
+MAX_PICTURE_BYTES = 20_000_000
+
 
 def decoded(content: bytes, encoding: str | None = None) -> str:
     """The text of a file in the given encoding, or else in UTF-8, UTF-16 or Windows-1252."""

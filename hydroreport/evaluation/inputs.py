@@ -9,6 +9,12 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from hydroreport.errors import Choice, InputError
+from hydroreport.evaluation.pictures import (
+    MAX_PICTURES,
+    pictures_on_disk,
+    read_picture,
+    shown_names,
+)
 from hydroreport.evaluation.wanted_names import observed_names, wanted_of_runs
 from hydroreport.examples import Example, example
 from hydroreport.files import expanded, real_path, state_of
@@ -99,6 +105,7 @@ class Inputs:
     source: HeldData | None = None
     runs: Mapping[str, HeldData] = field(default_factory=dict)
     stations_table: HeldData | None = None
+    pictures: Mapping[str, Upload] = field(default_factory=dict)
     project: str | None = None  # the project file that the settings came from
     run_order: tuple[str, ...] = ()  # as given, where some runs are files and some are not
     # The runs whose data were replaced since their unit was last given.
@@ -124,6 +131,8 @@ class Inputs:
             changes["runs"] = {name: run for name, run in runs.items() if _are_paths(run)}
             in_memory = {name: _hold(run) for name, run in runs.items() if not _are_paths(run)}
             inputs = replace(inputs, runs=in_memory, run_order=tuple(runs))
+        if "pictures" in changes:
+            inputs, changes["pictures"] = inputs._holding_pictures(changes["pictures"])
         settings = self.settings.replace(**changes)
         # Absolute, so that a later change of working folder cannot swap the files.
         settings = with_paths(settings, lambda path: str(expanded(path).absolute()))
@@ -132,6 +141,35 @@ class Inputs:
         replaced = {name for name in before if before[name] != after.get(name, before[name])}
         stale = frozenset() if "model_unit" in changes else self.replaced_runs | replaced
         return replace(inputs, replaced_runs=stale)
+
+    def _holding_pictures(self, pictures: Any) -> tuple["Inputs", Any]:
+        """Keep the uploaded pictures, and give the rest, which are paths, for the settings."""
+        if not isinstance(pictures, Mapping):
+            return replace(self, pictures={}), pictures
+        if len(pictures) > MAX_PICTURES:
+            raise InputError(Message("pictures-too-many", most=MAX_PICTURES))
+        uploads = {name: file for name, file in pictures.items() if isinstance(file, Upload)}
+        paths = {name: file for name, file in pictures.items() if name not in uploads}
+        return replace(self, pictures=uploads), paths
+
+    def with_pictures_of_text(self, project_folder: Path | None = None) -> "Inputs":
+        """Add the files that the text shows as pictures. It must not be an uploaded text."""
+        files = pictures_on_disk(self.settings, project_folder)
+        return self.changed({"pictures": files | self.given_pictures}) if files else self
+
+    @property
+    def given_pictures(self) -> dict[str, str | Upload]:
+        """The user's pictures by their names in the text, each as a path or an upload."""
+        return {**self.settings.pictures, **self.pictures}
+
+    def picture_contents(self) -> dict[str, bytes]:
+        """The bytes of the pictures that the text shows."""
+        shown = shown_names(self.settings)
+        return {
+            name: read_picture(file) if isinstance(file, str) else file.content
+            for name, file in self.given_pictures.items()
+            if name in shown
+        }
 
     @property
     def given_runs(self) -> dict[str, GivenData]:
@@ -293,6 +331,7 @@ def inputs_for(source: Any, options: Mapping[str, Any]) -> tuple[Inputs, StepCac
     elif _is_path(source) and Path(source).suffix.lower() == ".toml":
         project = expanded(source).absolute()
         inputs = Inputs(open_project(project), project=str(project))
+        inputs = inputs.with_pictures_of_text(real_path(project).parent)
     elif isinstance(source, Example):
         inputs = Inputs(source.settings.replace(example=source.name))
         original = cache.get("example", source.name, lambda: _held_example(example(source.name)))
@@ -305,7 +344,10 @@ def inputs_for(source: Any, options: Mapping[str, Any]) -> tuple[Inputs, StepCac
         cache.get("example", chosen.name, lambda: _held_example(chosen))
     else:
         inputs, options = Inputs(Settings()), {"source": source, **options}
-    return inputs.changed(options), cache
+    inputs = inputs.changed(options)
+    if "text" in options or isinstance(source, Settings):
+        inputs = inputs.with_pictures_of_text()
+    return inputs, cache
 
 
 def _is_edited(given: Example, table: HeldData, runs: Mapping[str, HeldData]) -> bool:

@@ -87,7 +87,10 @@ class Evaluation(Reusable):
           model  n   me    nse
         0   sim  3  1.0  0.625
         """
-        return Evaluation(self._inputs.changed(changes), StepCache(self._cache))
+        inputs = self._inputs.changed(changes)
+        if "text" in changes:
+            inputs = inputs.with_pictures_of_text()
+        return Evaluation(inputs, StepCache(self._cache))
 
     @property
     def settings(self) -> Settings:
@@ -219,7 +222,7 @@ class Evaluation(Reusable):
         """The report in memory: `document.files("report.docx")` gives its bytes by file name."""
         from hydroreport.report import Report
 
-        return Report(self.assessment, self.gallery)
+        return Report(self.assessment, self.gallery, self._inputs.picture_contents)
 
     def report(self, path: str | Path = "report.html") -> Path:
         """Write the report, its tables or its figures, in the format that the suffix names."""

@@ -66,7 +66,10 @@ def project_files(inputs: Inputs, cache: StepCache, path: Path) -> dict[Path, by
     if inputs.stations_table:
         stations_file = stored_file("stations", inputs.stations_table, None, keep_folder=False)
         settings = settings.replace(stations_file=stations_file)
-    text = project_text(settings.replace(source=source, runs=runs), path.parent)
+    pictures = dict(settings.pictures)
+    for name, upload in inputs.pictures.items():
+        pictures[name] = stored_file(name, HeldData(upload), None, keep_folder=False)
+    text = project_text(settings.replace(source=source, runs=runs, pictures=pictures), path.parent)
     return {path: text.encode(), **files}
 
 
@@ -104,6 +107,9 @@ def python_call(inputs: Inputs) -> str:
         values["runs"] = "{" + ", ".join(f"{name!r}: {run}" for name, run in runs.items()) + "}"
     if inputs.stations_table:
         values["stations_file"] = code(inputs.stations_table, "stations")
+    if inputs.pictures:
+        uploads = {name: upload.name for name, upload in inputs.pictures.items()}
+        values["pictures"] = repr({**settings.pictures, **uploads})
     arguments = [source] if source else []
     arguments += [f"{name}={value}" for name, value in values.items()]
     lines = "".join(f"    {argument},\n" for argument in arguments)

@@ -36,6 +36,8 @@ class Example:
 def title_and_text(name: str, fitted: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """The settings `title` and `text` of an example. Its text may quote the `fitted` numbers."""
     about = _DESCRIPTIONS[name]["about"].format_map(fitted or {})
+    # The file's lines are wrapped, and a section keeps its line breaks.
+    about = "\n\n".join(paragraph.replace("\n", " ") for paragraph in about.strip().split("\n\n"))
     return {"title": _DESCRIPTIONS[name]["title"], "text": {_ABOUT_HEADING: about}}
 
 

@@ -48,6 +48,7 @@ class FigureContent:
     compact: bool
     simulated: bool
     period_spans: Callable[[], PeriodSpans]
+    width: float | None = None  # in inches, if the user has chosen it
     notes: list[str] = field(default_factory=list)  # printed under the subplots
     _facts: dict[str, Any] = field(default_factory=dict)
 

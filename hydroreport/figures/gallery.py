@@ -28,6 +28,8 @@ class _FigureRequest(NamedTuple):
     station: str | None
     period: str | None
     size: str
+    width: float | None = None
+    dpi: int | None = None
 
 
 class Gallery:
@@ -79,14 +81,19 @@ class Gallery:
         period: str | None = None,
         format: str = "png",
         size: str = "full",
+        width: float | None = None,
+        dpi: int | None = None,
     ) -> bytes:
-        """The figure as png, svg or pdf. The size "compact" is lighter and has fewer panels."""
+        """The figure as png, svg or pdf. The size "compact" is lighter and has fewer panels.
+
+        With a `width` in inches it is laid out anew, so that its letters keep their size.
+        """
         if format not in _FORMATS:
             raise unknown(Message("figure-format-term"), format, _FORMATS)
-        request = _FigureRequest(key, parameter, station, period, size)
+        request = _FigureRequest(key, parameter, station, period, size, width, dpi)
         with self._lock:
             if (request, format) not in self._images:
-                self._images[request, format] = self._drawing(request).encoded(format)
+                self._images[request, format] = self._drawing(request).encoded(format, dpi)
             return self._images[request, format]
 
     def facts(
@@ -147,6 +154,7 @@ class Gallery:
             compact=request.size == "compact",
             simulated=any(source.simulated for source in self.study.pairs.sources),
             period_spans=lambda: self._period_spans,
+            width=request.width,
         )
         # An error divided by a tiny observation is infinite, and lies off the axis.
         with house_style(), np.errstate(over="ignore"):

@@ -1,6 +1,6 @@
 """The whole report as one list of Markdown blocks, which the writer of each format takes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from hydroreport.advice import Assessment
@@ -13,7 +13,7 @@ from hydroreport.report.content.samples import by_parameter, has_stations
 from hydroreport.report.content.tables import IndicatorTables
 from hydroreport.report.markup import Node, anchor_headings, plain_text, resolve_links
 from hydroreport.report.outline import ReportSection
-from hydroreport.report.sections import SectionRenderer, user_section
+from hydroreport.report.sections import SectionRenderer
 from hydroreport.report.templating import Templates
 
 _REFERENCES = ReportSection("references")
@@ -30,12 +30,14 @@ class Composition:
         templates: Templates,
         sections: list[ReportSection],
         format: str,
+        pictures: Mapping[str, bytes],
     ) -> None:
         self._assessment = assessment
         self._figures = figures
+        self._pictures = pictures
         self._shows_figures = format not in ("txt", "tex")
         self._figure_format = "svg" if format == "pdf" else "png"
-        self._tables = IndicatorTables(assessment)
+        self._tables = IndicatorTables(assessment, paged=format != "txt")
         self._parameters = by_parameter(assessment.study.samples)
         self.renderer = SectionRenderer(assessment, format, templates, figures.images)
 
@@ -60,7 +62,7 @@ class Composition:
     def _render(self, section: ReportSection) -> list[Node]:
         assessment, study = self._assessment, self._assessment.study
         if section.by_user:
-            return user_section(section.name, assessment.settings.text[section.name])
+            return self.renderer.user_section(section.name, self._pictures)
         if section in (_REFERENCES, _CONTENTS):
             return []
         if section.name in ("stations", "station_details") and not has_stations(study.samples):

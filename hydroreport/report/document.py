@@ -1,5 +1,6 @@
 """The report, in each of its formats."""
 
+from collections.abc import Callable, Mapping
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
@@ -37,7 +38,13 @@ _LATEX_SECTIONS = ("flags", "requirements", "ratings", "tables", "stations")
 class Report:
     """An assessment's report. The same input gives the same bytes, apart from today's date."""
 
-    def __init__(self, assessment: Assessment, gallery: "Gallery") -> None:
+    def __init__(
+        self,
+        assessment: Assessment,
+        gallery: "Gallery",
+        pictures: Callable[[], Mapping[str, bytes]] = dict,
+    ) -> None:
+        self._pictures = pictures
         self.assessment = assessment
         self._sections = outline(assessment.settings)
         self._figures = FigurePlan(assessment, gallery)
@@ -93,7 +100,9 @@ class Report:
     def _compose(self, format: str, sections: list[ReportSection] | None = None) -> Composition:
         templates = templates_in(self.assessment.settings.templates)
         sections = sections or self._sections
-        return Composition(self.assessment, self._figures, templates, sections, format)
+        return Composition(
+            self.assessment, self._figures, templates, sections, format, self._pictures()
+        )
 
     def _markdown_files(self, name: str) -> dict[str, bytes]:
         blocks, folder = self._compose("md").blocks, f"{PurePath(name).stem}_figures"
@@ -120,7 +129,7 @@ class Report:
     def _archive_files(self, stem: str) -> dict[str, bytes]:
         files = self._markdown_files(f"{stem}.md")
         for figure in track(self._figures.overview, str(Message("progress-drawing-figures"))):
-            for format in "svg", "pdf":
+            for format in "png", "svg", "pdf":
                 name = f"{stem}_figures/{self._figures.file_stem(figure)}.{format}"
                 files[name] = self._figures.file_content(figure, format)
         for name, table in spreadsheet_tables(self.assessment).items():

@@ -75,8 +75,8 @@ class _SafeLinkParser(MarkdownIt):
         return bool(re.match(r"https?:|mailto:|[^:]*$", url, re.IGNORECASE))
 
 
-@cache
-def _parser() -> MarkdownIt:
+def new_parser() -> MarkdownIt:
+    """Make a parser of the report's dialect."""
     parser = _SafeLinkParser("commonmark", {"html": False}).enable("table")
     parser.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False)
     parser.inline.ruler.before("math_inline", "quoted_maths", _quoted_maths)
@@ -84,10 +84,17 @@ def _parser() -> MarkdownIt:
     return parser
 
 
-def parse(markdown: str, has_image: Callable[[str], bool] = lambda name: False) -> list[Node]:
+_template_parser = cache(new_parser)
+
+
+def parse(
+    markdown: str,
+    has_image: Callable[[str], bool] = lambda name: False,
+    parser: MarkdownIt | None = None,
+) -> list[Node]:
     """Parse a text into blocks. An image for which `has_image` is false becomes its description."""
     lines = (printable(line.expandtabs(4)) for line in re.split(r"\r\n?|\n", markdown))
-    tokens = _parser().parse("\n".join(lines))
+    tokens = (parser or _template_parser()).parse("\n".join(lines))
     for position, token in enumerate(tokens):
         if token.children:
             if any(child.level > _MOST_NESTING for child in token.children):

@@ -3,16 +3,19 @@
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import unquote
 
 from hydroreport.advice import Assessment
 from hydroreport.errors import InputError
+from hydroreport.files import PICTURE_SUFFIXES
 from hydroreport.messages import Message
 from hydroreport.report.content.common import common_variables
 from hydroreport.report.content.corrections import corrections
 from hydroreport.report.content.flags import flag_values
-from hydroreport.report.images import Image
+from hydroreport.report.images import Image, own_picture
 from hydroreport.report.markup import Node, descendants, escape, parse, plain_text, printable, role
 from hydroreport.report.templating import LOGOS, Templates, built_in_templates
+from hydroreport.report.typed_text import parse_typed
 
 _LOGO_INCHES = 0.7
 
@@ -73,6 +76,26 @@ class SectionRenderer:
         heading, *body = self._render(built_in_templates(), "flags", content)
         return (blocks or [heading]) + body
 
+    def user_section(self, heading: str, pictures: Mapping[str, bytes]) -> list[Node]:
+        """Parse one of the user's texts. It is not a template, and shows only the `pictures`."""
+
+        def caption(name: str, description: str) -> str:
+            if name not in pictures:
+                return f"*{escape(Message('picture-missing', name=name))}*"
+            if not description:
+                return ""
+            label = Message("picture-label", number=self.variables["number"]("figure"))
+            return f"**{label}** {description}"
+
+        text = self.assessment.settings.text[heading]
+        blocks = parse_typed(text, lambda source: unquote(source) in pictures, caption)
+        for node in descendants(blocks, "image"):
+            name = unquote(str(node.attrs["src"]))
+            image = own_picture(name, pictures[name])
+            node.attrs["src"] = image.file_name
+            self.images[image.file_name] = image
+        return user_section(heading, blocks)
+
     def _render(self, templates: Templates, key: str, content: Mapping[str, Any]) -> list[Node]:
         markdown = templates.render(f"{key}.md.j2", {**self.variables, **content})
         return parse(markdown, self._load_image)
@@ -81,7 +104,7 @@ class SectionRenderer:
         """Whether a template may show this image: a figure, or a picture in the user's folder."""
         if name in self.images:
             return True
-        if not name.lower().endswith((".png", ".jpg", ".jpeg")) or "/" in name or "\\" in name:
+        if not name.lower().endswith(PICTURE_SUFFIXES) or "/" in name or "\\" in name:
             return False
         content = self.templates.user_file(name)
         if content is None:
@@ -93,16 +116,22 @@ class SectionRenderer:
         return True
 
 
-def user_section(heading: str, markdown: str) -> list[Node]:
-    """Parse a user's text. It is not a template, and its headings become subheadings."""
-    blocks = parse(markdown)
+def user_section(heading: str, blocks: list[Node]) -> list[Node]:
+    """Put a user's text under its heading. The text's own headings become subheadings."""
     subheadings = list(descendants(blocks, "heading"))
     top_level = min((int(subheading.tag[1]) for subheading in subheadings), default=3)
     for subheading in subheadings:
         assert subheading.nester_tokens
         level = int(subheading.tag[1]) - top_level + 3
         subheading.nester_tokens.opening.tag = f"h{min(level, 6)}"
-    return parse(f"## {escape(heading)}") + blocks
+    for block in blocks:
+        if role(block) == "byline":
+            del block.attrs["class"]
+    title = parse(f"## {escape(heading)}")
+    # A new page at the start of the text is meant for its heading.
+    if blocks:
+        title[0].meta["new_page"] = blocks[0].meta.pop("new_page")
+    return title + blocks
 
 
 def _without_spaces(text: str) -> str:

@@ -132,12 +132,20 @@ class PairKeywords(ReadKeywords, total=False):
     """The report's date (today)."""
     text: Mapping[str, str] | None
     """A section of your own, in Markdown."""
+    pictures: Mapping[str, str | PathLike[str]] | None
+    """The file of a picture that your text shows by another name."""
     sections: str | Iterable[str] | None
     """The report's sections, in order."""
     templates: str | PathLike[str] | None
     """A folder whose templates replace the built-in ones of the same name."""
     paper: Literal['a4', 'letter'] | None
     """The size of the report's pages (a4)."""
+    digits: int | None
+    """Significant figures in tables of indicators (3)."""
+    figure_width: float | None
+    """The width of figures written as files, in mm, such as 90 for a journal's column."""
+    dpi: int | None
+    """The resolution of figures written as files (200)."""
 
 
 class EvaluateKeywords(PairKeywords, total=False):

@@ -27,6 +27,7 @@ def with_paths(settings: Settings, change: Callable[[str], str]) -> Settings:
         source=settings.source and changed(settings.source),
         templates=settings.templates and change(settings.templates),
         stations_file=settings.stations_file and change(settings.stations_file),
+        pictures={name: change(path) for name, path in settings.pictures.items()},
         runs={name: changed(paths) for name, paths in settings.runs.items()},
     )
 

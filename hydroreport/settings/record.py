@@ -240,6 +240,10 @@ class Settings(ReadOptions):
     text: Named[str] = option(
         values.by_name(), "report", "A section of your own, in Markdown.",
         form="named", metavar="HEADING=MARKDOWN")
+    pictures: Named[str] = option(
+        values.by_name(values.path), "report",
+        "The file of a picture that your text shows by another name.",
+        form="named", metavar="NAME=FILE", flag="picture")
     sections: tuple[str, ...] | None = option(
         values.list_of(commas=True), "report", "The report's sections, in order.",
         form="list", metavar="A,B")
@@ -249,6 +253,16 @@ class Settings(ReadOptions):
     paper: str = option(
         values.choice("a4", "letter"), "report", "The size of the report's pages (a4).",
         default="a4", metavar="a4|letter")
+    digits: int | None = option(
+        values.whole_number(1, 12), "report", "Significant figures in tables of indicators (3).",
+        metavar="N")
+    figure_width: float | None = option(
+        values.number(75, 250), "report",
+        "The width of figures written as files, in mm, such as 90 for a journal's column.",
+        metavar="MM")
+    dpi: int | None = option(
+        values.whole_number(50, 1200), "report",
+        "The resolution of figures written as files (200).", metavar="N")
     # fmt: on
 
     def reading(self, run: str | None = None, *, own_pairs: bool = False) -> ReadOptions:

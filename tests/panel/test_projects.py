@@ -2,6 +2,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
+from PIL import Image
 
 import hydroreport as hr
 from hydroreport.panel.state import folders
@@ -90,3 +91,29 @@ def test_saving_never_offers_to_replace_what_is_not_a_project(user, flows, tmp_p
     me.click("Save")
     assert "not a hydroreport project" in me.text
     assert path.read_text() == "[project]"
+
+
+def test_an_uploaded_picture_is_shown_and_travels_in_the_zip(user, flows):
+    picture, first = BytesIO(), user(flows, plots="none")
+    Image.new("RGB", (30, 20), "red").save(picture, "png")
+    first.click("Report")
+    first.upload("Add a picture", {"site map.png": picture.getvalue()})
+    assert first.find("Text").value == "![site map](site_map.png)"
+    first.click("Project")
+    first.click("Download the project")
+    result = upload_project(user, first.downloads).panel.result
+    assert 'alt="site map"' in result.document.html()
+
+
+@pytest.mark.parametrize(
+    "lines", ["text.A = '![Map]({})'", "text.A = '![Map](m)'\npictures.m = '{}'"]
+)
+def test_an_uploaded_project_shows_no_picture_of_this_machine(user, flows, monkeypatch, lines):
+    monkeypatch.chdir(flows.parent)
+    Image.new("RGB", (30, 20)).save("map.png")
+    for path in "map.png", flows.parent / "map.png":
+        project = f"source = 'f.csv'\nplots = 'none'\n{lines.format(path)}".encode()
+        archive = zipped({"study.toml": project, "f.csv": flows.read_bytes()})
+        page = upload_project(user, {"study.zip": archive}).panel.result.document.html()
+        assert "<img" not in page
+        assert "is not shown" in page

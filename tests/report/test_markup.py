@@ -13,6 +13,7 @@ import hydroreport as hr
 from hydroreport.report import summary_html, summary_text, table_csv
 from hydroreport.report.markup import escape, parse, plain_text, printable, table_rows
 from hydroreport.report.sections import user_section
+from hydroreport.report.typed_text import parse_typed
 from hydroreport.report.writers.html import HtmlWriter
 from hydroreport.report.writers.markdown import MarkdownWriter
 from hydroreport.report.writers.text import TextWriter
@@ -113,7 +114,7 @@ def test_own_sections_are_markdown_and_nothing_more(eight, dom, tmp_path):
 
 @given(texts)
 def test_any_own_text_can_be_written(text):
-    blocks = user_section("Notes", text)
+    blocks = user_section("Notes", parse_typed(text))
     assert TextWriter().write(blocks).startswith("Notes\n")
     assert HtmlWriter().write(blocks).startswith("<h2>Notes</h2>")
     assert WordWriter("", hr.Settings(), {}).write(blocks).startswith(b"PK")
@@ -123,4 +124,4 @@ def test_any_own_text_can_be_written(text):
 
 def test_endless_emphasis_is_refused():
     with pytest.raises(hr.InputError, match="nests"):
-        user_section("Notes", "*" * 2000 + "a" + "*" * 2000)
+        parse_typed("*" * 2000 + "a" + "*" * 2000)

@@ -5,7 +5,7 @@ from hydroreport.report import findings_html, flags_text, summary_html, summary_
 
 def test_the_terminal_summary(gauges):
     text = summary_text(gauges(indicators="mae", require="mae<=0.25").assessment)
-    assert re.search(r"MAE \(m³/s\) +\*0\.200 +1\.00\n", text)
+    assert re.search(r"MAE \(m³/s\) +\*0\.200 +1\.000\n", text)
     assert re.search(r"S3 +A +12 +\*0\.300\n", text)
     assert "pooled composite" in text
     assert "weighted means" in text

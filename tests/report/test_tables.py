@@ -2,6 +2,7 @@ import re
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import hydroreport as hr
 
@@ -36,9 +37,9 @@ def test_undefined_values_and_skipped_pairs_are_explained():
 def test_the_best_is_chosen_within_each_station(gauges):
     text = tables(gauges(11, indicators="mae"))
     assert "| [S9](#) |" not in text
-    assert "| S9 | A | 12 | **0.900** |\n| S9 | B | 12 | 1.00 |" in text
-    assert "| S10 | A | 12 | 1.00 |\n| S10 | B | 12 | 1.00 |" in text
-    assert "| S11 | A | 12 | 1.10 |\n| S11 | B | 12 | **1.00** |" in text
+    assert "| S9 | A | 12 | **0.900** |\n| S9 | B | 12 | 1.000 |" in text
+    assert "| S10 | A | 12 | 1.000 |\n| S10 | B | 12 | 1.000 |" in text
+    assert "| S11 | A | 12 | 1.100 |\n| S11 | B | 12 | **1.000** |" in text
 
 
 def test_models_with_different_pairs_are_not_ranked():
@@ -53,7 +54,7 @@ def test_the_two_composites_are_labelled_apart(gauges):
     text = tables(gauges(2, indicators="rmse", weights={"S1": 3}))
     _, weighted, pooled, *_ = text.split("**Table")
     assert "pooled composite" in pooled
-    assert "| **0.158** | 1.00 |" in pooled  # √((0.1² + 0.2²) / 2)
+    assert "| **0.158** | 1.000 |" in pooled  # √((0.1² + 0.2²) / 2)
     assert "weighted means" in weighted
     assert "| A | 2 | **0.125** |" in weighted  # (3 × 0.1 + 0.2) / 4
 
@@ -78,6 +79,26 @@ def test_every_indicator_for_twelve_models_fits_the_page():
     models = {f"M{i}": observed + np.sin(observed * i) / 5 for i in range(1, 13)}
     table = pd.DataFrame({"obs": observed, **models})
     result = hr.evaluate(table, observed="obs", models=list(models), indicators="all", resamples=50)
-    heads = re.findall(r"(?m)^\| Model \| Pairs \|(.*)", tables(result))
-    assert max(head.count("|") for head in heads) <= 7
-    assert sum(head.count("|") for head in heads) == len(hr.catalogue())
+    text = tables(result).partition("## Indicators")[2]
+    assert all(text.count(f"M{i} |") == text.count("**Table") for i in range(1, 13))
+    lines = result.replace(sections="tables").document.text().splitlines()
+    assert max(map(len, lines)) <= 100
+
+
+def test_digits_sets_the_significant_figures(eight):
+    assert "| 1.0625<br>" in tables(eight.replace(indicators="mae", digits=5))
+    assert "| 1.1<br>" in tables(eight.replace(indicators="mae", digits=2))
+
+
+@pytest.mark.parametrize(
+    ("errors", "printed"),
+    [
+        ([29.43, 5.456, 0.1234], ["29.43", "5.46", "0.12"]),
+        ([120.2, 130.4, 140.6, 0.004], ["120.200", "130.400", "140.600", "0.004"]),
+        ([120.2, 130.4, 140.6, 0.0004], ["120.2", "130.4", "140.6", "0.000400"]),
+    ],
+)
+def test_a_column_has_one_precision_but_no_false_zero(errors, printed):
+    table = pd.DataFrame({"site": list("abcd"[: len(errors)]), "obs": 0.0, "sim": errors})
+    text = hr.evaluate(table, by="site", indicators="mae", sections="stations").document.markdown()
+    assert re.findall(r"(?m)^\| [a-d] \| sim \| 1 \| (\S+) \|", text) == printed

@@ -95,14 +95,15 @@ class Drawing(Figure):
         with house_style():
             super().draw(renderer)
 
-    def encoded(self, format: str) -> bytes:
+    def encoded(self, format: str, dpi: int | None = None) -> bytes:
         """The figure as png, svg or pdf. The same figure always gives the same bytes."""
         file = BytesIO()
         if format == "png":
+            self.set_dpi(dpi or self.dpi)
             self._pixels().save(file, "png", dpi=(self.dpi, self.dpi))
         else:
             with house_style(saving=True):
-                self.savefig(file, format=format, dpi=300, metadata=_UNDATED[format])
+                self.savefig(file, format=format, dpi=dpi or 300, metadata=_UNDATED[format])
         return file.getvalue()
 
     def _pixels(self) -> Image.Image:

@@ -23,6 +23,7 @@ _DPI, _COMPACT_DPI, _COMPACT_COLOURS = 200, 120, 48
 _COLUMN_GAP, _ROW_GAP = 0.18, 0.1
 _TICKS_HEIGHT, _LABEL_HEIGHT = 0.2, 0.17
 _LEAST_HEIGHT, _MOST_HEIGHT = 1.3, 3.4  # of a subplot
+_LEAST_COLUMN_WIDTH = 1.6
 
 
 class Subplot(NamedTuple):
@@ -65,11 +66,15 @@ def lay_out(
     shape: SubplotShape,
 ) -> tuple[Drawing, list[Axes]]:
     """Make the figure with its legend, headings and notes, and an empty Axes for each subplot."""
+    if content.width:
+        fitting = int(content.width / _LEAST_COLUMN_WIDTH)
+        shape = shape._replace(most_columns=min(shape.most_columns, fitting))
     grid = _grid(subplots, shape, content.compact)
     rows = [[subplots[i] for i in row] for row in grid]
     width = FULL_WIDTH / 2
     if len(subplots) > 1 or shape.full_width or Legend(legend_items, width).lines > 3:
         width = FULL_WIDTH
+    width = content.width or width
     legend = Legend(legend_items, width)
     columns = _SubplotColumns(rows, shape, width, _PAGE_HEIGHT - legend.height)
 

@@ -52,14 +52,16 @@ def draw(content: FigureContent) -> Drawing:
     common_x, x_axes = _time_axes(strips, zone)
     strips = [strip.between(x.low, x.high) for strip, x in zip(strips, x_axes, strict=True)]
     busiest, same_x = max(strips, key=StationLines.swings), all(x is common_x for x in x_axes)
-    one_column = len(strips) <= _MOST_IN_ONE_COLUMN
-    close_ups = same_x and one_column and busiest.swings() > _MOST_READABLE
+    width = content.width or FULL_WIDTH
+    is_narrow = width < 0.8 * FULL_WIDTH
+    one_column = len(strips) <= _MOST_IN_ONE_COLUMN or is_narrow
+    close_ups = same_x and one_column and not is_narrow and busiest.swings() > _MOST_READABLE
     columns = 1 if one_column and not close_ups else 2
     content.record_any(close_up=close_ups, traces=any(strip.has_traces for strip in strips))
     if close_ups:
         close_x = time_axis(*busiest.close_up(_CLOSE_UP_SWINGS), zone, margin=False)
 
-    shading = PeriodShading(content, common_x, FULL_WIDTH / columns - 0.8 if same_x else 0)
+    shading = PeriodShading(content, common_x, width / columns - 0.8 if same_x else 0)
     top_strips = 1 if one_column else 2  # these name the periods
     shown = []
     for i, (strip, x) in enumerate(zip(strips, x_axes, strict=True)):

@@ -1,16 +1,19 @@
 """The user's actions. Each takes the present outcome and gives the next set-up."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 
 from hydroreport.evaluation.inputs import Inputs, named_files
+from hydroreport.evaluation.pictures import shown_names
 from hydroreport.examples import example
 from hydroreport.messages import Message
 from hydroreport.pairing.describing.column_names import column_name
 from hydroreport.panel.state.folders import FolderTree, Side, as_side, suggested_name
 from hydroreport.panel.state.setup import Outcome, Setup, Stage, outcome_of
 from hydroreport.readers import Upload, reading_of
+from hydroreport.report.images import own_picture
 from hydroreport.settings import EVERY, ReadOptions, Settings
 
 _FOR_ANY_DATA = ("indicators", "resamples", "confidence", "seed")
@@ -240,3 +243,23 @@ def with_text(outcome: Outcome, sections: Sequence[tuple[str, str]]) -> Setup:
         removed = outcome.settings.text.keys() - text.keys()
         order = tuple(name for name in order if name not in removed)
     return outcome.setup.changed(text=text, sections=order)
+
+
+def with_pictures(
+    outcome: Outcome, sections: Sequence[tuple[str, str]], position: int, uploads: Sequence[Upload]
+) -> Setup:
+    """Show uploaded pictures at the end of the section at `position`."""
+    shown = shown_names(outcome.settings)
+    given = outcome.setup.inputs.given_pictures
+    pictures = {name: file for name, file in given.items() if name in shown}
+    heading, body = sections[position]
+    for upload in uploads:
+        own_picture(upload.name, upload.content)  # refuses what the report could not show
+        name = re.sub(r"[^\w.-]", "_", upload.name)
+        description = PurePath(name).stem.replace("_", " ")
+        while name in pictures:
+            name = f"{len(pictures) + 1}-{name}"
+        pictures[name] = upload
+        body += f"\n\n![{description}]({name})"
+    sections = [*sections[:position], (heading, body.lstrip("\n")), *sections[position + 1 :]]
+    return with_text(outcome, sections).changed(pictures=pictures)

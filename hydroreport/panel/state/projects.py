@@ -16,9 +16,10 @@ from hydroreport.evaluation.inputs import (
     inputs_for,
     named_files,
 )
+from hydroreport.evaluation.pictures import shown_names
 from hydroreport.evaluation.saving import project_files, save_project
 from hydroreport.evaluation.writing import check_is_project
-from hydroreport.files import check_targets, real_path
+from hydroreport.files import PICTURE_SUFFIXES, check_targets, real_path
 from hydroreport.messages import Message
 from hydroreport.panel.state.folders import Side, as_side, name_of, paths_of
 from hydroreport.panel.state.setup import Outcome, Setup
@@ -77,6 +78,8 @@ def project_zip(outcome: Outcome, stem: str) -> bytes:
         changes["source"] = _in_memory(source, outcome.side(), outcome.settings)
     if path := outcome.settings.stations_file:
         changes["stations_file"] = Upload(path, fetch(path).content)
+    pictures = outcome.setup.inputs.picture_contents()
+    changes["pictures"] = {name: Upload(name, content) for name, content in pictures.items()}
     inputs = outcome.setup.inputs.changed(changes)
     files = project_files(inputs, StepCache(outcome.cache), Path(f"{stem}.toml"))
     return zipped({path.as_posix(): content for path, content in files.items()})
@@ -114,8 +117,23 @@ def open_project(project: str | Upload, uploads: Sequence[Upload]) -> tuple[Setu
         changes["source"] = uploads_of(settings.source)
     if settings.stations_file:
         changes["stations_file"] = files[settings.stations_file][0]
+    changes["pictures"] = _pictures_among(uploads, settings, folder)
     note = Message("panel-templates-left-out") if settings.templates else None
     return Setup(Inputs(settings).changed(changes)), note
+
+
+def _pictures_among(
+    uploads: Sequence[Upload], settings: Settings, folder: str
+) -> dict[str, Upload]:
+    """The uploads that the project's text shows. The report says which pictures are missing."""
+    by_name, pictures = {file.name: file for file in uploads}, {}
+    for name in shown_names(settings):
+        path = settings.pictures.get(name, name)
+        place = posixpath.join(folder, path) if folder else posixpath.basename(path)
+        upload = by_name.get(posixpath.normpath(place))
+        if upload and place.lower().endswith(PICTURE_SUFFIXES):
+            pictures[name] = upload
+    return pictures
 
 
 def _uploads_at(place: str, uploads: Sequence[Upload]) -> list[Upload]:

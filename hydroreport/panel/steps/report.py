@@ -1,8 +1,11 @@
 """The Report step: the user's own words, the report as it will be, and its downloads."""
 
+from functools import partial
+
 import ipywidgets as w
 
 from hydroreport.evaluation import Evaluation
+from hydroreport.files import PICTURE_SUFFIXES
 from hydroreport.panel.controller import Controller
 from hydroreport.panel.labels import words
 from hydroreport.panel.state import changes
@@ -16,10 +19,12 @@ from hydroreport.panel.widgets.controls import (
     set_visible,
     styled,
     text,
+    upload_button,
 )
 from hydroreport.panel.widgets.downloads import DownloadLink, file_stem
 from hydroreport.panel.widgets.fragments import download_link, fragment, framed_page, no_result_html
 from hydroreport.panel.widgets.setting_boxes import SettingBoxes, settings_of
+from hydroreport.readers import Upload
 from hydroreport.report import FORMATS, SECTIONS
 from hydroreport.report.outline import outline
 
@@ -52,15 +57,26 @@ class OwnSections(w.VBox):
             entry.description, entry.placeholder = words(code), words(f"{code}-example")
             self.controller.on_input(entry, lambda _: self._apply(typing=True))
         remove_button = button("panel-remove", remove, "quiet", "panel-remove-section")
-        row = box("stack card own", *entries, remove_button)
+        picture_button = upload_button("panel-add-picture", partial(self._add_pictures, entries[1]))
+        picture_button.accept = ",".join(PICTURE_SUFFIXES)
+        row = box("stack card own", *entries, box("row", picture_button, remove_button))
         return row
+
+    def _add_pictures(self, body: w.Textarea, uploads: list[Upload]) -> None:
+        """Keep the pictures, and show them at the end of a section."""
+        sections = self._typed_sections()
+        position = [row.children[1] for row in self.rows.children].index(body)
+        self.controller.change(lambda old: changes.with_pictures(old, sections, position, uploads))
+
+    def _typed_sections(self) -> list[tuple[str, str]]:
+        return [(row.children[0].value, row.children[1].value) for row in self.rows.children]
 
     def _add(self) -> None:
         self.rows.children += (self._row("", ""),)
 
     def _apply(self, *, typing: bool) -> None:
         session = self.controller.session
-        sections = [(row.children[0].value, row.children[1].value) for row in self.rows.children]
+        sections = self._typed_sections()
 
         def job() -> None:
             typed_in = self if typing else None
@@ -82,7 +98,9 @@ class ReportStep:
         self.controller, self.own_sections = controller, OwnSections(controller)
         self.sections = Checkboxes(controller, self._tick_section)
         self.title_page = SettingBoxes(controller, _TITLE_PAGE, live=True)
-        self.more = SettingBoxes(controller, settings_of("report", but=[*_TITLE_PAGE, "text"]))
+        self.more = SettingBoxes(
+            controller, settings_of("report", but=[*_TITLE_PAGE, "text", "pictures"])
+        )
         self.sidebar = box(
             "",
             heading("panel-title-page"),

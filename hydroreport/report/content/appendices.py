@@ -22,7 +22,7 @@ from hydroreport.settings.project import with_paths
 _MOST_NOTES = 60
 _MOST_WORST_PAIRS = 5  # of one model and parameter
 _MOST_WORST_ROWS = 24
-_SETTINGS_SHOWN_ELSEWHERE = ("title", "authors", "date", "text", "source", "runs")
+_SETTINGS_SHOWN_ELSEWHERE = ("title", "authors", "date", "text", "pictures", "source", "runs")
 _FLAGS_AGAINST_THE_METHOD = ("no-difference-indicator", "no-graphical-analysis")
 
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 MOST_STATION_SECTIONS = 250
 MOST_FIGURES = 40  # of the whole study, and again of single stations
+_MILLIMETRES_PER_INCH = 25.4
 _MOST_SHARED_PANELS = 6
 # A station's section has the first of these that is selected.
 _STATION_FIGURES = ("time_series", "one_to_one", "rec", "residuals", "duration")
@@ -50,6 +51,7 @@ class FigurePlan:
         self.study = assessment.study
         self.plots = assessment.selection.plots
         self.gallery = gallery
+        self._settings = assessment.settings
         self.images: dict[str, Image] = {}
         self._file_stems: dict[PlannedFigure, str] = {}
 
@@ -107,8 +109,16 @@ class FigurePlan:
         return self._file_stems[figure]
 
     def file_content(self, figure: PlannedFigure, format: str) -> bytes:
-        """Draw the figure as a PNG, SVG or PDF file."""
-        return self.gallery.image(figure.key, **figure.subject, size=figure.size, format=format)
+        """Draw the figure as a PNG, SVG or PDF file, at the width and resolution that are set."""
+        width, dpi = self._settings.figure_width, self._settings.dpi
+        return self.gallery.image(
+            figure.key,
+            **figure.subject,
+            size=figure.size,
+            format=format,
+            width=width / _MILLIMETRES_PER_INCH if width else None,
+            dpi=dpi,
+        )
 
     def draw(self, figures: list[PlannedFigure], format: str) -> list[dict[str, Any]]:
         """Draw the figures into `images`, and give the values that their captions need."""

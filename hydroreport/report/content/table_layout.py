@@ -1,16 +1,17 @@
-"""A table of indicators, and how it is split to fit an A4 page and given its notes."""
+"""A table of indicators, and how it is fitted to the page and given its notes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, product
+from itertools import chain, groupby, product
 from math import ceil
 from typing import TypeVar
 
-from hydroreport.report.content.values import ModelValues, Remark
+from hydroreport.report.content.precision import share_precision
+from hydroreport.report.content.values import ModelValues, Remark, ReportCell
 
 Item = TypeVar("Item")
 
-# What fits across the page.
+# What goes in each part of a table that must be split.
 MOST_INDICATORS = 7
 MOST_INDICATORS_WITH_INTERVALS = 5
 _MOST_MODEL_COLUMNS = 4
@@ -55,8 +56,16 @@ class ReportTable:
     has_cancelling: bool = False
 
 
-def fit_to_page(table: ReportTable) -> list[ReportTable]:
-    """Split a table into parts that fit across the page, each with its own notes."""
+def fit_to_page(table: ReportTable, *, paged: bool) -> list[ReportTable]:
+    """Give a table whole if it can be, or else in parts, each with its own notes.
+
+    In a `paged` format it is turned, or given a landscape page, before it is split.
+    """
+    if table.kind == "overall":  # each parameter has a unit of its own
+        for _, entries in groupby(table.entries, lambda entry: entry.place):
+            share_precision(list(entries))
+    else:
+        share_precision(table.entries)
     periods = len({entry.period for entry in table.entries})
     most_entries = _MOST_MODEL_COLUMNS
     if 1 < periods <= _MOST_MODEL_COLUMNS:
@@ -65,13 +74,61 @@ def fit_to_page(table: ReportTable) -> list[ReportTable]:
         parts = _split_models(table, periods)
     else:
         parts = _split_indicators(table, periods)
+    if paged and len(parts) > 1:
+        parts = _in_one_piece(table) or parts
     return [_with_notes(part, number, len(parts)) for number, part in enumerate(parts, 1)]
 
 
-def unbroken_letters(text: str) -> int:
-    """Count the letters of the longest piece that must stay on one line."""
+def _in_one_piece(table: ReportTable) -> list[ReportTable]:
+    """Give the first layout that fits, or none. An upright page is better than a landscape one."""
+    layouts = [table]
+    if not table.labels:
+        layouts.append(replace(table, down=True, entries=_by_model(table.entries)))
+    for room in PORTRAIT_LETTERS, LANDSCAPE_LETTERS:
+        for layout in layouts:
+            if _least_letters(layout) <= room:
+                return [layout]
+    return []
+
+
+def _least_letters(table: ReportTable) -> float:
+    """Estimate a table's width when its headings and intervals are wrapped."""
+    indicators = [_widest([title.label, f"({title.unit})"]) for title in table.indicators]
+    values = [list(map(_cell_letters, entry.cells)) for entry in table.entries]
+    if table.down:
+        names = SMALL_PRINT * _widest(title.name for title in table.indicators)
+        columns = [max(names, *indicators, len("Indicator"))]
+        for entry, row in zip(table.entries, values, strict=True):
+            columns.append(max(_widest([entry.model, entry.period, f"{entry.n:,}"]), *row))
+    else:
+        headings = [*table.labels, "", "Model", "Stations" if table.kind == "means" else "Pairs"]
+        rows = [
+            [*entry.place, entry.period, entry.model, f"{entry.n:,}"] for entry in table.entries
+        ]
+        columns = [_widest(column) for column in zip(headings, *rows, strict=True)]
+        columns += [max(column) for column in zip(indicators, *values, strict=True)]
+    return sum(letters + CELL_MARGIN_LETTERS for letters in columns if letters)
+
+
+def _cell_letters(cell: ReportCell) -> float:
+    return max(len(cell.value), SMALL_PRINT * unbroken_letters(f"({cell.low} to {cell.high})"))
+
+
+def _widest(texts: Iterable[str]) -> float:
+    return max(map(unbroken_letters, texts))
+
+
+def _by_model(entries: Sequence[ModelValues]) -> list[ModelValues]:
+    """Put each model's periods together."""
+    models = list(dict.fromkeys(entry.model for entry in entries))
+    return sorted(entries, key=lambda entry: models.index(entry.model))
+
+
+def unbroken_letters(text: str) -> float:
+    """Measure the longest piece that must stay on one line. Capitals are wider than digits."""
     words = text.replace(" to ", "_to ").split(" ")  # an interval breaks only after its "to"
-    return min(max(map(len, words)), _LONGEST_WORD)
+    widths = (len(word) + 0.4 * sum(map(str.isupper, word)) for word in words)
+    return min(max(widths), _LONGEST_WORD)
 
 
 def _pieces(items: Sequence[Item], size: int) -> list[list[Item]]:
@@ -80,8 +137,7 @@ def _pieces(items: Sequence[Item], size: int) -> list[list[Item]]:
 
 def _split_models(table: ReportTable, periods: int) -> list[ReportTable]:
     """Put the models across the page, and keep each model's periods together."""
-    models = list(dict.fromkeys(entry.model for entry in table.entries))
-    entries = sorted(table.entries, key=lambda entry: models.index(entry.model))
+    entries = _by_model(table.entries)
     size = _MOST_MODEL_COLUMNS // periods * periods
     return [replace(table, down=True, entries=piece) for piece in _pieces(entries, size)]
 

@@ -28,10 +28,16 @@ class IndicatorTables:
     """The tables of an assessment. `samples` are those of one parameter, one for each period."""
 
     def __init__(
-        self, assessment: Assessment, *, intervals: bool = True, most_rows: int = MOST_ROWS
+        self,
+        assessment: Assessment,
+        *,
+        intervals: bool = True,
+        most_rows: int = MOST_ROWS,
+        paged: bool = False,
     ) -> None:
         self.assessment = assessment
         self.most_rows = most_rows
+        self.paged = paged  # false for lines of text, which cannot wrap or turn
         self.intervals = intervals and assessment.settings.resamples > 0
 
     def pooled(self, samples: Sequence[Sample]) -> list[ReportTable]:
@@ -40,7 +46,7 @@ class IndicatorTables:
         for sample in samples:
             entries += self._pooled_values(sample, indicators, self.intervals)
         kind = "pooled" if has_stations(samples) else "whole"
-        return fit_to_page(self._table(kind, samples, [], entries))
+        return self._fit(self._table(kind, samples, [], entries))
 
     def _pooled_values(
         self, sample: Sample, indicators: Sequence[Indicator], intervals: bool
@@ -68,7 +74,7 @@ class IndicatorTables:
             replace(title, label=f"|{title.label}|") if is_signed(indicator) else title
             for title, indicator in zip(table.indicators, self._indicators(samples), strict=True)
         ]
-        return fit_to_page(replace(table, indicators=titles))
+        return self._fit(replace(table, indicators=titles))
 
     def by_group(self, samples: Sequence[Sample]) -> list[ReportTable]:
         """Give a row to each group: a station, a month or both."""
@@ -119,7 +125,10 @@ class IndicatorTables:
             values = self._pooled_values(sample, indicators, intervals=False)
             entries += [replace(entry, place=place) for entry in values]
         headings = self._headings(indicators, str(Message("unit-of-the-row")) if has_units else "")
-        return fit_to_page(ReportTable("overall", "", "", labels, headings, entries))
+        return self._fit(ReportTable("overall", "", "", labels, headings, entries))
+
+    def _fit(self, table: ReportTable) -> list[ReportTable]:
+        return fit_to_page(table, paged=self.paged)
 
     def _indicators(self, samples: Sequence[Sample]) -> tuple[Indicator, ...]:
         return self.assessment.selection.by_parameter[samples[0].parameter]
@@ -153,7 +162,7 @@ class IndicatorTables:
             entries += [replace(entry, place=entry.place[first_label:]) for entry in values]
         labels = list(map(str, samples[0].groups.columns[first_label:]))
         table = self._table(kind, samples, labels, entries)
-        return fit_to_page(replace(table, station=station or "", rows_left=rows_left))
+        return self._fit(replace(table, station=station or "", rows_left=rows_left))
 
     def _table(
         self, kind: str, samples: Sequence[Sample], labels: list[str], entries: list[ModelValues]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import ceil, inf, isnan, log10, nan
+from math import ceil, inf, isfinite, isnan, log10, nan
 
 import numpy as np
 
@@ -38,6 +38,8 @@ class ReportCell:
     cancels: bool = False  # a pooled bias, over stations that err both ways
     remarks: list[Remark] = field(default_factory=list)
     marks: str = ""  # the letters of the table's notes that apply
+    numbers: tuple[float, ...] = ()  # the value and its interval, unrounded; empty if none is shown
+    ideal: float | None = None
 
 
 @dataclass
@@ -65,14 +67,18 @@ def report_cell(
     value: float,
     low: float = nan,
     high: float = nan,
-    digits: int = _USUAL_DIGITS,
+    digits: int | None = None,
 ) -> ReportCell:
     """Round a value, and its interval if it has one."""
+    digits = digits or _USUAL_DIGITS
     numbers = [value] if isnan(value) or isnan(low) else [value, low, high]
     text, *interval = (significant(number, digits, ideal=indicator.ideal) for number in numbers)
-    if not interval:
-        return ReportCell(text)
-    return ReportCell(text, low=interval[0], high=interval[1])
+    cell = ReportCell(
+        text, numbers=tuple(numbers) if isfinite(value) else (), ideal=indicator.ideal
+    )
+    if interval:
+        cell.low, cell.high = interval
+    return cell
 
 
 def group_values(
@@ -131,7 +137,7 @@ def _cells(
     for group in groups:
         value = float(values[group])
         low, high = (interval.low[group], interval.high[group]) if interval else (nan, nan)
-        digits = digits_to_show(value, float(errors[group]))
+        digits = assessment.settings.digits or digits_to_show(value, float(errors[group]))
         cell = report_cell(indicator, value, low, high, digits)
         if reasons[group]:
             cell.remarks.append(Remark("undefined", str(reasons[group])))
@@ -178,7 +184,7 @@ def station_mean_values(
             undefined = int((np.isnan(values) & counted[entry.model]).sum())
             if is_signed(indicator) and not without_noise(stations, indicator, entry.model).any():
                 mean = 0
-            cell = report_cell(indicator, mean)
+            cell = report_cell(indicator, mean, digits=assessment.settings.digits)
             if isnan(mean):
                 cell.remarks.append(Remark("no mean", str(next(filter(None, reasons), ""))))
             elif undefined:
@@ -187,6 +193,7 @@ def station_mean_values(
             if lie_on_both_sides(indicator, values) and not is_signed(indicator):
                 ends = map(significant, (np.nanmin(values), np.nanmax(values)))
                 cell.value, cancels = str(Message("range-of-stations", ends=list(ends))), True
+                cell.numbers = ()
             entry.cells.append(cell)
             means.append(mean)
         if not cancels:

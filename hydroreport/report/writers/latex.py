@@ -57,6 +57,8 @@ def _inline(node: Node) -> str:
 
 def _cell(cell: Node, *, wraps: bool) -> str:
     text, _, small_print = _inline(cell).partition(r"\\")
+    if wraps:
+        text = text.replace("/", r"/\allowbreak{}")
     if not small_print:
         return text
     if wraps:
@@ -80,8 +82,11 @@ def _table(table: Node, caption: str) -> str:
     else:
         size, sides = "small", "".join("r" if is_number(cell) else "l" for cell in rows[0])
     head, *body = (" & ".join(_cell(cell, wraps=wraps) for cell in row) + r" \\" for row in rows)
+    title = [rf"\caption{{{caption}}} \\"] if caption else []
     top = [r"\toprule", head, r"\midrule"]
-    lines = [rf"{{\{size}\begin{{longtable}}{{{sides}}}", rf"\caption{{{caption}}} \\", *top]
+    lines = [rf"{{\{size}\begin{{longtable}}{{{sides}}}", *title, *top]
+    if not caption:
+        lines.insert(0, r"\addtocounter{table}{-1}")  # longtable counts even these
     lines += [r"\endfirsthead", *top, r"\endhead", *body, r"\bottomrule", r"\end{longtable}}"]
     return "\n".join(lines)
 
@@ -94,6 +99,7 @@ def _blocks(blocks: Iterable[Node]) -> list[str]:
             caption = "".join(map(_inline, block.children[0].children[1:])).strip()
         elif block.type == "table":
             parts.append(_table(block, caption))
+            caption = ""
         elif block.type == "heading":
             command = "subsection" if block.tag > "h2" else "section"
             parts.append(f"\\{command}*{{{_inline(block)}}}")

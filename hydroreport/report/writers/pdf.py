@@ -31,7 +31,8 @@ from hydroreport.settings import Settings
 
 _MOST_CONTENTS_ENTRIES = 40
 # Typst never breaks a word, so one as long as a checksum would run out of its column.
-_LONG_WORD = re.compile(r"(\S{25,})")
+_LONG_IN_CELL, _LONG_IN_LINE = re.compile(r"(\S{25,})"), re.compile(r"(\S{70,})")
+_MOST_UNBROKEN_CELL_LETTERS = 500
 _HOUSE_COLOUR = re.compile(r"--accent\s*:\s*(#(?:[0-9a-fA-F]{3}){1,2})\b")
 
 
@@ -108,7 +109,7 @@ class PdfWriter:
         if landscape:
             return f"page(flipped: true, {joined(parts)})"
         if any(map(pages.is_tied, group)):
-            return f"together({joined(parts)})"
+            return f"block(above: 16pt, together({joined(parts)}))"
         return joined(parts)
 
     def _block(self, block: Node, *, landscape: bool = False) -> str:
@@ -160,8 +161,8 @@ class PdfWriter:
         shares = pages.column_shares(table, landscape=landscape)
         columns = "".join(f"{share:.4f}fr, " for share in shares)
         sides = "".join("right, " if is_number(cell) else "left, " for cell in rows[0])
-        breakable, has_note = len(rows) > pages.MOST_UNBROKEN_ROWS, pages.has_note(table)
-        options = f"{breakable}, {has_note}".lower()
+        is_long, has_note = len(rows) > pages.MOST_UNBROKEN_ROWS, pages.has_note(table)
+        options = f"{is_long}, {has_note}".lower()
         cells = ",\n".join(", ".join(map(self._cell, row)) for row in rows)
         return f"report-table(({columns}), ({sides}), {options},\n{cells})"
 
@@ -171,6 +172,8 @@ class PdfWriter:
         if "linebreak()" in parts:
             start = parts.index("linebreak()") + 1
             parts[start:] = [f"small-print({joined(parts[start:])})"]
+        if len(plain_text(cell)) > _MOST_UNBROKEN_CELL_LETTERS:
+            return f"table.cell(breakable: true, {joined(parts)})"
         return parts[0] if len(parts) == 1 else joined(parts)
 
     def _inner(self, node: Node) -> str:
@@ -179,11 +182,11 @@ class PdfWriter:
     def _inline(self, node: Node) -> str:
         match node.type:
             case "text" | "softbreak":
-                return _text(plain_text(node))
+                return _text(node)
             case "hardbreak":
                 return "linebreak()"
             case "code_inline":
-                return f"code({_text(node.content)})"
+                return f"code({_text(node)})"
             case "math_inline":
                 return f"math.equation({typst_formula(node.content)})"
             case "strong":
@@ -210,9 +213,12 @@ class PdfWriter:
         return f'box(width: {image.inches[0]:.3f}in, image("{name}", alt: {description}))'
 
 
-def _text(text: str) -> str:
-    """Quote text, and let a line break anywhere in a very long word."""
-    pieces = _LONG_WORD.split(text)
+def _text(node: Node) -> str:
+    """Quote a node's text, and let a line break anywhere in a very long word."""
+    text, ancestor = plain_text(node), node.parent
+    while ancestor and ancestor.type != "table":
+        ancestor = ancestor.parent
+    pieces = (_LONG_IN_CELL if ancestor else _LONG_IN_LINE).split(text)
     if len(pieces) == 1:
         return literal(text)
     # The split puts the long words at the odd positions.

@@ -95,21 +95,31 @@
   spacing: 14pt, breakable: false, grid(columns: (1fr, 1fr), gutter: 0.2in, first, second),
 )
 
-#let report-table(columns, sides, breakable, has-note, ..cells) = {
+#let report-table(columns, sides, is-long, has-note, ..cells) = context {
   set text(size: 9.3pt, number-width: "tabular")
   set par(leading: 0.45em)
   set table.cell(breakable: false)
+  show table.cell.where(y: 0): set text(weight: "bold")
   show math.equation: math.display
-  let head = cells.pos().slice(0, columns.len()).map(text.with(weight: "bold"))
-  let below = if has-note { 6pt } else { 12pt }
-  let sticky = has-note and not breakable
-  block(below: below, breakable: breakable, sticky: sticky, stroke: (y: 0.8pt + accent), table(
+  show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+  let follows-numbers(column) = column > 0 and sides.slice(column - 1, column + 1) == (right, left)
+  let body = table(
     columns: columns,
     align: (column, row) => sides.at(column) + top,
-    inset: (x: 4pt, y: 4.2pt),
+    inset: (column, row) => (left: if follows-numbers(column) { 10pt } else { 4pt }, rest: 4pt),
     fill: (column, row) => if row == 0 { tint },
-    stroke: (column, row) => if row > 0 { (top: 0.4pt + rule) },
-    table.header(..head),
+    stroke: (column, row) => (top: if row == 0 { 0.8pt + accent } else { 0.4pt + rule }),
+    table.header(..cells.pos().slice(0, columns.len())),
     ..cells.pos().slice(columns.len()),
-  ))
+  )
+  // A few rows can still be too tall for one page, with a heading and a caption above them.
+  let (width, height) = if page.flipped { (9in, 5.2in) } else { (6.7in, 7.8in) }
+  let breakable = is-long or measure(body, width: width).height > height
+  block(
+    below: if has-note { 6pt } else { 12pt },
+    breakable: breakable,
+    sticky: has-note and not breakable,
+    stroke: (bottom: 0.8pt + accent),
+    body,
+  )
 }
