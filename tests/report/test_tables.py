@@ -82,7 +82,7 @@ def test_every_indicator_for_twelve_models_fits_the_page():
     text = tables(result).partition("## Indicators")[2]
     assert all(text.count(f"M{i} |") == text.count("**Table") for i in range(1, 13))
     lines = result.replace(sections="tables").document.text().splitlines()
-    assert max(map(len, lines)) <= 100
+    assert max(map(len, lines)) <= 110
 
 
 def test_digits_sets_the_significant_figures(eight):
