@@ -15,13 +15,17 @@ from hydroreport.indicators.differences import DIFFERENCES, WITH_NUMBER
 from hydroreport.indicators.efficiencies import EFFICIENCIES
 from hydroreport.indicators.indicator import FAMILIES, Indicator, Kind, Unit, WordedKeys
 from hydroreport.indicators.time_order import GaugeSeries, TimeOrderIndicator
+from hydroreport.indicators.timing import TIMING, TIMING_WITH_NUMBER
 from hydroreport.messages import Message
 
-_BUILT_IN = (*DIFFERENCES, *BIASES, *EFFICIENCIES)
+_BUILT_IN = (*DIFFERENCES, *BIASES, *EFFICIENCIES, *TIMING)
 _registered: dict[str, Indicator] = {}
 
 NOTATION = Message("indicator-notation")
-NUMBERED_KEYS = WordedKeys("indicator-example", "delta90 ae90 within20 within_abs0.15 above0.3")
+NUMBERED_KEYS = WordedKeys(
+    "indicator-example",
+    "delta90 ae90 within20 within_abs0.15 above0.3 mdpo0.3 high_water_within0.5",
+)
 # EFDC Explorer's 17 statistics, in its order and under its labels.
 EFDC_LABELS = {
     "mean_observed": "Mean Obs",
@@ -42,12 +46,13 @@ EFDC_LABELS = {
     "d": "IOA",
     "kge": "KGE",
 }
-PRESETS = WordedKeys("indicator-preset", "recommended paper efdc moriasi all")
+PRESETS = WordedKeys("indicator-preset", "recommended paper efdc moriasi coastal all")
 _PRESET_KEYS = {
     "recommended": "mae rmse pmare delta95 me",
     "paper": "mae mse rmse srmse_mean pmare delta95 nse lme r r2 d c",
     "efdc": " ".join(EFDC_LABELS),
     "moriasi": "nse rsr rme r2 mae rmse",
+    "coastal": "rmse me ae95 lag high_water_error low_water_error high_water_lag low_water_lag",
 }
 _RECOMMENDED_ABSOLUTE = "mae rmse srmse_range ae95 me"
 
@@ -63,7 +68,9 @@ _BY_NAME = {
     for indicator in _BUILT_IN
     for name in (indicator.key, indicator.symbol, *indicator.aliases)
 }
-_NUMBERED = {_spelling(prefix): maker for prefix, maker in WITH_NUMBER.items()}
+_NUMBERED = {
+    _spelling(prefix): maker for prefix, maker in (WITH_NUMBER | TIMING_WITH_NUMBER).items()
+}
 
 
 def catalogue() -> tuple[Indicator, ...]:

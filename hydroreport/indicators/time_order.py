@@ -26,6 +26,8 @@ class GaugeSeries(NamedTuple):
     time: NDArray[np.datetime64]
     # The same times as the observations' clock shows them, for days, months and years.
     clock: NDArray[np.datetime64]
+    # Whether the study is of tides or currents. A coarse step then shows cycles that are not there.
+    tidal: bool = False
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -32,6 +32,11 @@ class Kind:
         """The kind in words."""
         return str(Message(f"kind-{self.key}"))
 
+    @property
+    def tidal(self) -> bool:
+        """Whether the values rise and fall with the tide."""
+        return self.key in ("tide", "currents")
+
     def tolerance_in(self, unit: str) -> float | None:
         """The field's tolerance in this unit. None if it has none that can be given so."""
         unit = unit.partition(" ")[0]  # without the datum, as in "ft NAVD88"

@@ -268,7 +268,7 @@ class Sample:
         columns = self.observed, self.predicted[model], time, self.time
         groups: dict[int, list[GaugeSeries]] = {}
         for rows in np.split(order, np.flatnonzero(np.diff(codes[order])) + 1):
-            series = GaugeSeries._make(column[rows] for column in columns)
+            series = GaugeSeries._make([*(column[rows] for column in columns), self.kind.tidal])
             groups.setdefault(self.group_of_pair[rows[0]], []).append(series)
         return list(groups.values())
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 from hydroreport.errors import InputError, unknown
 from hydroreport.indicators.blocks import Indices
+from hydroreport.indicators.tidal import follows_tide
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import PARAMETER, Pairs, Quantity, StationFacts
 from hydroreport.scoring.aggregation import aggregate_pairs
@@ -21,7 +22,6 @@ from hydroreport.scoring.period_roles import period_roles, role_notes
 from hydroreport.scoring.row_filter import Mask, RowFilter, match_names
 from hydroreport.scoring.sample import Sample
 from hydroreport.scoring.scale import ObservedTotals, Scale, observed_totals
-from hydroreport.scoring.tidal import follows_tide
 from hydroreport.settings import EVERY, Settings, fold
 
 PERIOD = "period"

@@ -138,6 +138,7 @@ def test_presets():
         "paper": 12,
         "efdc": 17,
         "moriasi": 6,
+        "coastal": 8,
         "all": len(hr.catalogue()),
     }
     absolute = [indicator.key for indicator in resolve("recommended", relative=False)]

@@ -15,7 +15,7 @@ _MOST_VALUES = 5000
 
 
 @np.errstate(all="ignore")
-def follows_tide(time: NDArray[np.datetime64], observed: Floats) -> bool:
+def follows_tide(time: NDArray[np.datetime64], observed: Floats, *, clear_by: float = 10) -> bool:
     """Whether a lunar period stands clear of its neighbours and has 1% of a gauge's variance."""
     known = ~np.isnat(time)
     if not known.any():
@@ -36,6 +36,8 @@ def follows_tide(time: NDArray[np.datetime64], observed: Floats) -> bool:
 
     for lunar, solar in _LUNAR_AND_SOLAR:
         background = max(variance_at(period) for period in lunar * _BACKGROUND)
-        if variance_at(lunar) > max(10 * background, variance_at(solar) / 2, values.var() / 100):
+        if variance_at(lunar) > max(
+            clear_by * background, variance_at(solar) / 2, values.var() / 100
+        ):
             return True
     return False
