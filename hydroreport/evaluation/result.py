@@ -8,12 +8,17 @@ from typing import TYPE_CHECKING, Unpack
 import pandas as pd
 
 from hydroreport.advice import Assessment, Flag
+from hydroreport.errors import InputError
 from hydroreport.evaluation.cluster import cluster_study, collected, partitioned
 from hydroreport.evaluation.inputs import Inputs, Reusable, StepCache, inputs_for
 from hydroreport.evaluation.paired import Paired
 from hydroreport.evaluation.saving import project_files, python_call, save_project
 from hydroreport.evaluation.writing import Output, input_paths, report_output, write_outputs
 from hydroreport.examples import Example
+from hydroreport.fields.currents import current_table
+from hydroreport.fields.harmonics import has_utide
+from hydroreport.fields.noaa import noaa_table
+from hydroreport.fields.tides import constituent_table
 from hydroreport.files import expanded
 from hydroreport.messages import Message
 from hydroreport.scoring import Study, choose, select, tables
@@ -165,6 +170,29 @@ class Evaluation(Reusable):
     def ratings(self) -> pd.DataFrame:
         """The classes that the chosen rating schemes give."""
         return tables.with_station_ids(self._study, self.assessment.ratings.copy())
+
+    @property
+    @_computed_once
+    def constituents(self) -> pd.DataFrame:
+        """Tidal constituents at each gauge, with their errors in amplitude and phase."""
+        self._study.require_pairs(Message("purpose-coasts"))
+        if not has_utide():
+            raise InputError(Message("tide-install-utide"))
+        return constituent_table(self._study, self.settings.confidence)
+
+    @property
+    @_computed_once
+    def currents(self) -> pd.DataFrame:
+        """Currents as vectors: `vector_rmse`, and errors along the main axis and in direction."""
+        self._study.require_pairs(Message("purpose-coasts"))
+        return current_table(self._study, self.settings.confidence)
+
+    @property
+    @_computed_once
+    def noaa(self) -> pd.DataFrame:
+        """NOAA's standard table for water levels and currents, with their peaks and times."""
+        self._study.require_pairs(Message("purpose-coasts"))
+        return noaa_table(self._study)
 
     @property
     def ledger(self) -> pd.DataFrame:

@@ -7,6 +7,7 @@ from hydroreport import units
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Quantity
 from hydroreport.vocabulary import names, word_set
+from hydroreport.vocabulary.vectors import vector_part
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,9 @@ def decide_kind(quantity: Quantity, has_times: bool, is_tidal: Callable[[], bool
         return CURRENTS
     if quantity.circular:
         return GENERAL
+    part, _ = vector_part(name) or ("", None)
+    if part in ("east", "north") and units.convertible(unit, "m/s") and is_tidal():
+        return CURRENTS
     if known in ("discharge", "runoff") or (known is None and units.convertible(unit, "m³/s")):
         on_a_bench = not has_times and unit in word_set("quantities", "bench_flow_units")
         return EQUATIONS if on_a_bench else RIVER_FLOW

@@ -9,6 +9,7 @@ import pandas as pd
 from hydroreport.errors import Choice, InputError
 from hydroreport.messages import Message
 from hydroreport.pairing import values, zones
+from hydroreport.pairing.alignment.currents import between_vectors
 from hydroreport.pairing.alignment.observed_rows import (
     ObservedRows,
     is_poorly_covered,
@@ -70,6 +71,7 @@ class RunAtObservations:
     reasons: Sequence[Message | None]
     targets: Sequence[Target]
     circular: Mask
+    other_halves: Ints  # the series of a speed's direction, or of a direction's speed; else −1
 
     def predict(self, messages: list[Message]) -> Column:
         """The run's value for each observed row, in the run's own unit."""
@@ -190,12 +192,33 @@ class RunAtObservations:
         share = (time - earlier) / np.maximum(later - earlier, 1)
         ends = sample(before, served), sample(after, served)
         result.values[chosen] = between(*ends, share, self._circular(chosen))
+        if self.other_halves.max() >= 0:
+            self._interpolate_currents(chosen, (before, after), share, result)
         result.leave_out(chosen[output.is_gap(partners, earlier, later)], IN_GAP)
         self._leave_out_ends(chosen, too_early, too_late, time, time + 1, result)
         if len(output.infinite.time):
             start = np.where(too_early, _EARLIEST, earlier + 1)
             diverged = output.infinite.has_any(partners, start, np.where(too_late, _LATEST, later))
             result.leave_out(chosen[diverged], INFINITE)
+
+    def _interpolate_currents(
+        self, chosen: Ints, neighbours: tuple[Ints, Ints], share: Floats, result: _ColumnBuilder
+    ) -> None:
+        """Read speeds and directions again as vectors, where the run has both at both ends."""
+        line, halves = self.output.line, self.other_halves[self.rows.series[chosen]]
+        rows = np.flatnonzero((halves >= 0) & (self.partners[halves] >= 0) & (share > 0))
+        chosen, partners = chosen[rows], self.partners[halves[rows]]
+        is_direction = self.circular[self.rows.series[chosen]]
+        depth = None if self.rows.depth is None else self.rows.depth[chosen]
+        own, other = [], []
+        for stamps in neighbours:
+            time = line.time[stamps[rows]]
+            beside = np.minimum(line.find(partners, time), len(line.time) - 1)
+            is_there = (line.time[beside] == time) & (line.series[beside] == partners)
+            own.append(self.output.read(stamps[rows], depth, is_direction))
+            other.append(np.where(is_there, self.output.read(beside, depth, ~is_direction), np.nan))
+        joint = between_vectors(own, other, share[rows], is_direction)
+        result.values[chosen] = np.where(np.isnan(joint), result.values[chosen], joint)
 
     def _intervals(self, chosen: Ints, source: Statistic, target: Target) -> tuple[Ints, Ints]:
         """The start and the end of each row's interval, on the run's timeline."""

@@ -10,6 +10,7 @@ import numpy as np
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.pairing import zones
+from hydroreport.pairing.alignment.currents import other_halves
 from hydroreport.pairing.alignment.observed_rows import ObservedRows, observed_rows
 from hydroreport.pairing.alignment.predictions import RunAtObservations
 from hydroreport.pairing.alignment.run_output import run_output
@@ -81,6 +82,7 @@ def align_in_time(
             refusals[parameter] = refusal
             targets.append(common_target(timed_observed, series, [], messages))
     rows, row_of_observation = observed_rows(timed_observed, targets, circular, settings, messages)
+    halves = other_halves(observed, circular)
 
     def read(run: TimedSeries, match: Match) -> tuple[RunAtObservations, Column, list[Message]]:
         own_messages: list[Message] = []
@@ -90,7 +92,7 @@ def align_in_time(
         ]
         partners = np.where([reason is None for reason in reasons], match.partners, -1)
         output = run_output(run, partners, observed, settings, own_messages)
-        reader = RunAtObservations(run, output, rows, partners, reasons, targets, circular)
+        reader = RunAtObservations(run, output, rows, partners, reasons, targets, circular, halves)
         return reader, reader.predict(own_messages), own_messages
 
     readers, predicted = [], []

@@ -1,0 +1,1 @@
+"""The analyses that the reviewers of one field ask for, such as tidal constituents."""

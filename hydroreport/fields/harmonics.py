@@ -1,0 +1,131 @@
+"""Harmonic analysis of both sides at the same times, with UTide's constituents and astronomy.
+
+UTide's own solver builds its matrix anew for each series, with the nodal corrections at every
+time. Here one matrix serves both sides and their intervals, which is many times as fast.
+"""
+
+from importlib.util import find_spec
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hydroreport.indicators.blocks import Floats
+from hydroreport.indicators.even_steps import LONGEST_TIDAL_STEP, hours_since_start
+from hydroreport.messages import Message
+
+# Real for a level. For a current, the east part is real and the north part imaginary.
+Signal = NDArray[Any]
+
+# In order of importance: of two that a record cannot tell apart, the first is kept.
+_NAMES = "M2 K1 S2 O1 N2 M4 K2 P1 Q1 MS4 M6 MN4 MK3 MU2 NU2 L2 2N2".split()  # noqa: SIM905
+_SHORTEST_RECORD = 48  # hours
+_FEWEST_A_CYCLE = 2.5  # values; nearer to 2, a constituent cannot be told from its alias
+# Gaps or uneven times may make a constituent's variance this many times that of an even record.
+_MOST_INFLATION = 4
+BLOCKS = 10  # each is left out in turn, for the intervals
+_NODAL_STEP = 30  # days
+# UTide counts days from the last of the year 0.
+_EPOCH = np.datetime64("0000-12-31")
+
+
+class TideFit(NamedTuple):
+    """The constituents of both sides."""
+
+    names: list[str]
+    frequencies: Floats  # cycles an hour
+    # By fit (all the data, then without each block), side and constituent.
+    amplitudes: Floats
+    phases: Floats  # degrees
+    # Of P − O, once the fitted tide is taken from each side.
+    rmse_without_tide: float
+
+
+def has_utide() -> bool:
+    """Whether the extra `tides` is installed."""
+    return find_spec("utide") is not None
+
+
+def fit_tide(
+    time: NDArray[np.datetime64], observed: Signal, predicted: Signal, latitude: float
+) -> TideFit | Message:
+    """Fit a mean and the constituents that the record resolves, by least squares."""
+    from utide import constit_index_dict, ut_constants
+
+    hours = hours_since_start(time)
+    if hours[-1] < _SHORTEST_RECORD:
+        return Message("tide-too-short", shortest=_SHORTEST_RECORD)
+    step = float(np.median(np.diff(hours)))
+    if step > LONGEST_TIDAL_STEP:
+        return Message("undefined-coarse-for-tide", longest=LONGEST_TIDAL_STEP)
+    if step * len(hours) < _SHORTEST_RECORD:
+        return Message("undefined-gappy-record")
+    table, places = ut_constants.const, np.array([constit_index_dict[name] for name in _NAMES])
+    # Rayleigh's criterion: the record spans one whole beat with the nearest larger constituent.
+    resolved = table.df[places] * hours[-1] >= 1
+    places = places[resolved & (table.freq[places] * step <= 1 / _FEWEST_A_CYCLE)]
+    waves = _waves(time, places, table.freq[places], latitude)
+    # The mean, then the cosine and the sine of each constituent.
+    design = np.column_stack([np.ones(len(hours)), waves.view(float)])
+    columns = _separable_columns(design.T @ design)
+    if 1 not in columns:
+        return Message("undefined-gappy-record")
+    design, places = design[:, columns], places[columns[1::2] // 2]
+
+    sides = np.column_stack([observed, predicted])
+    parts = np.hstack([sides.real, sides.imag])
+    solutions = _solve_without_each_block(design, parts)
+    tide = design[:, 1:] @ solutions[0, 1:]
+    remaining = (parts - tide) @ np.array([-1, 1, -1j, 1j])
+    amplitudes, phases = _major_axes((solutions[:, 1::2] + 1j * solutions[:, 2::2]).swapaxes(1, 2))
+    rmse = float(np.sqrt(np.mean(abs(remaining) ** 2)))
+    return TideFit(list(table.name[places]), table.freq[places], amplitudes, phases, rmse)
+
+
+def _waves(
+    time: NDArray[np.datetime64], places: NDArray[np.intp], frequencies: Floats, latitude: float
+) -> Signal:
+    """Each constituent's wave at each time, with its nodal correction and Greenwich phase."""
+    from utide.harmonics import FUV
+
+    first_day = (time[0].astype("datetime64[s]") - _EPOCH) / np.timedelta64(1, "D")
+    days = hours_since_start(time) / 24
+    # The corrections change over years, so they are worked out monthly and interpolated.
+    nodes = np.linspace(0, days[-1], int(days[-1] / _NODAL_STEP) + 2)
+    factor, nodal, greenwich = FUV(first_day + nodes, first_day, places, latitude, [0, 0, 0, 0])
+    slow = factor * np.exp(2j * np.pi * (nodal + greenwich - 24 * np.outer(nodes, frequencies)))
+    corrections = np.column_stack([np.interp(days, nodes, column) for column in slow.T])
+    return corrections * np.exp(2j * np.pi * 24 * np.outer(days, frequencies))
+
+
+def _separable_columns(products: Floats) -> NDArray[np.intp]:
+    """The columns of the mean, and of each constituent that the gaps do not confuse with others."""
+    kept = [0]
+    for cosine in range(1, len(products), 2):
+        tried = [*kept, cosine, cosine + 1]
+        # In an even record, the columns are independent, and a wave's squares add up to n / 2.
+        weakest = np.linalg.eigvalsh(products[np.ix_(tried, tried)])[0]
+        if weakest * _MOST_INFLATION >= products[0, 0] / 2:
+            kept = tried
+    return np.array(kept)
+
+
+def _solve_without_each_block(design: Floats, parts: Floats) -> Floats:
+    """The coefficients from all the rows, and then without each block of them."""
+    blocks = [slice(*ends) for ends in pairwise(np.linspace(0, len(parts), BLOCKS + 1).astype(int))]
+    left = np.array([design[rows].T @ design[rows] for rows in blocks])
+    right = np.array([design[rows].T @ parts[rows] for rows in blocks])
+    left, right = (np.array([sums.sum(0), *(sums.sum(0) - sums)]) for sums in (left, right))
+    return np.linalg.pinv(left, hermitian=True) @ right
+
+
+def _major_axes(coefficients: Signal) -> tuple[Floats, Floats]:
+    """The amplitude and the phase along each ellipse's major axis. A level has only that axis."""
+    east, north = coefficients[:, :2], coefficients[:, 2:]
+    angle = np.arctan2(2 * (east * north.conj()).real, abs(east) ** 2 - abs(north) ** 2) / 2
+    # An axis has two ends. All take the end nearest the observed one, or phases would jump by 180°.
+    reference = angle[0, 0] % np.pi
+    angle = reference + (angle - reference + np.pi / 2) % np.pi - np.pi / 2
+    along = east * np.cos(angle) + north * np.sin(angle)
+    return abs(along), np.angle(along, deg=True) % 360
