@@ -17,6 +17,8 @@ class FigureType:
     by_default: bool = False  # whether a report has it when `plots` is not set
     needs_times: bool = False
     needs_casts: bool = False  # observations at several depths at one time and station
+    needs_against: bool = False  # an input column, named by the setting `against`
+    needs_places: bool = False  # several stations with coordinates
     suits_directions: bool = True
 
     @property
@@ -31,9 +33,11 @@ class FigureType:
 
 
 _RECORDS = (
+    FigureType("map", by_default=True, needs_places=True),
     FigureType("one_to_one", by_default=True),
     FigureType("rec", by_default=True),
     FigureType("residuals"),
+    FigureType("against", by_default=True, needs_against=True),
     FigureType("time_series", by_default=True, needs_times=True),
     FigureType("duration", suits_directions=False),
     FigureType("taylor", suits_directions=False),

@@ -33,6 +33,16 @@ def significant(value: float, digits: int = 3, *, ideal: float | None = None) ->
     return text.replace("-", "−")
 
 
+def exact(value: float) -> str:
+    """Give a round number, or one that was typed, with just the digits that it has.
+
+    >>> exact(0.25), exact(4000.0), exact(2e-6)
+    ('0.25', '4,000', '2×10⁻⁶')
+    """
+    digits = len(f"{abs(value):.14e}".partition("e")[0].replace(".", "").rstrip("0"))
+    return significant(value, max(digits, 1))
+
+
 def power_of_ten(exponent: int) -> str:
     """`10⁶`."""
     return "10" + str(exponent).translate(_SUPERSCRIPTS)

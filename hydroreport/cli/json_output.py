@@ -25,6 +25,8 @@ def result_json(result: "Evaluation") -> str:
         "ledger": result.ledger,
         "file_ledger": result.file_ledger,
     }
+    if result.settings.against:
+        tables["ranges"] = result.ranges
     units = {name: scale.quantity.unit for name, scale in result.assessment.study.scales.items()}
     content = {name: _records(table) for name, table in tables.items()}
     return _dumps(content | {"units": units, "flags": _flags(result.flags), "notes": result.notes})

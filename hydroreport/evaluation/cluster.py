@@ -50,6 +50,8 @@ def cluster_study(inputs: Inputs) -> Study | Message:
     groups = _group_columns(frame, settings)
     if settings.stations_file or inputs.stations_table:
         return Message("partitions-refuse-setting", setting="stations_file")
+    if settings.against:
+        return Message("partitions-refuse-setting", setting="against")
     if settings.by is None and station and apart:
         groups = [station]
         settings = settings.replace(by=groups)

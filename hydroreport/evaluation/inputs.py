@@ -35,6 +35,7 @@ from hydroreport.readers.file_sets import data_files_in, files_in, read_files
 from hydroreport.readers.formats.frames import from_columns
 from hydroreport.readers.formats.swat_folder import CONTROL_FILE, control_beside, output_in
 from hydroreport.readers.loading import is_large_output
+from hydroreport.readers.outline import Outline, read_outline
 from hydroreport.readers.wanted import EVERYTHING, Wanted
 from hydroreport.settings import EVERY, Settings
 from hydroreport.settings.project import open_project, with_paths
@@ -106,6 +107,7 @@ class Inputs:
     runs: Mapping[str, HeldData] = field(default_factory=dict)
     stations_table: HeldData | None = None
     pictures: Mapping[str, Upload] = field(default_factory=dict)
+    outline_upload: HeldData | None = None
     project: str | None = None  # the project file that the settings came from
     run_order: tuple[str, ...] = ()  # as given, where some runs are files and some are not
     # The runs whose data were replaced since their unit was last given.
@@ -126,6 +128,11 @@ class Inputs:
             if stations is not None and not _is_path(stations):
                 held, changes["stations_file"] = _hold(stations), None
             inputs = replace(inputs, stations_table=held)
+        if "outline" in changes:
+            held = None
+            if isinstance(changes["outline"], Upload):
+                held, changes["outline"] = HeldData(changes["outline"]), None
+            inputs = replace(inputs, outline_upload=held)
         if "runs" in changes:
             runs = named_runs(changes["runs"])
             changes["runs"] = {name: run for name, run in runs.items() if _are_paths(run)}
@@ -299,6 +306,13 @@ class Inputs:
         if path is None:
             return None
         return cache.get("stations", state_of(path), lambda: read_stations(load(path)))
+
+    def outline(self, cache: StepCache) -> Outline | None:
+        """The lines for the map, read again only if their file has changed."""
+        file = self.outline_upload or self.settings.outline
+        if file is None:
+            return None
+        return cache.get("outline", _state_of(file), lambda: read_outline(_data_of(file)))
 
     def _check_units_of_new_runs(self, pairs: Pairs) -> None:
         """Ask about a unit that was given for a run's earlier file, if its new one disagrees."""

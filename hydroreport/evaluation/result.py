@@ -1,13 +1,14 @@
 """`hr.evaluate` and its result, which never changes and computes each part when first asked."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 import pandas as pd
 
 from hydroreport.advice import Assessment, Flag
+from hydroreport.advice.verdicts.station_verdicts import judged_classes
 from hydroreport.errors import InputError
 from hydroreport.evaluation.cluster import cluster_study, collected, partitioned
 from hydroreport.evaluation.inputs import Inputs, Reusable, StepCache, inputs_for
@@ -18,6 +19,7 @@ from hydroreport.examples import Example
 from hydroreport.fields.currents import current_table
 from hydroreport.fields.harmonics import has_utide
 from hydroreport.fields.noaa import noaa_table
+from hydroreport.fields.ranges import range_table
 from hydroreport.fields.tides import constituent_table
 from hydroreport.files import expanded
 from hydroreport.messages import Message
@@ -62,6 +64,7 @@ class Evaluation(Reusable):
         settings = inputs.settings
         if not study.in_memory:
             settings = settings.replace(resamples=0)
+        self._outline = inputs.outline(cache)
         self._selection = choose(study, settings)
         tables.check_weights(study, settings.weights)
         key = study, settings.key("score")
@@ -152,6 +155,12 @@ class Evaluation(Reusable):
         return difference_table(self._study, self._selection, self._bootstrap)
 
     @property
+    @_computed_once
+    def ranges(self) -> pd.DataFrame:
+        """The indicators by ranges of the column `against`, each from `low` to `high`."""
+        return range_table(self._study, self._selection)
+
+    @property
     def flags(self) -> list[Flag]:
         """Warnings, then notes, the most important first."""
         return list(self.assessment.flags)
@@ -230,9 +239,15 @@ class Evaluation(Reusable):
     def gallery(self) -> "Gallery":
         """The study's figures, each drawn once however the indicators change."""
         from hydroreport.figures import Gallery
+        from hydroreport.figures.content import FigureOptions
 
         self._study.require_pairs(Message("purpose-figure"))
-        return self._cache.get("gallery", self._study, lambda: Gallery(self._study))
+        settings, judged = self.settings, partial(judged_classes, self.assessment)
+        options = FigureOptions(settings.fitted_line, settings.map_unit, self._outline, judged)
+        key: tuple[object, ...] = self._study, options
+        if self._study.station_facts:  # the map shows verdicts and ratings
+            key += settings.require, settings.ratings, settings.key("score")
+        return self._cache.get("gallery", key, lambda: Gallery(self._study, options))
 
     def figure(
         self,

@@ -69,6 +69,9 @@ def project_files(inputs: Inputs, cache: StepCache, path: Path) -> dict[Path, by
     pictures = dict(settings.pictures)
     for name, upload in inputs.pictures.items():
         pictures[name] = stored_file(name, HeldData(upload), None, keep_folder=False)
+    if inputs.outline_upload:
+        outline = stored_file("outline", inputs.outline_upload, None, keep_folder=False)
+        settings = settings.replace(outline=outline)
     text = project_text(settings.replace(source=source, runs=runs, pictures=pictures), path.parent)
     return {path: text.encode(), **files}
 
@@ -110,6 +113,8 @@ def python_call(inputs: Inputs) -> str:
     if inputs.pictures:
         uploads = {name: upload.name for name, upload in inputs.pictures.items()}
         values["pictures"] = repr({**settings.pictures, **uploads})
+    if inputs.outline_upload:
+        values["outline"] = code(inputs.outline_upload, "outline")
     arguments = [source] if source else []
     arguments += [f"{name}={value}" for name, value in values.items()]
     lines = "".join(f"    {argument},\n" for argument in arguments)

@@ -19,6 +19,7 @@ def build() -> Example:
     return case_study(
         "friction",
         simulated=False,
+        against="Re",
         conditions={
             "parameter": "Friction factor",
             "Re": reynolds,

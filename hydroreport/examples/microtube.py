@@ -38,6 +38,7 @@ def build() -> Example:
         "microtube",
         fitted={"alpha": significant(alpha), "beta": significant(beta)},
         simulated=True,
+        against="Flow (L/h)",
         conditions={
             "parameter": "Microtube length",
             "unit": "m",

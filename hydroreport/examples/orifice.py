@@ -30,6 +30,7 @@ def build() -> Example:
         "orifice",
         fitted={"zero": zero, "span": span},
         simulated=True,
+        against="Head (m)",
         conditions={"parameter": "Flow", "unit": "m³/h", "Head (m)": head},
         compared={
             "Measured": random.normal(flow, 0.005 * flow).round(2),

@@ -47,6 +47,7 @@ def case_study(
     simulated: bool,
     conditions: Mapping[str, ArrayLike],
     compared: Mapping[str, ArrayLike],
+    against: str,
     fitted: Mapping[str, Any] | None = None,
 ) -> Example:
     """Assemble one of the paper's cases. `compared` has the observed column, then the models'."""
@@ -54,6 +55,6 @@ def case_study(
     table.attrs["reading"] = Reading(name=name, format="example", simulated=simulated)
     observed, *models = compared
     # All twelve indicators, so that the misleading ones stand beside the informative ones.
-    options = {"observed": observed, "models": models, "indicators": "paper"}
+    options = {"observed": observed, "models": models, "indicators": "paper", "against": against}
     settings = Settings.of(options | title_and_text(name, fitted))
     return Example(name, EXAMPLES[name], table, settings=settings)

@@ -5,19 +5,24 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
 
+from hydroreport.fields.station_classes import StationClasses
 from hydroreport.figures.periods import PeriodSpans
 from hydroreport.figures.styles import ModelStyle
 from hydroreport.messages import Message
+from hydroreport.readers.outline import Outline
 from hydroreport.scoring import Sample
 
 MOST_SUBPLOTS = 24
 _MOST_NAMED = 4  # in a note on what is left out
 # Every figure has every fact, so that a caption can ask for any.
-_VALUE_FACTS = ("relative", "band", "unit", "by_model", "in_percent", "casts", "casts_not_shown")
+_VALUE_FACTS = (
+    *("relative", "band", "unit", "by_model", "in_percent", "casts", "casts_not_shown"),
+    *("against", "classed_by", "classed_on", "unnamed"),
+)
 _LIST_FACTS = ("stations", "stations_not_shown", "not_shown")
 _BOOLEAN_FACTS = (
     *("density", "thinned", "log", "traces", "close_up", "tail_cut"),
-    *("running_median", "histogram", "negative_correlation", "beyond"),
+    *("running_median", "histogram", "negative_correlation", "beyond", "fitted_line"),
 )
 
 Item = TypeVar("Item")
@@ -38,6 +43,19 @@ def models_in(sample: Sample) -> list[str]:
     return [model for model in sample.models if sample.n(model).any()]
 
 
+@dataclass(frozen=True)
+class FigureOptions:
+    """What figures need to know beyond the study itself."""
+
+    fitted_line: bool | None = None  # None leaves it to the kind of study
+    map_unit: str | None = None
+    outline: Outline | None = None
+    # From a parameter, its stations' verdicts or ratings, if it has any.
+    judged_classes: Callable[[str], StationClasses | None] = field(
+        default=lambda parameter: None, compare=False
+    )
+
+
 @dataclass(eq=False)
 class FigureContent:
     """What a figure's `draw` is given. It also collects the notes, and facts for the caption."""
@@ -49,6 +67,7 @@ class FigureContent:
     simulated: bool
     period_spans: Callable[[], PeriodSpans]
     width: float | None = None  # in inches, if the user has chosen it
+    options: FigureOptions = field(default_factory=FigureOptions)
     notes: list[str] = field(default_factory=list)  # printed under the subplots
     _facts: dict[str, Any] = field(default_factory=dict)
 

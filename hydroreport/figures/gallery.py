@@ -9,7 +9,7 @@ import numpy as np
 
 from hydroreport.errors import InputError, unknown
 from hydroreport.figure_types import FIGURES
-from hydroreport.figures.content import FigureContent
+from hydroreport.figures.content import FigureContent, FigureOptions
 from hydroreport.figures.periods import PeriodSpans, period_spans
 from hydroreport.figures.styles import model_styles
 from hydroreport.messages import Message
@@ -40,8 +40,9 @@ class Gallery:
     resolution. `drawn` counts the figures drawn so far.
     """
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, options: FigureOptions | None = None) -> None:
         self.study = study
+        self.options = options or FigureOptions()
         self.drawn = 0
         self._lock = RLock()
         self._images: dict[tuple[_FigureRequest, str], bytes] = {}
@@ -155,6 +156,7 @@ class Gallery:
             simulated=any(source.simulated for source in self.study.pairs.sources),
             period_spans=lambda: self._period_spans,
             width=request.width,
+            options=self.options,
         )
         # An error divided by a tiny observation is infinite, and lies off the axis.
         with house_style(), np.errstate(over="ignore"):

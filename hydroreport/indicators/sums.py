@@ -12,7 +12,7 @@ from hydroreport.indicators import blocks as terms
 from hydroreport.indicators.blocks import Block, Floats, Indices, Term, Values
 
 # An error that equals a limit but for binary rounding (1.05 against 1, at 5%) is within it.
-_ROUNDING = 1 + 1e-10
+ROUNDING = 1 + 1e-10
 
 
 class Sums:
@@ -158,7 +158,7 @@ class Sums:
 
     def within(self, term: Term, limit: float) -> Values:
         """How many terms do not exceed `limit`."""
-        return self.count(lambda block: term(block) <= limit * _ROUNDING)
+        return self.count(lambda block: term(block) <= limit * ROUNDING)
 
     def squares(self, term: Term) -> Values:
         """A term's sum of squares about its mean."""

@@ -12,6 +12,7 @@ import pandas as pd
 from hydroreport.messages import Message
 from hydroreport.pairing.describing.coordinates import check_depth_column
 from hydroreport.pairing.describing.file_faults import in_run
+from hydroreport.pairing.describing.input_column import with_input_column
 from hydroreport.pairing.describing.pair_columns import Candidates, candidates
 from hydroreport.pairing.describing.pair_files import describe_pairs, describe_runs_of_pairs
 from hydroreport.pairing.describing.series_tables import describe_runs
@@ -49,18 +50,29 @@ def describe(
     """Describe observations and their runs, or tables of pairs, or runs that hold their pairs."""
     sides = [side for side in (source, *runs.values()) if side]
     check_depth_column([table for side in sides for table in side.tables], settings.depth)
+    data, observations = _described(source, runs, settings)
+    if settings.against:
+        tables = [table for side in observations for table in side.tables]
+        return with_input_column(data, tables, settings.against)
+    return data
+
+
+def _described(
+    source: TableSet | None, runs: Mapping[str, TableSet], settings: Settings
+) -> tuple[StudyData, list[TableSet]]:
+    """The description, and the tables that hold its observations."""
     if source is None:
         check_no_stacked_sides(runs, settings)
-        return describe_runs_of_pairs(runs, settings)
+        return describe_runs_of_pairs(runs, settings), list(runs.values())
     if runs:
         if observed := only_observed(source, settings):
-            return describe_runs(observed, runs, settings.replace(observed=None))
-        return describe_runs(source, runs, settings)
+            return describe_runs(observed, runs, settings.replace(observed=None)), [observed]
+        return describe_runs(source, runs, settings), [source]
     if split := split_sides(source, settings):
         data = describe_runs(*split, settings.replace(observed=None))
         taken = Message("took-labels", predicted=list(split[1]))
-        return replace(data, messages=(taken, *data.messages))
-    return describe_pairs(source, settings)
+        return replace(data, messages=(taken, *data.messages)), [split[0]]
+    return describe_pairs(source, settings), [source]
 
 
 def make_pairs(table: pd.DataFrame, runs: Mapping[str, pd.DataFrame], settings: Settings) -> Pairs:

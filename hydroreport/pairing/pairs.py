@@ -53,6 +53,15 @@ class Column:
 
 
 @dataclass(frozen=True, eq=False)
+class InputColumn:
+    """An input of the models that their errors are set against, such as the Reynolds number."""
+
+    name: str
+    unit: str
+    values: Floats  # one for each observation; NaN where it has none
+
+
+@dataclass(frozen=True, eq=False)
 class RunRows:
     """What became of the rows that a model has in its run's table."""
 
@@ -135,6 +144,7 @@ class Pairs:
     time_refusal: InputError | None = None
     depth: Floats | None = None  # positive downwards
     depth_unit: str = ""
+    against: InputColumn | None = None
     # The row of the source file that each observation came from, counted from 1.
     rows: Ints | range | None = None
     # (model, parameter, station) -> the run at its own times, in the observed unit and clock,

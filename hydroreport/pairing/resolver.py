@@ -300,6 +300,7 @@ def _with_labels(
         station=station,
         time_refusal=data.time_refusal,
         depth_unit=observed.depth_unit,
+        against=data.against and replace(data.against, values=data.against.values[origin]),
         rows=_source_rows(data, observed, origin),
         tables=data.tables,
         roster=data.roster,

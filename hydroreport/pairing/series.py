@@ -21,6 +21,7 @@ from hydroreport.pairing.pairs import (
     STATION,
     Column,
     Floats,
+    InputColumn,
     InputTable,
     Ints,
 )
@@ -169,6 +170,7 @@ class StudyData:
     messages: tuple[Message, ...] = ()
     time_refusal: InputError | None = None
     roster: tuple[str, ...] = ()
+    against: InputColumn | None = None
     # Where each model or run repeats the observations: those rows, and the observation of each.
     repeated_rows: tuple[Ints, Ints] | None = None
 

@@ -9,6 +9,7 @@ from hydroreport.progress import track
 from hydroreport.report.content import appendices, verdicts
 from hydroreport.report.content.figures import FigurePlan, PlannedFigure
 from hydroreport.report.content.findings import findings
+from hydroreport.report.content.ranges import ranges
 from hydroreport.report.content.samples import by_parameter, has_stations
 from hydroreport.report.content.tables import IndicatorTables
 from hydroreport.report.markup import Node, anchor_headings, plain_text, resolve_links
@@ -74,6 +75,7 @@ class Composition:
             "requirements": lambda: verdicts.requirements(assessment),
             "ratings": lambda: verdicts.ratings(assessment),
             "tables": self._indicator_tables,
+            "ranges": lambda: ranges(study),
             "figures": self._overview_figures,
             "stations": self._station_summary,
             "station_details": self._station_details,

@@ -6,6 +6,7 @@ from hydroreport.advice import Assessment, Flag
 from hydroreport.report.content import appendices, verdicts
 from hydroreport.report.content.findings import findings
 from hydroreport.report.content.flags import flag_values
+from hydroreport.report.content.ranges import ranges
 from hydroreport.report.content.samples import by_parameter
 from hydroreport.report.content.tables import MOST_ROWS, IndicatorTables
 from hydroreport.report.markup import Node, parse
@@ -23,7 +24,7 @@ def summary_text(assessment: Assessment, *, table: bool = True) -> str:
     renderer = SectionRenderer(assessment, "terminal")
     blocks = _findings(renderer) + renderer.corrections()
     if table:
-        blocks += _tables(renderer, IndicatorTables(assessment))
+        blocks += _tables(renderer, IndicatorTables(assessment)) + _ranges(renderer)
     blocks += _verdicts(renderer, MOST_ROWS if table else 0) + _notes(renderer)
     return TextWriter().write(blocks + renderer.flags()).rstrip()
 
@@ -40,14 +41,14 @@ def summary_html(assessment: Assessment) -> str:
     renderer = SectionRenderer(assessment, "notebook")
     blocks = _findings(renderer) + renderer.corrections() + renderer.flags() + _verdicts(renderer)
     blocks += _tables(renderer, IndicatorTables(assessment, most_rows=_ROWS_ON_SCREEN))
-    return _fragment(blocks + _notes(renderer))
+    return _fragment(blocks + _ranges(renderer) + _notes(renderer))
 
 
 def findings_html(assessment: Assessment) -> str:
     """Give the findings, requirements and ratings, without the flags."""
     renderer = SectionRenderer(assessment, "notebook")
     opening = [block for block in _findings(renderer) if block.tag != "h2"]
-    return _fragment(opening + renderer.corrections() + _verdicts(renderer))
+    return _fragment(opening + renderer.corrections() + _verdicts(renderer) + _ranges(renderer))
 
 
 def tables_html(
@@ -79,6 +80,10 @@ def _verdicts(renderer: SectionRenderer, most_rows: int = 0) -> list[Node]:
     if assessment.schemes:
         blocks += renderer.section("ratings", verdicts.ratings(assessment))
     return blocks
+
+
+def _ranges(renderer: SectionRenderer) -> list[Node]:
+    return renderer.section("ranges", ranges(renderer.assessment.study))
 
 
 def _notes(renderer: SectionRenderer) -> list[Node]:

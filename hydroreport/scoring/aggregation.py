@@ -113,8 +113,13 @@ def aggregate_pairs(
             pieces.append(np.broadcast_to(model_values, len(first))[kept])
 
     origin = first[np.concatenate(bins)]
+    against = pairs.against
+    if against:
+        means = pd.Series(against.values[index]).groupby(bin_of).mean().to_numpy()
+        against = replace(against, values=means[np.concatenate(bins)])
     new_pairs = replace(
         pairs,
+        against=against,
         observed=Column(np.concatenate(observed)),
         predicted={model: Column(np.concatenate(pieces)) for model, pieces in predicted.items()},
         labels=pairs.labels.iloc[index[origin]].reset_index(drop=True),

@@ -83,6 +83,18 @@ class Sample:
         return None if self.pairs.depth is None else self.pairs.depth.take(self.index)
 
     @cached_property
+    def against(self) -> Floats:
+        """Each pair's value in the input column that the setting `against` names, or NaN."""
+        if self.pairs.against is None:
+            return np.full(len(self), np.nan)
+        return self.pairs.against.values.take(self.index)
+
+    @property
+    def has_against(self) -> bool:
+        """Whether any pair has a value in that column."""
+        return self.pairs.against is not None and not np.isnan(self.against).all()
+
+    @cached_property
     def rows(self) -> NDArray[np.int64] | None:
         """Each pair's row in the source file."""
         rows = self.pairs.rows
@@ -177,6 +189,14 @@ class Sample:
         """
         column = self.pairs.station
         if column is None or column in self.station_columns or column not in self.pairs.by:
+            return self.by_station
+        return self.at_each_gauge
+
+    @cached_property
+    def at_each_gauge(self) -> "Sample":
+        """One group for each of the data's own stations, however few pairs each has."""
+        column = self.pairs.station
+        if column is None or self.station_columns == (column,):
             return self.by_station
         order, bounds = sort_into_groups(self.series + 1, int(self.series.max()) + 2)
         index = self.index[order]

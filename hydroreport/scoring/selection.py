@@ -11,6 +11,7 @@ from hydroreport.figure_types import FIGURES
 from hydroreport.indicators import EFDC_LABELS, PRESETS, Indicator, Score, resolve
 from hydroreport.messages import Message
 from hydroreport.scoring.calendar import times_for
+from hydroreport.scoring.places import LEAST_PLACES, station_places
 from hydroreport.scoring.sample import Sample
 from hydroreport.scoring.study import Study
 from hydroreport.settings import Settings, fold
@@ -101,6 +102,10 @@ def cannot_plot(key: str, sample: Sample) -> str:
         return str(Message("cannot-plot-without-times"))
     if FIGURES[key].needs_casts and not _has_casts(sample):
         return str(Message("cannot-plot-without-casts"))
+    if FIGURES[key].needs_against and not sample.has_against:
+        return str(Message("cannot-plot-without-against"))
+    if FIGURES[key].needs_places and len(station_places(sample)[0]) < LEAST_PLACES:
+        return str(Message("cannot-plot-without-places", least=LEAST_PLACES))
     if not FIGURES[key].suits_directions and sample.quantity.circular:
         return str(Message("undefined-for-directions"))
     return ""

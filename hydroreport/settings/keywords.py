@@ -52,6 +52,8 @@ class PairKeywords(ReadKeywords, total=False):
     """The column of times."""
     depth: str | int | None
     """The column of depths; 'z up' for a column z of elevations."""
+    against: str | int | None
+    """An input column, such as Re, to plot and tabulate the errors by."""
     observed_unit: str | Mapping[str, str] | None
     """The unit of the observations, where the data do not say."""
     model_unit: str | Mapping[str, str] | None
@@ -119,7 +121,13 @@ class PairKeywords(ReadKeywords, total=False):
     indicators: str | Iterable[str] | None
     """Indicator keys or presets (recommended)."""
     plots: str | Iterable[str] | None
-    """Figures: one_to_one, rec, residuals, time_series, duration, taylor, target, profile, all or none."""
+    """Figures: map, one_to_one, rec, residuals, against, time_series, duration, taylor, target, profile, all or none."""
+    fitted_line: bool | None
+    """Whether the 1:1 plot also has the fitted line and its equation (true for equations)."""
+    outline: str | PathLike[str] | None
+    """A GeoJSON file of lines to draw on the map, such as a coast."""
+    map_unit: Literal['degrees', 'm', 'ft'] | None
+    """The unit of the stations' x and y."""
     require: str | Iterable[str] | None
     """What the application needs: 'delta95<=5', 'salinity: rmse<=1.5'."""
     ratings: str | Iterable[str] | None

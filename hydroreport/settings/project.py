@@ -28,6 +28,7 @@ def with_paths(settings: Settings, change: Callable[[str], str]) -> Settings:
         templates=settings.templates and change(settings.templates),
         stations_file=settings.stations_file and change(settings.stations_file),
         pictures={name: change(path) for name, path in settings.pictures.items()},
+        outline=settings.outline and change(settings.outline),
         runs={name: changed(paths) for name, paths in settings.runs.items()},
     )
 

@@ -99,6 +99,9 @@ class Settings(ReadOptions):
     depth: str | None = option(
         values.label, "pair", "The column of depths; 'z up' for a column z of elevations.",
         metavar="COL")
+    against: str | None = option(
+        values.label, "pair", "An input column, such as Re, to plot and tabulate the errors by.",
+        metavar="COL")
     observed_unit: Named[str] = option(
         values.by_name(shared=True), "pair",
         "The unit of the observations, where the data do not say.",
@@ -222,6 +225,16 @@ class Settings(ReadOptions):
     plots: tuple[str, ...] | None = option(
         values.list_of(values.choice(*FIGURES, "all", "none"), commas=True), "show",
         f"Figures: {', '.join(FIGURES)}, all or none.", form="list", metavar="A,B")
+    fitted_line: bool | None = option(
+        values.boolean, "show",
+        "Whether the 1:1 plot also has the fitted line and its equation (true for equations).",
+        metavar="true|false")
+    outline: str | None = option(
+        values.path, "show", "A GeoJSON file of lines to draw on the map, such as a coast.",
+        metavar="FILE")
+    map_unit: str | None = option(
+        values.choice("degrees", "m", "ft"), "show", "The unit of the stations' x and y.",
+        metavar="degrees|m|ft")
     require: tuple[str, ...] = option(
         values.list_of(), "show",
         "What the application needs: 'delta95<=5', 'salinity: rmse<=1.5'.",

@@ -22,6 +22,7 @@ from hydroreport.pairing.pairs import Quantity
 
 _MARGIN = 0.04
 _TICK_HEIGHT = 0.16
+_OUTLIER_RATIO = 40  # an error so many times the usual one makes the axis logarithmic
 # The most that a logarithmic axis spans, as the ratio of its ends. Smaller values lie near zero.
 _WIDEST_RATIO = 1e30
 # matplotlib overflows above the first, and takes all that is below the second for zero.
@@ -243,6 +244,18 @@ def extent(arrays: Sequence[Floats]) -> tuple[float, float]:
 def subsample(arrays: Sequence[Floats]) -> Floats:
     """Up to 5,000 evenly spaced values of each array, which is enough to choose a scale."""
     return np.concatenate([values[:: len(values) // 5000 + 1] for values in arrays])
+
+
+def error_axis(errors: list[Floats], role: str, unit: str) -> PlotAxis:
+    """An axis centred on zero; logarithmic beyond the usual errors if outliers would hide them."""
+    largest = max(map(abs, extent(errors)))
+    sizes = np.abs(subsample(errors))
+    sizes = sizes[sizes > 0]
+    usual = np.quantile(sizes, 0.9) if len(sizes) else largest
+    if largest <= _OUTLIER_RATIO * usual:
+        return PlotAxis(*with_margin(-largest, largest), role, unit=unit)
+    linear_below = 10.0 ** np.round(np.log10(usual))
+    return LogAxis(-2 * largest, 2 * largest, role, unit=unit, linear_below=linear_below)
 
 
 def value_axis(

@@ -1,6 +1,6 @@
 """What the 1:1 plot and the residuals share: subplots of points, shaded where they are dense."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +13,10 @@ from hydroreport.figures.content import MOST_SUBPLOTS, FigureContent, join_names
 from hydroreport.figures.layout.legend import LegendItem, model_items
 from hydroreport.figures.layout.subplots import Subplot, size_in_inches
 from hydroreport.figures.parts.thinning import MOST_POINTS, thin_points
-from hydroreport.figures.parts.tolerance import tolerance_band
+from hydroreport.figures.parts.tolerance import ToleranceBand, tolerance_band
 from hydroreport.figures.styles import BAND, BAND_EDGE, MUTED, Keywords
 from hydroreport.indicators.blocks import Floats, Indices
-from hydroreport.scoring import Sample
+from hydroreport.scoring import Sample, Scale
 
 # With more pairs or models than these, models in one subplot would hide each other.
 _MOST_SHARED_PAIRS, _MOST_SHARED_MODELS = 60, 4
@@ -24,6 +24,8 @@ FEW_PAIRS, _DENSE_PAIRS = 150, 500
 _LONGEST_TITLE = 30  # characters; a title may have to cut a longer name
 _SHADES = 7
 _CELLS_PER_INCH = 100
+
+BandOf = Callable[[Scale], ToleranceBand | None]
 
 
 class ScatterGroup(NamedTuple):
@@ -48,7 +50,7 @@ class ScatterGroup(NamedTuple):
         return content.title(sample, after=sample.period), join_names(count, remark)
 
 
-def scatter_groups(content: FigureContent) -> list[ScatterGroup]:
+def scatter_groups(content: FigureContent, band_of: BandOf = tolerance_band) -> list[ScatterGroup]:
     """Make a group for each parameter and period, and for each model if the models need room."""
     samples = content.limit_samples()
     groups = [(sample, models_in(sample)) for sample in samples]
@@ -60,21 +62,25 @@ def scatter_groups(content: FigureContent) -> list[ScatterGroup]:
         groups = apart
     content.record(by_model=by_model or model_count == 1)
     for sample, _ in groups:
-        scale, band = sample.scale, tolerance_band(sample.scale)
+        scale, band = sample.scale, band_of(sample.scale)
         tolerance = band.tolerance if band else None
-        content.record(relative=scale.relative, band=tolerance, unit=scale.quantity.unit)
+        relative = band.relative if band else scale.relative
+        content.record(relative=relative, band=tolerance, unit=scale.quantity.unit)
     model_in_title = model_count > 1 and all(len(models) == 1 for _, models in groups)
     return [ScatterGroup(sample, models, model_in_title) for sample, models in groups]
 
 
 def scatter_legend(
-    content: FigureContent, groups: Sequence[ScatterGroup], lines: Sequence[LegendItem]
+    content: FigureContent,
+    groups: Sequence[ScatterGroup],
+    lines: Sequence[LegendItem],
+    band_of: BandOf = tolerance_band,
 ) -> list[LegendItem]:
     """The legend: the models unless titles name them, the figure's `lines`, band and shades."""
     items = list(lines)
     if not groups[0].model_in_title or max(map(len, content.models)) > _LONGEST_TITLE:
         items = model_items(content, lines=False, markers=True) + items
-    if bands := {str(band) for group in groups if (band := tolerance_band(group.sample.scale))}:
+    if bands := {str(band) for group in groups if (band := band_of(group.sample.scale))}:
         label = bands.pop() if len(bands) == 1 else wording("figure-tolerance")
         items.append((Patch(facecolor=BAND, edgecolor=BAND_EDGE, linewidth=0.45), label))
     if any(group.dense for group in groups):
@@ -85,10 +91,16 @@ def scatter_legend(
 
 
 def draw_points(
-    content: FigureContent, ax: Axes, group: ScatterGroup, subplot: Subplot, ys: Sequence[Floats]
+    content: FigureContent,
+    ax: Axes,
+    group: ScatterGroup,
+    subplot: Subplot,
+    ys: Sequence[Floats],
+    x: Floats | None = None,
 ) -> None:
-    """Draw each model's values in `ys` against the observations."""
-    x, width = group.sample.observed, size_in_inches(ax)[0]
+    """Draw each model's values in `ys` against `x`, or else against the observations."""
+    x = group.sample.observed if x is None else x
+    width = size_in_inches(ax)[0]
     # Markers shrink as the pairs grow many or the subplot small.
     size = np.interp(np.log10(len(x)), [1, 2, 3, 4], [5.5, 4.4, 2.6, 1.9])
     size *= np.clip(width / 2.6, 0.72, 1.0)

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from hydroreport.figures.styles import BAND, BAND_EDGE
-from hydroreport.formatting import UNDEFINED, significant, with_unit
+from hydroreport.formatting import UNDEFINED, exact, with_unit
 from hydroreport.indicators import blocks
 from hydroreport.indicators.blocks import Floats
 from hydroreport.scoring import Sample, Scale
@@ -53,8 +53,7 @@ def share_within(sample: Sample, model: str, limit: float, *, relative: bool) ->
 
 def tolerance_text(limit: float, unit: str) -> str:
     """Print a tolerance with the digits that the user gave it."""
-    digits = len(f"{limit:.9e}".partition("e")[0].replace(".", "").rstrip("0"))
-    return with_unit(significant(limit, max(digits, 1)), unit)
+    return with_unit(exact(float(f"{limit:.9e}")), unit)
 
 
 def share_text(share: float) -> str:

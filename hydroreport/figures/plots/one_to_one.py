@@ -10,6 +10,7 @@ from hydroreport.figures.layout.canvas import Drawing
 from hydroreport.figures.layout.legend import line_item
 from hydroreport.figures.layout.subplots import Subplot, SubplotShape, lay_out
 from hydroreport.figures.parts import scatter
+from hydroreport.figures.parts.fitted_line import FITTED, draw_fitted_lines, has_fitted_line
 from hydroreport.figures.parts.tolerance import (
     share_text,
     share_within,
@@ -31,7 +32,12 @@ def draw(content: FigureContent) -> Drawing:
         parameter = group.sample.parameter
         title, detail = group.heading(content, _share_in_band(group))
         subplots.append(Subplot(title, detail, *xy_axes[parameter], parameter))
-    legend = scatter.scatter_legend(content, groups, [line_item("figure-perfect-line", **_LINE)])
+    fitted = [group for group in groups if has_fitted_line(content, group.sample, group.models)]
+    content.record_any(fitted_line=bool(fitted))
+    lines = [line_item("figure-perfect-line", **_LINE)]
+    if fitted:
+        lines.append(line_item("figure-fitted-line", color=INK, **FITTED))
+    legend = scatter.scatter_legend(content, groups, lines)
     figure, axes = lay_out(content, subplots, legend, SubplotShape(equal_scales=True))
     for ax, group, subplot in zip(axes, groups, subplots, strict=True):
         ax.spines[:].set_visible(True)
@@ -43,6 +49,8 @@ def draw(content: FigureContent) -> Drawing:
         ax.plot(ends, ends, zorder=4 if len(group.sample) > scatter.FEW_PAIRS else 2, **_LINE)
         predicted = [_predicted(group.sample, model) for model in group.models]
         scatter.draw_points(content, ax, group, subplot, predicted)
+        if group in fitted:
+            draw_fitted_lines(content, ax, group.sample, group.models, subplot.x)
     return figure
 
 

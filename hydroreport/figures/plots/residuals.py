@@ -8,12 +8,9 @@ from matplotlib.patheffects import withStroke
 
 from hydroreport.figures.content import FigureContent, models_in, wording
 from hydroreport.figures.layout.axes import (
-    LogAxis,
     PlotAxis,
-    extent,
-    subsample,
+    error_axis,
     value_axis,
-    with_margin,
 )
 from hydroreport.figures.layout.canvas import Drawing
 from hydroreport.figures.layout.legend import line_item
@@ -29,7 +26,6 @@ from hydroreport.scoring import Sample
 _HISTOGRAM_WIDTH = 0.26  # inches
 _LEAST_PAIRS = 30  # for a median or a histogram to say anything
 _MOST_MEDIAN_PAIRS = 100_000  # of more, the running median takes a random sample
-_OUTLIER_RATIO = 40  # an error so many times the usual one makes the axis logarithmic
 _MEDIAN: Keywords = {"color": INK, "linewidth": 1.1}
 
 
@@ -45,7 +41,7 @@ def draw(content: FigureContent) -> Drawing:
         # Over decades, errors in the unit would show only the largest values.
         percent = in_percent[parameter] = x.log and samples[0].scale.relative and x.low > 0
         errors = [y for sample in samples for y in _residuals(sample, models_in(sample), percent)]
-        xy_axes[parameter] = x, _error_axis(errors, y_role, "%" if percent else quantity.unit)
+        xy_axes[parameter] = x, error_axis(errors, y_role, "%" if percent else quantity.unit)
     subplots = [
         Subplot(*group.heading(content), *xy_axes[group.sample.parameter], group.sample.parameter)
         for group in groups
@@ -79,18 +75,6 @@ def _residuals(sample: Sample, models: Sequence[str], percent: bool) -> list[Flo
     if percent:
         return [100 * sample.errors(model) / sample.observed for model in models]
     return [sample.errors(model) for model in models]
-
-
-def _error_axis(errors: list[Floats], role: str, unit: str) -> PlotAxis:
-    """An axis centred on zero; logarithmic beyond the usual errors if outliers would hide them."""
-    largest = max(map(abs, extent(errors)))
-    sizes = np.abs(subsample(errors))
-    sizes = sizes[sizes > 0]
-    usual = np.quantile(sizes, 0.9) if len(sizes) else largest
-    if largest <= _OUTLIER_RATIO * usual:
-        return PlotAxis(*with_margin(-largest, largest), role, unit=unit)
-    linear_below = 10.0 ** np.round(np.log10(usual))
-    return LogAxis(-2 * largest, 2 * largest, role, unit=unit, linear_below=linear_below)
 
 
 def _draw_running_median(ax: Axes, x: Floats, y: Floats) -> None:

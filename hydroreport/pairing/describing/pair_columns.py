@@ -94,6 +94,8 @@ def pair_columns(
     grouping = {fold(name) for name in (*(settings.by or ()), settings.time, settings.depth)}
     numeric = [column for column in numeric_columns(table) if fold(column) not in grouping]
     groups = _by_name(table, numeric, observed)
+    if settings.against and not models:
+        numeric, groups = _without_input(table, numeric, groups, settings.against)
     if models:
         groups = _for_models(table, groups, numeric, observed, models)
     if len(groups) != 1 and not any(columns.models for columns in groups):
@@ -105,8 +107,35 @@ def pair_columns(
         others = [column for column in numeric if column != groups[0].observed]
         code = "which-are-models" if others else "no-model-columns"
         choices = [Choice(Message("the-column", column=c), "models", [c]) for c in others]
+        if settings.against and len(others) > 1:
+            choices.insert(0, Choice(Message("all-these-columns"), "models", others))
         raise InputError(Message(code, observed=groups[0].observed), choices[:_MOST_CHOICES])
     return groups
+
+
+def _without_input(
+    table: pd.DataFrame, numeric: list[str], groups: list[PairColumns], against: str
+) -> tuple[list[str], list[PairColumns]]:
+    """The numeric columns and their groups, once the user has named the models' input.
+
+    The other columns are then the models, whatever their names, if each one predicts the
+    observations better than their mean does. Errors may also be set against either side itself.
+    """
+    column = column_named(table, against)
+    if len(groups) != 1 or column == groups[0].observed or list(groups[0].models) == [column]:
+        return numeric, groups
+    numeric, observed = [other for other in numeric if other != column], groups[0].observed
+    models = {name: own for name, own in groups[0].models.items() if own != column}
+    others = [other for other in numeric if other != observed and not role(other)]
+    if not models and all(_beats_the_mean(table, other, observed) for other in others):
+        models = {other: other for other in others}
+    return numeric, [PairColumns(observed, models)]
+
+
+def _beats_the_mean(table: pd.DataFrame, column: str, observed_column: str) -> bool:
+    observed = pd.Series(numbers(table, observed_column).values)
+    errors = numbers(table, column).values - observed
+    return bool(errors.abs().mean() < (observed - observed.mean()).abs().mean())
 
 
 def offered_models(table: pd.DataFrame, groups: Sequence[PairColumns]) -> tuple[str, ...]:

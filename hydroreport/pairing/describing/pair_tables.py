@@ -271,11 +271,16 @@ def _what_was_taken(
 ) -> tuple[Message, ...]:
     table, messages = coordinates.table, []
     taken = {"observed": [group.observed for group in groups], "predicted": model_names(groups)}
-    if not settings.observed:
+    has_sides = any(column_name(column).side for column in groups[0].models.values())
+    if settings.against and not settings.models and len(groups) == 1 and not has_sides:
+        messages.append(Message("took-all-but-input", **taken))
+    elif not settings.observed:
         messages.append(Message("took-observed" if settings.models else "took-both", **taken))
     elif not settings.models:
         messages.append(Message("took-models", **taken))
     used = set(columns_of(groups))
+    if settings.against:
+        used.add(column_named(table, settings.against))
     spare = [
         column
         for column in numeric_columns(table)

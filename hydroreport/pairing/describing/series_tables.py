@@ -233,6 +233,8 @@ def _find_columns(table: pd.DataFrame, run: str | None, settings: Settings) -> _
         and fold(column) not in grouping
         and not (is_listed(column, "layers") or is_listed(column, "runs"))
     ]
+    if settings.against and not run and len(numeric) > 1:
+        numeric = [column for column in numeric if column != column_named(table, settings.against)]
     chosen = named or _value_columns(table, numeric, "predicted" if run else "observed")
     # With nothing else to hold the values, a depth is the water's, and a gauge is its reading.
     if not chosen and coordinates.depth:

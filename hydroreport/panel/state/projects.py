@@ -80,6 +80,8 @@ def project_zip(outcome: Outcome, stem: str) -> bytes:
         changes["stations_file"] = Upload(path, fetch(path).content)
     pictures = outcome.setup.inputs.picture_contents()
     changes["pictures"] = {name: Upload(name, content) for name, content in pictures.items()}
+    if path := outcome.settings.outline:
+        changes["outline"] = Upload(path, fetch(path).content)
     inputs = outcome.setup.inputs.changed(changes)
     files = project_files(inputs, StepCache(outcome.cache), Path(f"{stem}.toml"))
     return zipped({path.as_posix(): content for path, content in files.items()})
@@ -94,7 +96,8 @@ def open_project(project: str | Upload, uploads: Sequence[Upload]) -> tuple[Setu
         return Setup(inputs_for(Path(project).expanduser(), {})[0]), None
     name, folder = posixpath.basename(project.name), posixpath.dirname(project.name)
     settings = parse_project(project.content, name)
-    sides = filter(None, (settings.source, settings.stations_file, *settings.runs.values()))
+    single_files = settings.stations_file, settings.outline
+    sides = filter(None, (settings.source, *single_files, *settings.runs.values()))
     paths = [path for side in sides for path in paths_of(side)]
     if folder:
         places = {path: posixpath.normpath(posixpath.join(folder, path)) for path in paths}
@@ -118,6 +121,8 @@ def open_project(project: str | Upload, uploads: Sequence[Upload]) -> tuple[Setu
     if settings.stations_file:
         changes["stations_file"] = files[settings.stations_file][0]
     changes["pictures"] = _pictures_among(uploads, settings, folder)
+    if settings.outline:
+        changes["outline"] = files[settings.outline][0]
     note = Message("panel-templates-left-out") if settings.templates else None
     return Setup(Inputs(settings).changed(changes)), note
 

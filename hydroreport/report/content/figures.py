@@ -69,7 +69,7 @@ class FigurePlan:
         figures = []
         for key in self.plots:
             tall = key in _PANEL_PER_STATION and self.stations
-            if len(self.study.scales) > 1 and (tall or crowded):
+            if len(self.study.scales) > 1 and (tall or crowded or key == "map"):
                 figures += [PlannedFigure(key, parameter) for parameter in self.study.scales]
             else:
                 figures.append(PlannedFigure(key))

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from hydroreport.advice import Assessment
+from hydroreport.fields.ranges import range_table
 from hydroreport.report.content.flags import flag_values
 from hydroreport.report.content.samples import by_parameter, has_stations, parameter_name
 from hydroreport.scoring import tables
@@ -27,6 +28,8 @@ def spreadsheet_tables(assessment: Assessment) -> dict[str, pd.DataFrame]:
         sheets["station-means"] = tables.station_means(study, selection, settings.weights)
     if settings.resamples:
         sheets["intervals"] = interval_table(study, selection, assessment.bootstrap)
+    if settings.against:
+        sheets["ranges"] = range_table(study, selection)
     ledger = study.ledger.drop(columns="code")
     sheets |= {
         "requirements": assessment.requirements,
