@@ -70,7 +70,7 @@ def test_microtube_errors_are_those_of_the_stated_noise():
 def test_microtube_states_the_coefficients_it_uses():
     case = example("microtube")
     table = case.table
-    assert "α = 4.30 and\nβ = −12.9" in case.settings.text["About the data"]
+    assert "α = 4.30 and β = −12.9" in case.settings.text["About the data"]
     expected = hydraulics.souza_botrel_length(
         head=table["Head (m)"],
         flow=table["Flow (L/h)"] / 3.6e6,

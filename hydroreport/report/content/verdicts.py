@@ -135,7 +135,7 @@ def _verdict_tables(
         return {
             "outcome": case["outcome"],
             "unit": indicator.unit_for(quantities[_parameter(assessment, case)].unit),
-            "cell": report_cell(indicator, case["value"], low, high),
+            "cell": report_cell(indicator, case["value"], low, high, assessment.settings.digits),
         }
 
     if len(quantities) < 2:
