@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.text import Text
 
 import hydroreport as hr
+from hydroreport.advice import Flag
 from hydroreport.report import findings_html
 
 DAYS = pd.date_range("2020-01-01", "2022-12-31")
@@ -68,6 +70,13 @@ def test_a_tide_is_judged_by_the_share_within_the_fields_tolerance():
     )
 
 
+def test_a_tolerance_of_ones_own_needs_95_percent():
+    observed = np.linspace(10, 50, 100)
+    table = {"obs": observed, "sim": observed * np.repeat([1.01, 1.08], [92, 8])}
+    verdict, _ = findings(hr.evaluate(table, tolerance=5, **LIGHT))
+    assert verdict.startswith("The model fails the tolerance (95% of errors within 5%).")
+
+
 def test_rmse_and_mae_disagree():
     observed = np.linspace(10, 50, 200)
     table = pd.DataFrame({"obs": observed, "A": observed + 2, "B": observed + 0.5})
@@ -110,6 +119,25 @@ def test_the_terminal_and_the_panel_have_the_same_verdict():
     verdict, _ = findings(result)
     assert verdict in " ".join(repr(result).split())
     assert verdict.split(". ")[0] in findings_html(result.assessment)
+
+
+def test_a_suspected_mistake_comes_before_the_judgement():
+    assessment = rivers().assessment
+    assessment.flags = [Flag("suspect-unit", "warning")]
+    html = findings_html(assessment)
+    assert html.index("Check the set-up") < html.index("suspect-unit") < html.index("no better")
+
+
+def test_the_figures_show_the_worst_stations_for_their_size():
+    sizes = {f"River {number}": (1000.0, 1.01) for number in range(8)} | {"Brook": (1.0, 1.5)}
+    table = pd.concat(
+        pd.DataFrame({"station": name, "date": DAYS[:30], "Qobs": size * SEASON[:30]}).assign(
+            Qsim=size * factor * SEASON[:30]
+        )
+        for name, (size, factor) in sizes.items()
+    )
+    figure = hr.evaluate(table, **LIGHT).plot("time_series")
+    assert any("Brook" in text.get_text() for text in figure.findobj(Text))
 
 
 def test_the_vistula(real_data):

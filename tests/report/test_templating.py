@@ -28,7 +28,7 @@ def styled(eight, tmp_path):
 def test_one_template_is_replaced_and_the_rest_kept(styled, shown, suffix):
     result = styled({"title.md.j2": "# Job 12: {{ title }}"}, title="*a*")
     assert "Job 12: *a*" in shown(result, suffix)
-    assert "its mean absolute error is 1.06" in shown(result, suffix)
+    assert "The model has MAE 1.06" in shown(result, suffix)
 
 
 def test_a_template_can_add_to_the_built_in_one(styled):

@@ -17,8 +17,6 @@ from hydroreport.indicators.blocks import Values
 from hydroreport.scoring import Sample, Study
 from hydroreport.scoring.kinds import EQUATIONS
 
-# The percentage of errors that must be within a tolerance. It is NOAA's (Hess et al., 2003).
-SHARE_WITHIN = 90
 # With fewer pairs than this at a typical station, the stations are points of one survey.
 _FEWEST_PAIRS = 3
 # With less skill than this, a model's RMSE is within a tenth of its rival's.
@@ -76,6 +74,15 @@ def within_tolerance(sample: Sample) -> Indicator | None:
     return None
 
 
+def share_needed(sample: Sample) -> int:
+    """The percentage of errors that must be within the tolerance.
+
+    It is 95 for the user's, as in Sobenko et al. (2023), and 90 for NOAA's (Hess et al., 2003).
+    """
+    scale = sample.scale
+    return 90 if scale.given_tolerance is None and scale.absolute_tolerance is None else 95
+
+
 def judge_adequacy(
     study: Study, sample: Sample, requirements: pd.DataFrame, ratings: pd.DataFrame
 ) -> Adequacy:
@@ -102,7 +109,7 @@ def judge_adequacy(
     for model, test in rivals.items():
         if within:
             shares = gauges.score(within, model).values
-            passes, fails = shares >= SHARE_WITHIN, shares < SHARE_WITHIN
+            passes, fails = shares >= share_needed(sample), shares < share_needed(sample)
         else:
             fails = test.loses_to_mean | test.loses_to_calendar
             passes = test.judged & ~fails

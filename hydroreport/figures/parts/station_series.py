@@ -124,19 +124,19 @@ def _largest_distances(stations: Mapping[str, StationRows]) -> dict[str, float]:
     by_sample: dict[Sample, dict[str, Indices]] = {}
     for name, station_rows in stations.items():
         for sample, rows in station_rows:
-            by_sample.setdefault(sample, {})[name] = rows
+            by_sample.setdefault(sample, {})[name] = sample.index[rows]
     largest = dict.fromkeys(stations, 0.0)
     measure = station_measure(next(iter(by_sample)))
-    for sample, rows_by_name in by_sample.items():
+    for sample, index_by_name in by_sample.items():
         gauges = replace(
             sample,
-            index=sample.index[np.concatenate(list(rows_by_name.values()))],
-            bounds=np.cumsum([0, *map(len, rows_by_name.values())]),
-            groups=pd.DataFrame(index=range(len(rows_by_name))),
+            index=np.concatenate(list(index_by_name.values())),
+            bounds=np.cumsum([0, *map(len, index_by_name.values())]),
+            groups=pd.DataFrame(index=range(len(index_by_name))),
         )
         values = np.array([gauges.score(measure, model).values for model in sample.models])
         distances = np.nan_to_num(distance_from_ideal(measure, values)).max(axis=0)
-        for name, distance in zip(rows_by_name, distances.tolist(), strict=True):
+        for name, distance in zip(index_by_name, distances.tolist(), strict=True):
             largest[name] = max(largest[name], distance)
     return largest
 

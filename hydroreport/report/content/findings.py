@@ -8,10 +8,10 @@ import numpy as np
 from hydroreport import readers
 from hydroreport.advice import SCHEMES, Assessment, falls_short, judged_quantities
 from hydroreport.advice.verdicts.adequacy import (
-    SHARE_WITHIN,
     UNDECIDED,
     Adequacy,
     places,
+    share_needed,
     within_tolerance,
 )
 from hydroreport.advice.verdicts.failings import error_pattern, measures, spreads
@@ -92,7 +92,7 @@ def _test(assessment: Assessment, sample: Sample, adequacy: Adequacy, model: str
         "tolerance": scale.given_tolerance if relative else scale.bearable_error,
         "tolerance_unit": "%" if relative else sample.quantity.unit,
         "tolerance_given": relative or scale.absolute_tolerance is not None,
-        "share_within": SHARE_WITHIN,
+        "share_within": share_needed(sample),
         "at_stations": _are_stations(tested),
     }
 

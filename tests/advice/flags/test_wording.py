@@ -53,7 +53,7 @@ def test_rmse_and_mae_that_disagree(evaluate, observed):
     result = evaluate(observed, {"Steady": observed + 2, "Erratic": observed + erratic})
     (comparison,) = result.assessment.comparisons
     assert comparison.headline == (
-        "Neither Steady nor Erratic is clearly better, as RMSE and MAE disagree"
+        "RMSE and MAE disagree on the best model: Erratic leads on MAE, and Steady on RMSE"
     )
     assert comparison.evidence.startswith("RMSE is 2.00 for Steady and 3.87 for Erratic (95% ")
     (flag,) = (flag for flag in result.flags if flag.code == "no-clear-winner")
