@@ -136,7 +136,7 @@ def test_the_figures_show_the_worst_stations_for_their_size():
         )
         for name, (size, factor) in sizes.items()
     )
-    figure = hr.evaluate(table, **LIGHT).plot("time_series")
+    figure = hr.evaluate(table, **LIGHT).figure("time_series")
     assert any("Brook" in text.get_text() for text in figure.findobj(Text))
 
 
@@ -167,7 +167,7 @@ def test_the_vistula(real_data):
         (
             "drogden/gauge.dfs0",
             {"runs": "drogden/model.dfs0", "stations": "Drogden"},
-            ["no better than the observed mean", "0.255 m too high"],
+            ["Check the set-up", "suspect-value", "suspect-offset", "0.255 m too high"],
         ),
         ("mendota/field_data.csv", {"runs": "mendota/output.nc"}, ["beats the observed mean. It"]),
     ],
