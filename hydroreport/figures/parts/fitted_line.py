@@ -48,7 +48,8 @@ def draw_fitted_lines(
         if abs(intercept) < 1e-12 * size:
             intercept = 0.0
         colour = INK if len(models) == 1 else content.styles[model].colour
-        along = x.value(np.linspace(*x.position(np.array([observed.min(), observed.max()])), 100))
+        start, end = x.position(np.array([observed.min(), observed.max()]))
+        along = x.value(np.linspace(start, end, 100))
         ax.plot(along, slope * along + intercept, color=colour, zorder=4, **FITTED)
         equation = wording(
             "figure-fitted-equation",

@@ -21,7 +21,7 @@ _STYLES = (
     *(("o", "#e3f3fb"), ("h", "#c0dff0"), ("s", "#8fc1e3"), ("D", "#ec9f3c")),
     *(("^", "#cc4c1c"), ("P", "#9c2020"), ("v", "#55091c")),
 )
-_SCALE_BAR = Bbox([[0, 0], [0.32, 0.11]])
+_SCALE_BAR = Bbox.from_extents(0, 0, 0.32, 0.11)
 
 
 def draw(content: FigureContent) -> Drawing:

@@ -24,7 +24,7 @@ def ranges(study: Study) -> dict[str, Any]:
 def _of_sample(ranges: InputRanges) -> dict[str, Any]:
     sample, limit = ranges.by_range, ranges.limit
     measure = find("pmare" if limit.relative else "mae")
-    rows = [
+    rows: list[dict[str, Any]] = [
         {"low": exact(low), "high": exact(high), "n": int(n), "cells": {}}
         for (low, high), n in zip(sample.groups.to_numpy(), np.diff(sample.bounds), strict=True)
     ]
