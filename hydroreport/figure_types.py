@@ -20,6 +20,9 @@ class FigureType:
     needs_against: bool = False  # an input column, named by the setting `against`
     needs_places: bool = False  # several stations with coordinates
     suits_directions: bool = True
+    # What it needs of a record, in days: the longest time step (0 for any) and the least length.
+    longest_step: float = 0
+    least_days: int = 0
 
     @property
     def title(self) -> str:
@@ -40,6 +43,11 @@ _RECORDS = (
     FigureType("against", by_default=True, needs_against=True),
     FigureType("time_series", by_default=True, needs_times=True),
     FigureType("duration", suits_directions=False),
+    FigureType(
+        "monthly_means", needs_times=True, suits_directions=False, longest_step=32, least_days=330
+    ),
+    FigureType("cumulative_volume", needs_times=True, suits_directions=False, longest_step=32),
+    FigureType("events", needs_times=True, suits_directions=False, longest_step=1.05),
     FigureType("taylor", suits_directions=False),
     FigureType("target", suits_directions=False),
     FigureType("profile", by_default=True, needs_times=True, needs_casts=True),

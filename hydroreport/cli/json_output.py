@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from hydroreport.advice import Flag
+from hydroreport.fields.rivers import river_samples
+from hydroreport.scoring.selection import asks_for_rivers
 
 if TYPE_CHECKING:
     from hydroreport.evaluation import Evaluation
@@ -27,6 +29,8 @@ def result_json(result: "Evaluation") -> str:
     }
     if result.settings.against:
         tables["ranges"] = result.ranges
+    if river_samples(result.assessment.study, asked=asks_for_rivers(result.settings)):
+        tables["events"] = result.events
     units = {name: scale.quantity.unit for name, scale in result.assessment.study.scales.items()}
     content = {name: _records(table) for name, table in tables.items()}
     return _dumps(content | {"units": units, "flags": _flags(result.flags), "notes": result.notes})

@@ -17,9 +17,11 @@ from hydroreport.evaluation.saving import project_files, python_call, save_proje
 from hydroreport.evaluation.writing import Output, input_paths, report_output, write_outputs
 from hydroreport.examples import Example
 from hydroreport.fields.currents import current_table
+from hydroreport.fields.events import event_table
 from hydroreport.fields.harmonics import has_utide
 from hydroreport.fields.noaa import noaa_table
 from hydroreport.fields.ranges import range_table
+from hydroreport.fields.rivers import river_samples
 from hydroreport.fields.tides import constituent_table
 from hydroreport.files import expanded
 from hydroreport.messages import Message
@@ -113,46 +115,57 @@ class Evaluation(Reusable):
     @property
     @_computed_once
     def table(self) -> pd.DataFrame:
-        """The `by` columns, model, n and a column for each indicator."""
-        return tables.indicator_table(self._study, self._selection)
+        """The `by` columns, model, n and a column for each indicator; of several steps, `step`."""
+        return tables.at_each_step(self._study, tables.indicator_table, self._selection)
 
     @property
     @_computed_once
     def composite(self) -> pd.DataFrame:
         """Each parameter's pairs pooled over all stations, by period and model."""
-        return tables.indicator_table(self._study, self._selection, pooled=True)
+        return tables.at_each_step(
+            self._study, tables.indicator_table, self._selection, pooled=True
+        )
 
     @property
     @_computed_once
     def station_means(self) -> pd.DataFrame:
         """Weighted means of the stations' own indicators."""
-        return tables.station_means(self._study, self._selection, self.settings.weights)
+        return tables.at_each_step(
+            self._study, tables.station_means, self._selection, self.settings.weights
+        )
 
     @property
     @_computed_once
     def remarks(self) -> pd.DataFrame:
         """Why a value in `table` is undefined, or could not use every pair."""
-        return tables.remarks(self._study, self._selection)
+        return tables.at_each_step(self._study, tables.remarks, self._selection)
 
     @property
     @_computed_once
     def composite_remarks(self) -> pd.DataFrame:
         """Why a value in `composite` is undefined, or could not use every pair."""
-        return tables.remarks(self._study, self._selection, pooled=True)
+        return tables.at_each_step(self._study, tables.remarks, self._selection, pooled=True)
 
     @property
     @_computed_once
     def intervals(self) -> pd.DataFrame:
         """Confidence intervals: the `by` columns, model, indicator, low, high and reason."""
         self._study.require_pairs(Message("purpose-interval"))
-        return interval_table(self._study, self._selection, self._bootstrap)
+        return tables.at_each_step(self._study, interval_table, self._selection, self._bootstrap)
 
     @property
     @_computed_once
     def differences(self) -> pd.DataFrame:
         """Paired intervals for the difference between each two models."""
         self._study.require_pairs(Message("purpose-interval"))
-        return difference_table(self._study, self._selection, self._bootstrap)
+        return tables.at_each_step(self._study, difference_table, self._selection, self._bootstrap)
+
+    @property
+    @_computed_once
+    def events(self) -> pd.DataFrame:
+        """The largest or listed floods, with errors in peak (%), time (hours) and volume (%)."""
+        self._study.require_pairs(Message("purpose-events"))
+        return event_table(self._study, river_samples(self._study, asked=True))
 
     @property
     @_computed_once

@@ -68,6 +68,7 @@ class FigureContent:
     period_spans: Callable[[], PeriodSpans]
     width: float | None = None  # in inches, if the user has chosen it
     options: FigureOptions = field(default_factory=FigureOptions)
+    events: Sequence[str] = ()  # the floods that the user lists
     notes: list[str] = field(default_factory=list)  # printed under the subplots
     _facts: dict[str, Any] = field(default_factory=dict)
 

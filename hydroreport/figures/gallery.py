@@ -157,6 +157,7 @@ class Gallery:
             period_spans=lambda: self._period_spans,
             width=request.width,
             options=self.options,
+            events=self.study.events,
         )
         # An error divided by a tiny observation is infinite, and lies off the axis.
         with house_style(), np.errstate(over="ignore"):

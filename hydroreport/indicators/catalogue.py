@@ -16,9 +16,10 @@ from hydroreport.indicators.efficiencies import EFFICIENCIES
 from hydroreport.indicators.indicator import FAMILIES, Indicator, Kind, Unit, WordedKeys
 from hydroreport.indicators.time_order import GaugeSeries, TimeOrderIndicator
 from hydroreport.indicators.timing import TIMING, TIMING_WITH_NUMBER
+from hydroreport.indicators.volumes import VOLUMES
 from hydroreport.messages import Message
 
-_BUILT_IN = (*DIFFERENCES, *BIASES, *EFFICIENCIES, *TIMING)
+_BUILT_IN = (*DIFFERENCES, *BIASES, *VOLUMES, *EFFICIENCIES, *TIMING)
 _registered: dict[str, Indicator] = {}
 
 NOTATION = Message("indicator-notation")
@@ -46,13 +47,14 @@ EFDC_LABELS = {
     "d": "IOA",
     "kge": "KGE",
 }
-PRESETS = WordedKeys("indicator-preset", "recommended paper efdc moriasi coastal all")
+PRESETS = WordedKeys("indicator-preset", "recommended paper efdc moriasi watershed coastal all")
 _PRESET_KEYS = {
     "recommended": "mae rmse pmare delta95 me",
     "paper": "mae mse rmse srmse_mean pmare delta95 nse lme r r2 d c",
     "efdc": " ".join(EFDC_LABELS),
     "moriasi": "nse rsr rme r2 mae rmse",
     "coastal": "rmse me ae95 lag high_water_error low_water_error high_water_lag low_water_lag",
+    "watershed": "mae rmse nse kge seasonal_skill rme high10_volume low50_volume annual_peak",
 }
 _RECOMMENDED_ABSOLUTE = "mae rmse srmse_range ae95 me"
 

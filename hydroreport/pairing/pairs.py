@@ -145,6 +145,9 @@ class Pairs:
     depth: Floats | None = None  # positive downwards
     depth_unit: str = ""
     against: InputColumn | None = None
+    # The rain beside each pair, if a column of its table holds any. For drawing only.
+    rain: Floats | None = None
+    rain_unit: str = ""
     # The row of the source file that each observation came from, counted from 1.
     rows: Ints | range | None = None
     # (model, parameter, station) -> the run at its own times, in the observed unit and clock,

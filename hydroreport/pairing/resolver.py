@@ -301,6 +301,8 @@ def _with_labels(
         time_refusal=data.time_refusal,
         depth_unit=observed.depth_unit,
         against=data.against and replace(data.against, values=data.against.values[origin]),
+        rain=observed.rain[origin] if data.paired_by_row and observed.rain is not None else None,
+        rain_unit=observed.rain_unit,
         rows=_source_rows(data, observed, origin),
         tables=data.tables,
         roster=data.roster,

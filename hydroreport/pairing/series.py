@@ -88,6 +88,8 @@ class SeriesSet:
     depth: Floats | None = None
     depth_unit: str = ""
     thickness: Floats | None = None  # of a run's layers, whose middles are at `depth`
+    rain: Floats | None = None  # beside the observations, in a table of pairs
+    rain_unit: str = ""
 
     def __len__(self) -> int:
         return len(self.column.values)
@@ -138,6 +140,7 @@ class SeriesSet:
             end_stamps=self.end_stamps and self.end_stamps.take(rows),
             depth=None if self.depth is None else self.depth[rows],
             thickness=None if self.thickness is None else self.thickness[rows],
+            rain=None if self.rain is None else self.rain[rows],
         )
 
     def at_observations(self, positions: Ints, model: str, reason: Message) -> "SeriesSet":

@@ -10,6 +10,7 @@ from hydroreport.report.content import appendices, verdicts
 from hydroreport.report.content.figures import FigurePlan, PlannedFigure
 from hydroreport.report.content.findings import findings
 from hydroreport.report.content.ranges import ranges
+from hydroreport.report.content.rivers import RiverTables, step_tables
 from hydroreport.report.content.samples import by_parameter, has_stations
 from hydroreport.report.content.tables import IndicatorTables
 from hydroreport.report.markup import Node, anchor_headings, plain_text, resolve_links
@@ -39,6 +40,7 @@ class Composition:
         self._shows_figures = format not in ("txt", "tex")
         self._figure_format = "svg" if format == "pdf" else "png"
         self._tables = IndicatorTables(assessment, paged=format != "txt")
+        self._rivers = RiverTables(assessment)
         self._parameters = by_parameter(assessment.study.samples)
         self.renderer = SectionRenderer(assessment, format, templates, figures.images)
 
@@ -76,6 +78,8 @@ class Composition:
             "ratings": lambda: verdicts.ratings(assessment),
             "tables": self._indicator_tables,
             "ranges": lambda: ranges(study),
+            "steps": lambda: step_tables(assessment),
+            "rivers": lambda: {"rivers": self._rivers.summary()},
             "figures": self._overview_figures,
             "stations": self._station_summary,
             "station_details": self._station_details,
@@ -131,6 +135,7 @@ class Composition:
                     "name": station,
                     "tallies": tallies.get(station, []),
                     "tables": tables,
+                    "rivers": self._rivers.at_station(station),
                     "figures": [figure for figure in figures if figure["station"] == station],
                 }
             )

@@ -9,7 +9,8 @@ from hydroreport.vocabulary import topic
 
 # The built-in sections, in their usual order. Each has a template, KEY.md.j2.
 _KEYS = [
-    *("findings", "flags", "contents", "requirements", "ratings", "tables", "ranges", "figures"),
+    *("findings", "flags", "contents", "requirements", "ratings", "tables"),
+    *("steps", "rivers", "ranges", "figures"),
     *("stations", "station_details", "data", "worst_pairs", "method", "references", "provenance"),
 ]
 SECTIONS = {key: str(Message(f"section-title-{key}")) for key in _KEYS}

@@ -7,6 +7,7 @@ from hydroreport.report.content import appendices, verdicts
 from hydroreport.report.content.findings import findings
 from hydroreport.report.content.flags import flag_values
 from hydroreport.report.content.ranges import ranges
+from hydroreport.report.content.rivers import RiverTables, step_tables
 from hydroreport.report.content.samples import by_parameter
 from hydroreport.report.content.tables import MOST_ROWS, IndicatorTables
 from hydroreport.report.markup import Node, parse
@@ -14,6 +15,7 @@ from hydroreport.report.sections import SectionRenderer
 from hydroreport.report.templating import built_in_templates
 from hydroreport.report.writers.html import HtmlWriter
 from hydroreport.report.writers.text import TextWriter
+from hydroreport.scoring.selection import asks_for_rivers
 
 _ROWS_ON_SCREEN = 60
 _NOTES_ON_SCREEN = 8
@@ -25,6 +27,8 @@ def summary_text(assessment: Assessment, *, table: bool = True) -> str:
     blocks = _findings(renderer) + renderer.corrections()
     if table:
         blocks += _tables(renderer, IndicatorTables(assessment)) + _ranges(renderer)
+        if asks_for_rivers(assessment.settings):
+            blocks += _rivers(renderer)
     blocks += _verdicts(renderer, MOST_ROWS if table else 0) + _notes(renderer)
     return TextWriter().write(blocks + renderer.flags()).rstrip()
 
@@ -48,7 +52,8 @@ def findings_html(assessment: Assessment) -> str:
     """Give the findings, requirements and ratings, without the flags."""
     renderer = SectionRenderer(assessment, "notebook")
     opening = [block for block in _findings(renderer) if block.tag != "h2"]
-    return _fragment(opening + renderer.corrections() + _verdicts(renderer) + _ranges(renderer))
+    fields = _rivers(renderer) + _ranges(renderer)
+    return _fragment(opening + renderer.corrections() + _verdicts(renderer) + fields)
 
 
 def tables_html(
@@ -86,6 +91,10 @@ def _ranges(renderer: SectionRenderer) -> list[Node]:
     return renderer.section("ranges", ranges(renderer.assessment.study))
 
 
+def _rivers(renderer: SectionRenderer) -> list[Node]:
+    return renderer.section("rivers", {"rivers": RiverTables(renderer.assessment).summary()})
+
+
 def _notes(renderer: SectionRenderer) -> list[Node]:
     return renderer.section("notes", appendices.notes(renderer.assessment.study, _NOTES_ON_SCREEN))
 
@@ -107,7 +116,10 @@ def _tables(
             shown.append(means + tables.pooled(samples) + tables.by_group(samples))
         elif station_tables := tables.one_station(samples, station):
             shown.append(station_tables)
-    return renderer.section("tables", {"overall": [], "tables": shown, "comparisons": []})
+    blocks = renderer.section("tables", {"overall": [], "tables": shown, "comparisons": []})
+    return blocks + renderer.section(
+        "steps", step_tables(renderer.assessment, parameter, station, period)
+    )
 
 
 def _without_heading(blocks: list[Node]) -> list[Node]:

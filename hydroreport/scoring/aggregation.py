@@ -1,4 +1,4 @@
-"""Daily or monthly values from finer pairs: means, or sums for amounts such as rain."""
+"""Daily, monthly or yearly values from finer pairs: means, or sums for amounts such as rain."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from hydroreport.pairing.pairs import PARAMETER, Column, Pairs, Quantity
 from hydroreport.scoring.grouping import group_codes, label_keys
 from hydroreport.scoring.row_filter import Mask
 
-_UNITS = {"daily": "D", "monthly": "M"}
+_UNITS = {"daily": "D", "monthly": "M", "yearly": "Y"}
 
 
 class Aggregated(NamedTuple):
@@ -36,9 +36,9 @@ def aggregate_pairs(
     step: str,
     min_coverage: float,
 ) -> Aggregated:
-    """Combine the pairs of each day or month, apart for each group, gauge and depth.
+    """Combine the pairs of each day, month or year, apart for each group, gauge and depth.
 
-    `keys` label the rows in `index`, with the parameter first. A day or month is called a bin
+    `keys` label the rows in `index`, with the parameter first. Each such span is called a bin
     here. Both sides always cover the same times: a model that has only some of a bin's pairs
     gets a new pair to itself, with the observations at its own times.
     """
@@ -59,6 +59,9 @@ def aggregate_pairs(
     lengths = (ends.astype(clock.dtype) - starts.astype(clock.dtype)).astype(np.int64)
     steps = usual_step[series[index[first]]]
     pairs_that_fit = np.maximum(np.floor(lengths / steps), 1)
+    if step == "yearly":
+        # A year holds 12 months, but only 11 of their usual length of 31 days.
+        pairs_that_fit = np.maximum(np.round(lengths / steps), 1)
 
     def covered(rows: Mask) -> Mask:
         bins, ticks = _in_time_order(bin_of[rows], clock[index[rows]].view(np.int64))
@@ -127,6 +130,7 @@ def aggregate_pairs(
         time=stamps[origin].astype(pairs.time.dtype),
         instants=None,
         depth=None if pairs.depth is None else pairs.depth[index[origin]],
+        rain=None if pairs.rain is None else np.bincount(bin_of, pairs.rain[index])[bin_of[origin]],
         rows=None,
         traces={},
     )
@@ -154,7 +158,8 @@ def _is_amount(quantity: Quantity) -> bool:
 
 
 def _is_as_coarse(quantity: Quantity, step: str) -> bool:
-    return quantity.statistic.startswith((step, "monthly", "yearly"))
+    steps = tuple(_UNITS)
+    return quantity.statistic.startswith(steps[steps.index(step) :])
 
 
 def _coarser(quantity: Quantity, step: str) -> Quantity:

@@ -24,8 +24,9 @@ class Kind:
     rivals: tuple[str, ...] = ("mean", "calendar")
     # The error that the field accepts, with its unit.
     tolerance: tuple[float, str] | None = None
-    # The defaults. Where these are empty, the general ones apply.
-    indicators: tuple[str, ...] = ()
+    # What `recommended` stands for.
+    indicators: tuple[str, ...] = ("recommended",)
+    # The figures that a report has by default beside the general ones, if the data have times.
     figures: tuple[str, ...] = ()
 
     @property
@@ -48,7 +49,13 @@ class Kind:
 
 
 # The tolerances are NOAA's, for its operational forecast systems (Hess et al., 2003).
-RIVER_FLOW = Kind("river_flow", ("mae", "nse", "rme"), ("nse", "srmse_mean"))
+RIVER_FLOW = Kind(
+    "river_flow",
+    ("mae", "nse", "rme"),
+    ("nse", "srmse_mean"),
+    indicators=("recommended", "nse"),
+    figures=("duration", "monthly_means", "cumulative_volume", "events"),
+)
 TIDE = Kind("tide", ("rmse", "me"), ("rsr",), rivals=("mean",), tolerance=(0.15, "m"))
 CURRENTS = Kind("currents", ("rmse", "me"), ("rsr",), rivals=("mean",), tolerance=(0.26, "m/s"))
 WATER_QUALITY = Kind("water_quality", ("mae", "nse", "me"), ("srmse_mean", "rsr"))

@@ -1,16 +1,18 @@
 """Which indicators and figures are reported."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from hydroreport.errors import InputError
-from hydroreport.figure_types import FIGURES
+from hydroreport.figure_types import FIGURES, FigureType
 from hydroreport.indicators import EFDC_LABELS, PRESETS, Indicator, Score, resolve
+from hydroreport.indicators.volumes import usual_step
 from hydroreport.messages import Message
 from hydroreport.scoring.calendar import times_for
+from hydroreport.scoring.kinds import RIVER_FLOW, Kind
 from hydroreport.scoring.places import LEAST_PLACES, station_places
 from hydroreport.scoring.sample import Sample
 from hydroreport.scoring.study import Study
@@ -18,6 +20,7 @@ from hydroreport.settings import Settings, fold
 
 # What watershed modellers call RME. Tables give its sign convention, as authors differ on it.
 PBIAS = "PBIAS"
+_FEWEST_FOR_KIND = 20  # pairs, for the figures that a kind of study brings
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +63,10 @@ def choose(study: Study, settings: Settings) -> Selection:
     from_presets = resolve(presets.intersection(PRESETS) - {"recommended"})
     by_parameter = {}
     for parameter, scale in study.scales.items():
-        chosen = resolve(names, relative="recommended" not in presets or scale.fitness.observation)
+        own_names = _for_kind(names, [scale.kind])
+        chosen = resolve(
+            own_names, relative="recommended" not in presets or scale.fitness.observation
+        )
         if scale.quantity.circular and "recommended" in presets:
             asked = (*named, *from_presets)
             chosen = tuple(
@@ -71,7 +77,8 @@ def choose(study: Study, settings: Settings) -> Selection:
             indicator for indicator in chosen if indicator in named or scale.suits(indicator)
         )
     wanted = set(from_presets).union(*by_parameter.values())
-    ordered = _interleaved(resolve(names), resolve(names, relative=False))
+    all_names = _for_kind(names, [scale.kind for scale in study.scales.values()])
+    ordered = _interleaved(resolve(all_names), resolve(all_names, relative=False))
     labels = dict(EFDC_LABELS) if "efdc" in presets else {}
     rates_pbias = any(re.search("moriasi|donigian", fold(name)) for name in settings.ratings)
     if presets & {"moriasi", "pbias"} or (rates_pbias and "efdc" not in presets):
@@ -82,6 +89,22 @@ def choose(study: Study, settings: Settings) -> Selection:
         _plots(study, settings),
         labels,
     )
+
+
+def asks_for_rivers(settings: Settings) -> bool:
+    """Whether the user lists floods or chooses the preset `watershed`."""
+    return bool(settings.events) or "watershed" in map(fold, settings.indicators)
+
+
+def _for_kind(names: Sequence[str], kinds: Sequence[Kind]) -> list[str]:
+    """The names, with `recommended` as these kinds of study understand it."""
+    expanded = []
+    for name in names:
+        if fold(name) == "recommended":
+            expanded += [key for kind in kinds for key in kind.indicators]
+        else:
+            expanded.append(name)
+    return expanded
 
 
 def _interleaved(first: tuple[Indicator, ...], second: tuple[Indicator, ...]) -> list[Indicator]:
@@ -108,6 +131,19 @@ def cannot_plot(key: str, sample: Sample) -> str:
         return str(Message("cannot-plot-without-places", least=LEAST_PLACES))
     if not FIGURES[key].suits_directions and sample.quantity.circular:
         return str(Message("undefined-for-directions"))
+    if FIGURES[key].longest_step:
+        return _too_little_record(FIGURES[key], sample)
+    return ""
+
+
+def _too_little_record(figure: FigureType, sample: Sample) -> str:
+    assert sample.time is not None
+    times = np.unique(sample.time[~np.isnat(sample.time)])
+    step = usual_step(times)
+    if step > figure.longest_step:
+        return str(Message("cannot-plot-coarse-record", days=figure.longest_step))
+    if len(times) * step < figure.least_days:
+        return str(Message("cannot-plot-short-record", days=figure.least_days))
     return ""
 
 
@@ -126,7 +162,12 @@ def _plots(study: Study, settings: Settings) -> tuple[str, ...]:
         return any(not cannot_plot(key, sample) for sample in study.samples)
 
     if settings.plots is None:
-        return tuple(key for key in FIGURES if FIGURES[key].by_default and possible(key))
+        usual = {key for key in FIGURES if FIGURES[key].by_default}
+        for sample in study.samples:
+            kind = RIVER_FLOW if asks_for_rivers(settings) else sample.kind
+            if study.in_memory and sample.time is not None and len(sample) >= _FEWEST_FOR_KIND:
+                usual.update(kind.figures)
+        return tuple(key for key in FIGURES if key in usual and possible(key))
     if "all" in settings.plots:
         return tuple(filter(possible, FIGURES))
     keys = tuple(key for key in settings.plots if key != "none")

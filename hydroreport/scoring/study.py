@@ -1,7 +1,7 @@
 """A study: the selected pairs, as one sample for each parameter and period."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import groupby
 
@@ -14,7 +14,13 @@ from hydroreport.indicators.tidal import follows_tide
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import PARAMETER, Pairs, Quantity, StationFacts
 from hydroreport.scoring.aggregation import aggregate_pairs
-from hydroreport.scoring.calendar import CALENDAR, calendar_key, calendar_labels
+from hydroreport.scoring.calendar import (
+    CALENDAR,
+    calendar_key,
+    calendar_labels,
+    period_limits,
+    times_for,
+)
 from hydroreport.scoring.completeness import Shortfall, find_shortfalls
 from hydroreport.scoring.grouping import group_codes, sort_into_groups
 from hydroreport.scoring.ledger import count_file_rows, count_observations
@@ -54,6 +60,21 @@ class Study:
     select_unshared: Callable[[], "Study"] | None = None
     # False where the pairs lie on a cluster: the samples then have scores but no pairs.
     in_memory: bool = True
+    # The floods that the user lists, each as START/END.
+    events: tuple[str, ...] = ()
+    # The steps that the pairs are aggregated to. The samples are at the first, which is the finest.
+    steps: Sequence[str] = ()
+    select_step: Callable[[str], "Study"] | None = None
+
+    @cached_property
+    def at_steps(self) -> Mapping[str, "Study"]:
+        """The study at each of several steps; empty with one. A coarse step may have no samples."""
+        if len(self.steps) < 2 or self.select_step is None:
+            return {}
+        studies = {self.steps[0]: self}
+        for step in self.steps[1:]:
+            studies[step] = replace(self, samples=self.select_step(step).samples, steps=[step])
+        return studies
 
     def require_pairs(self, purpose: Message) -> None:
         """Refuse work that needs the pairs, if they lie on a cluster."""
@@ -63,7 +84,11 @@ class Study:
     @property
     def notes(self) -> list[str]:
         """What was taken, assumed or converted in pairing and scoring."""
-        return [*self.pairs.notes, *map(str, [*self.messages, *role_notes(self.period_roles)])]
+        messages = [*self.messages, *role_notes(self.period_roles)]
+        for step, study in self.at_steps.items():
+            if not study.samples:
+                messages.append(Message("step-not-covered", step=step))
+        return [*self.pairs.notes, *map(str, messages)]
 
     @property
     def station_facts(self) -> Mapping[str, StationFacts]:
@@ -155,6 +180,10 @@ def select(pairs: Pairs, settings: Settings, *, whole: bool = True, share: bool 
     calendar = [name for name in by if name not in pairs.labels and calendar_key(name)]
     stations = tuple(name for name in by if name not in (PARAMETER, period_column, *calendar))
 
+    for span in settings.events:
+        times_for(pairs, Message("purpose-option", setting="events"))
+        period_limits(span, span)
+
     row_filter = RowFilter(pairs)
     selected_stations = list(map(pairs.station_label, settings.stations))
     for what, column, names in (
@@ -204,8 +233,8 @@ def select(pairs: Pairs, settings: Settings, *, whole: bool = True, share: bool 
             for name in calendar
         ]
         scored, index = pairs, row_filter.index
-        if step := settings.aggregate:
-            coverage = settings.min_coverage
+        if settings.steps:
+            step, coverage = settings.steps[0], settings.min_coverage
             coarse = aggregate_pairs(pairs, index, keys, models, stations, step, coverage)
             reason = Message("ledger-poorly-covered", step=step, percent=coverage)
             row_filter.drop(~coarse.used, "left out", reason)
@@ -230,6 +259,9 @@ def select(pairs: Pairs, settings: Settings, *, whole: bool = True, share: bool 
         messages=tuple(messages),
         given_roles=settings.period_roles,
         select_unshared=select_unshared if pairs_lost else None,
+        events=settings.events,
+        steps=settings.steps,
+        select_step=lambda step: select(pairs, settings.replace(aggregate=step), whole=False),
     )
     if whole and not samples:
         raise no_pairs(study.ledger)

@@ -51,6 +51,21 @@ def _interleave(columns: Sequence[Any], size: int) -> Any:
     return np.stack([np.broadcast_to(array, size) for array in arrays], axis=1).ravel()
 
 
+def at_each_step(
+    study: Study, tabulate: Callable[..., pd.DataFrame], *arguments: object, **keywords: object
+) -> pd.DataFrame:
+    """The study's table. With several time steps it has the rows of each, and a column `step`."""
+    if not study.at_steps:
+        return tabulate(study, *arguments, **keywords)
+    frames = []
+    for step, own in study.at_steps.items():
+        if own.samples:
+            frame = tabulate(own, *arguments, **keywords).rename(columns={"step": "step (group)"})
+            frame.insert(0, "step", step)
+            frames.append(frame)
+    return pd.concat(frames, ignore_index=True)
+
+
 def with_station_ids(study: Study, table: pd.DataFrame) -> pd.DataFrame:
     """A table for other programs: stations go by their ids, with `station_name` beside them."""
     ids = study.pairs.station_ids

@@ -98,8 +98,10 @@ class PairKeywords(ReadKeywords, total=False):
     """What a period is for, overruling what its name says."""
     warm_up: str | datetime.date | datetime.timedelta | None
     """Leave out pairs before this date, or this long after the start."""
-    aggregate: Literal['daily', 'monthly'] | None
-    """Score daily or monthly means of the pairs."""
+    aggregate: str | Sequence[str] | None
+    """Score daily, monthly or yearly means of the pairs, or several of these."""
+    events: str | Sequence[str | datetime.date] | Iterable[str | Sequence[str | datetime.date]] | None
+    """A flood to score, in place of the largest ones."""
     water_year_start: int | None
     """The month in which the water year starts (10)."""
     kind: Literal['river_flow', 'tide', 'currents', 'water_quality', 'equations', 'general'] | Mapping[str, Literal['river_flow', 'tide', 'currents', 'water_quality', 'equations', 'general']] | None
@@ -121,7 +123,7 @@ class PairKeywords(ReadKeywords, total=False):
     indicators: str | Iterable[str] | None
     """Indicator keys or presets (recommended)."""
     plots: str | Iterable[str] | None
-    """Figures: map, one_to_one, rec, residuals, against, time_series, duration, taylor, target, profile, all or none."""
+    """Figures: map, one_to_one, rec, residuals, against, time_series, duration, monthly_means, cumulative_volume, events, taylor, target, profile, all or none."""
     fitted_line: bool | None
     """Whether the 1:1 plot also has the fitted line and its equation (true for equations)."""
     outline: str | PathLike[str] | None

@@ -56,6 +56,12 @@ def _read_options(value: Any) -> ReadOptions:
     return ReadOptions.of(value)
 
 
+def _time_steps(value: Any) -> str | None:
+    """One step or several, the finest first: `daily,monthly`."""
+    named = values.list_of(values.choice(*_STEPS), commas=True)(value)
+    return ",".join(step for step in _STEPS if step in named) or None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings(ReadOptions):
     """The whole set-up of a study, checked as it is made. It never changes.
@@ -183,8 +189,12 @@ class Settings(ReadOptions):
         values.text.accepting("str | datetime.date | datetime.timedelta"), "select",
         "Leave out pairs before this date, or this long after the start.", metavar="DATE|30D")
     aggregate: str | None = option(
-        values.choice("daily", "monthly"), "select", "Score daily or monthly means of the pairs.",
-        metavar="daily|monthly")
+        values.Parser(_time_steps, "str | Sequence[str]"), "select",
+        "Score daily, monthly or yearly means of the pairs, or several of these.",
+        metavar="daily,monthly,yearly")
+    events: tuple[str, ...] = option(
+        values.list_of(values.event), "select", "A flood to score, in place of the largest ones.",
+        default=(), form="list", metavar="START/END", flag="event")
     water_year_start: int = option(
         values.whole_number(1, 12), "select", "The month in which the water year starts (10).",
         default=10, metavar="MONTH")
@@ -277,6 +287,11 @@ class Settings(ReadOptions):
         values.whole_number(50, 1200), "report",
         "The resolution of figures written as files (200).", metavar="N")
     # fmt: on
+
+    @property
+    def steps(self) -> list[str]:
+        """The time steps in `aggregate`, the finest first."""
+        return self.aggregate.split(",") if self.aggregate else []
 
     def reading(self, run: str | None = None, *, own_pairs: bool = False) -> ReadOptions:
         """The options for the source's file or for a run's.

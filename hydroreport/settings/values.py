@@ -149,6 +149,13 @@ def _period(value: Any) -> str:
     return _text(value)
 
 
+def _event(value: Any) -> str:
+    """A period that has both its ends."""
+    if not all(end.strip() for end in _period(value).split("/")):
+        raise _expected("event", value)
+    return _period(value)
+
+
 def _paths(value: Any) -> str | tuple[str, ...]:
     """A file, a folder or a pattern, or a list of them."""
     if not isinstance(value, list | tuple):
@@ -168,6 +175,7 @@ encoding = Parser(_encoding, "str")
 boolean = Parser(_boolean, "bool")
 duration = Parser(_duration, "str | datetime.timedelta")
 time_shift = Parser(_time_shift, "str | datetime.timedelta")
+event = Parser(_event, "str | Sequence[str | datetime.date]")
 period = Parser(_period, "str | Sequence[str | int | datetime.date | None]")
 
 

@@ -30,6 +30,12 @@ def concordance(o, p):
 
 
 ORACLES = {
+    "high10_volume": lambda o, p: (
+        100 * (sum(sorted(p)[9 * len(o) // 10 :]) / sum(sorted(o)[9 * len(o) // 10 :]) - 1)
+    ),
+    "low50_volume": lambda o, p: (
+        100 * (sum(sorted(p)[: (len(o) + 1) // 2]) / sum(sorted(o)[: (len(o) + 1) // 2]) - 1)
+    ),
     "mean_observed": lambda o, p: o.mean(),
     "mean_predicted": lambda o, p: p.mean(),
     "sd_observed": lambda o, p: o.std(),
@@ -139,6 +145,7 @@ def test_presets():
         "efdc": 17,
         "moriasi": 6,
         "coastal": 8,
+        "watershed": 9,
         "all": len(hr.catalogue()),
     }
     absolute = [indicator.key for indicator in resolve("recommended", relative=False)]

@@ -44,7 +44,17 @@ def discouraged_indicator(evidence: Evidence) -> Flag | None:
     """Note the scores that are advised against, where errors are reported beside them."""
     kinds = {scale.kind.key for scale in evidence.study.scales.values()}
     field = kinds.pop() if len(kinds) == 1 else "general"
-    flag = scores_beside_errors(_all_reported(evidence), field)
+    # What the kind of study brings by itself was not the user's choice.
+    brought = set(evidence.selection.indicators) - set(resolve(evidence.settings.indicators))
+    brought -= {
+        own for used in (*evidence.rated.values(), *evidence.required.values()) for own in used
+    }
+    chosen = {
+        indicator: label
+        for indicator, label in _all_reported(evidence).items()
+        if indicator not in brought or indicator.family == "difference"
+    }
+    flag = scores_beside_errors(chosen, field)
     # A preset that is spelled out no longer leaves out what is unfit.
     selection = evidence.selection
     withheld = [

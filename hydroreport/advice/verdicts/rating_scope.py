@@ -14,7 +14,7 @@ from hydroreport.vocabulary.names import is_level, plain_words, quantity_mention
 OTHER, UNKNOWN = "other", "unknown"
 # The shortest spacing of each step, in days. A day has 23 hours when the clocks change.
 SHORTEST_DAYS = {"daily": 23 / 24, "monthly": 28}
-LONGEST_MONTHLY_DAYS = 45
+LONGEST_DAYS = {"daily": 1.5, "monthly": 45}
 
 
 def variable_of(quantity: Quantity) -> str:

@@ -14,7 +14,7 @@ from hydroreport import units
 from hydroreport.advice.flags.flag import cited
 from hydroreport.advice.verdicts.limits import Limit, split_parameter, with_columns
 from hydroreport.advice.verdicts.rating_scope import (
-    LONGEST_MONTHLY_DAYS,
+    LONGEST_DAYS,
     SHORTEST_DAYS,
     UNKNOWN,
     could_be,
@@ -62,7 +62,7 @@ class Scheme:
     variables: Sequence[str] = ()
     limits_for: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
     finest_step: str = ""
-    monthly_only: bool = False
+    no_coarser: bool = False
     acceptable_errors: Mapping[str, tuple[float, str]] = field(default_factory=dict)
 
     @property
@@ -88,8 +88,9 @@ class Scheme:
         scales = []
         for key, typed_limits in {**self.limits, **self.limits_for.get(variable, {})}.items():
             indicator = find(key.format(x=f"{error:g}", twice_x=f"{2 * error:g}"))
+            on_size = key == "rme" or key.endswith("_volume")
             limits = [
-                Limit(indicator, relation, float(number), absolute=key == "rme")
+                Limit(indicator, relation, float(number), absolute=on_size)
                 for relation, number in map(str.split, typed_limits)
             ]
             scales.append(RatingScale(indicator, limits, self.classes))
@@ -188,17 +189,22 @@ def _to_step(applied: AppliedScheme, study: Study, settings: Settings) -> Applie
     days = step_in_days(study, applied.parameter)
     if days is None and quantity.statistic.startswith(step):
         return applied
-    if scheme.monthly_only and not study.in_memory and study.scales[applied.parameter].has_times:
+    if scheme.no_coarser and not study.in_memory and study.scales[applied.parameter].has_times:
         return not_rated("in-partitions")
     if days is None:
         return replace(applied, remarks=remarks("assumed-step"))
-    if scheme.monthly_only and days > LONGEST_MONTHLY_DAYS:
-        return not_rated("too-coarse")
-    if days >= SHORTEST_DAYS[step]:
+    too_coarse = scheme.no_coarser and days > LONGEST_DAYS[step]
+    if days >= SHORTEST_DAYS[step] and not too_coarse:
         return applied
     # It is not the `whole` study, since a period may have no month that is covered well enough.
     aggregated = select(study.pairs, settings.replace(aggregate=step), whole=False)
     samples = [sample for sample in aggregated.samples if sample.parameter == applied.parameter]
+    # The pairs may be fine enough, although the user has them scored at a coarser step.
+    if too_coarse and samples:
+        days = step_in_days(aggregated, applied.parameter)
+        too_coarse = days is None or days > LONGEST_DAYS[step]
+    if too_coarse:
+        return not_rated("too-coarse")
     if not any(np.diff(sample.bounds).max() >= LEAST_AGGREGATED for sample in samples):
         return not_rated("too-short")
     return replace(applied, remarks=remarks("aggregated"), aggregated=aggregated)

@@ -32,6 +32,7 @@ class StationSeries(NamedTuple):
     observed: Floats
     predicted: dict[str, Floats]  # only the models that have values here
     has_other_depths: bool = False  # whether the station has more series
+    rain: Floats | None = None
 
     @property
     def at_one_depth(self) -> bool:
@@ -52,6 +53,7 @@ class StationSeries(NamedTuple):
         return self._replace(
             time=self.time[rows],
             depth=self.depth[rows],
+            rain=None if self.rain is None else self.rain[rows],
             observed=self.observed[rows],
             predicted={model: values[rows] for model, values in self.predicted.items()},
         )
@@ -154,4 +156,7 @@ def _in_time_order(station: str, gauge: str, station_rows: StationRows) -> Stati
     observed = pairs.observed.values[index]
     predicted = {model: pairs.predicted[model].values[index] for model in first.models}
     predicted = {model: values for model, values in predicted.items() if not np.isnan(values).all()}
-    return StationSeries(first, station, gauge, pairs.time[index], depth, observed, predicted)
+    rain = None if pairs.rain is None else pairs.rain[index]
+    return StationSeries(
+        first, station, gauge, pairs.time[index], depth, observed, predicted, rain=rain
+    )

@@ -25,6 +25,13 @@ from hydroreport.figures.layout.subplots import (
 from hydroreport.figures.layout.time_axis import TimeAxis, time_axis
 from hydroreport.figures.parts import thinning
 from hydroreport.figures.parts.period_shading import PeriodShading
+from hydroreport.figures.parts.rain import (
+    RAIN_COLOUR,
+    RAIN_HEADROOM,
+    draw_rain,
+    has_rain,
+    rain_scale,
+)
 from hydroreport.figures.parts.station_series import (
     StationSeries,
     split_by_depth,
@@ -82,6 +89,8 @@ def draw(content: FigureContent) -> Drawing:
         if close_ups and subplot.x is common_x:
             top = 1 / _HEADROOM if shading.named_on_axis and i < top_strips else 1
             ax.axvspan(close_x.low, close_x.high, 0, top, fill=False, ec=INK, lw=0.7, zorder=5)
+        if has_rain(strip.series):
+            draw_rain(ax, strip.series, subplot.x)
         keywords = _OBSERVED_LINE if strip.observed.joined else _OBSERVED_DOTS
         _plot(content, ax, strip.observed, subplot, label=wording("figure-observed"), **keywords)
         width = np.interp(strip.swings() * columns, [20, 150], [1.2, 0.5])
@@ -126,11 +135,12 @@ def _subplot(content: FigureContent, strip: StationLines, x: TimeAxis, headroom:
     series, quantity = strip.series, strip.series.sample.quantity
     predicted = [line.values for line in strip.models.values()]
     y = value_axis(quantity, [strip.observed.values], predicted, name=quantity.name)
-    if headroom:
-        y = y.stretched(_HEADROOM)
+    rain = rain_scale(series) if has_rain(series) else ""
+    if rain or headroom:
+        y = y.stretched(RAIN_HEADROOM if rain else _HEADROOM)
     statistic = "" if quantity.statistic == "instant" else quantity.statistic
     title = content.title(series.sample, before=series.station)
-    return Subplot(title, join_names(series.depth_label, statistic), x, y)
+    return Subplot(title, join_names(series.depth_label, statistic, rain), x, y)
 
 
 def _shape(rows: int, columns: int, compact: bool) -> SubplotShape:
@@ -157,6 +167,8 @@ def _legend(strips: list[StationLines], styles: dict[str, Keywords]) -> list[Leg
     for model, keywords in styles.items():
         if lines := [strip.models[model] for strip in strips if model in strip.models]:
             items.append((handle(lines, **keywords), model))
+    if any(has_rain(strip.series) for strip in strips):
+        items.append((Line2D([], [], color=RAIN_COLOUR, linewidth=4), wording("figure-rain")))
     return items
 
 

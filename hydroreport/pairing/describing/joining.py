@@ -31,6 +31,8 @@ def joined(parts: Sequence[SeriesSet]) -> SeriesSet:
     depth_unit = next((part.depth_unit for part in parts if part.depth_unit), "")
     scales = [units.conversion(part.depth_unit or depth_unit, depth_unit)[0] for part in parts]
     steps = {part.stated_step for part in parts}
+    rain_unit = next((part.rain_unit for part in parts if part.rain is not None), "")
+    rain = [part.rain if part.rain_unit == rain_unit else None for part in parts]
     return SeriesSet(
         model=parts[0].model,
         file_name=parts[0].file_name,
@@ -47,6 +49,8 @@ def joined(parts: Sequence[SeriesSet]) -> SeriesSet:
         depth=_lengths(parts, [part.depth for part in parts], scales),
         depth_unit=depth_unit,
         thickness=_lengths(parts, [part.thickness for part in parts], scales),
+        rain=_lengths(parts, rain, [1.0] * len(parts)),
+        rain_unit=rain_unit,
     )
 
 

@@ -17,7 +17,7 @@ from hydroreport.scoring import cannot_plot
 from hydroreport.scoring.calendar import CALENDAR
 
 _REQUIREMENTS = ("tolerance", "absolute_tolerance", "require")
-_PERIODS = ("periods", "warm_up", "aggregate")
+_PERIODS = ("periods", "warm_up", "aggregate", "events")
 _TICKED = ("models", "by", "indicators", "plots", "ratings")
 
 

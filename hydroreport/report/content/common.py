@@ -32,7 +32,7 @@ def common_variables(assessment: Assessment) -> dict[str, Any]:
         "group_columns": group_columns,
         "groups_are_stations": any(readers.role(name) == "station" for name in group_columns[:1]),
         "n": _pairs_scored(study),
-        "aggregate": settings.aggregate or "",
+        "aggregate": settings.steps[0] if settings.steps else "",
         "aggregate_noun": _aggregate_noun(study),
         "confidence": f"{settings.confidence:g}",
         "resamples": settings.resamples,

@@ -16,6 +16,7 @@ from hydroreport.advice.verdicts.adequacy import (
 )
 from hydroreport.advice.verdicts.failings import error_pattern, measures, spreads
 from hydroreport.indicators import Indicator, find
+from hydroreport.report.content.rivers import river_finding
 from hydroreport.report.content.samples import by_parameter, parameter_name
 from hydroreport.report.content.verdicts import requirement_tallies
 from hydroreport.scoring import Sample, Study
@@ -26,7 +27,8 @@ _INDICATORS = ("mae", "rmse", "me", "share_over", "share_under", "mean_observed"
 
 def findings(assessment: Assessment) -> dict[str, Any]:
     """Give the variables of the template `findings`."""
-    study, monthly = assessment.study, assessment.settings.aggregate == "monthly"
+    study = assessment.study
+    monthly = assessment.settings.steps[:1] in (["monthly"], ["yearly"])
     return {
         "span": _time_span(study, "M" if monthly else "D"),
         "findings": [
@@ -61,6 +63,7 @@ def _period_finding(assessment: Assessment, sample: Sample) -> dict[str, Any]:
         "models": models,
         "ranked": ranked,
         "failings": _failings(assessment, sample, adequacy, ranked[0]["name"]),
+        "river": river_finding(assessment, sample, ranked[0]["name"]),
         "verdict": None,
         "worst_stations": [],
     }

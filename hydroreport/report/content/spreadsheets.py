@@ -3,10 +3,13 @@
 import pandas as pd
 
 from hydroreport.advice import Assessment
+from hydroreport.fields.events import event_table
 from hydroreport.fields.ranges import range_table
+from hydroreport.fields.rivers import river_samples
 from hydroreport.report.content.flags import flag_values
 from hydroreport.report.content.samples import by_parameter, has_stations, parameter_name
 from hydroreport.scoring import tables
+from hydroreport.scoring.selection import asks_for_rivers
 from hydroreport.uncertainty import interval_table
 
 
@@ -20,21 +23,31 @@ def spreadsheet_tables(assessment: Assessment) -> dict[str, pd.DataFrame]:
     """Give the flags, and every other table that has rows, under names for files or sheets."""
     study, selection, settings = assessment.study, assessment.selection, assessment.settings
     sheets = {
-        "indicators": tables.indicator_table(study, selection),
+        "indicators": tables.at_each_step(study, tables.indicator_table, selection),
         "flags": flag_table(assessment),
     }
     if has_stations(study.samples):
-        sheets["pooled-composite"] = tables.indicator_table(study, selection, pooled=True)
-        sheets["station-means"] = tables.station_means(study, selection, settings.weights)
+        sheets["pooled-composite"] = tables.at_each_step(
+            study, tables.indicator_table, selection, pooled=True
+        )
+        sheets["station-means"] = tables.at_each_step(
+            study, tables.station_means, selection, settings.weights
+        )
     if settings.resamples:
-        sheets["intervals"] = interval_table(study, selection, assessment.bootstrap)
+        sheets["intervals"] = tables.at_each_step(
+            study, interval_table, selection, assessment.bootstrap
+        )
     if settings.against:
         sheets["ranges"] = range_table(study, selection)
+    if rivers := river_samples(study, asked=asks_for_rivers(settings)):
+        floods = event_table(study, rivers)
+        if floods["event"].notna().any():
+            sheets["events"] = floods
     ledger = study.ledger.drop(columns="code")
     sheets |= {
         "requirements": assessment.requirements,
         "ratings": assessment.ratings,
-        "remarks": tables.remarks(study, selection),
+        "remarks": tables.at_each_step(study, tables.remarks, selection),
         "units": _unit_table(assessment),
         "data-used": ledger.loc[:, (ledger != "").any()],
         "file-rows": study.file_ledger,

@@ -1,0 +1,200 @@
+"""Floods: finding the largest independent ones, and scoring their peaks, timing and volumes."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from hydroreport.indicators import GaugeSeries
+from hydroreport.indicators.blocks import Floats
+from hydroreport.indicators.volumes import (
+    LEAST_COVERAGE,
+    LONGEST_DAILY_STEP,
+    days_covered,
+    percent_error,
+    usual_step,
+)
+from hydroreport.messages import Message
+from hydroreport.scoring import Sample, Study
+from hydroreport.scoring.calendar import period_limits
+
+MOST_FLOODS = 6
+_FEWEST_TO_SEARCH, _FEWEST_IN_EVENT = 20, 3  # pairs
+_LEAST_PEAK = 1.5  # times the median flow
+# A flood lasts while the flow is above the median by this share of the peak's height above it.
+_RECEDED = 0.25
+_LEAST_STEPS_BESIDE_PEAK = 5
+_DAY, _HOUR = np.timedelta64(1, "D"), np.timedelta64(1, "h")
+_NO_TIME = np.datetime64("NaT", "s")
+
+
+class Flood(NamedTuple):
+    """A flood's first and last times on the observations' clock, both included."""
+
+    start: np.datetime64
+    end: np.datetime64
+
+    def rows(self, clock: NDArray[np.datetime64]) -> NDArray[np.intp]:
+        """The positions of the times that lie in the flood."""
+        return np.flatnonzero((clock >= self.start) & (clock <= self.end))
+
+
+class FloodScore(NamedTuple):
+    """How a model does in one flood. `reason` says why any value is missing."""
+
+    peak_time: np.datetime64 = _NO_TIME
+    peak_observed: float = math.nan
+    peak_predicted: float = math.nan
+    peak_error: float = math.nan  # %
+    time_error: float = math.nan  # hours; positive is late
+    volume_error: float = math.nan  # %
+    reason: str = ""
+
+
+def why_no_floods(clock: NDArray[np.datetime64], observed: Floats) -> Message | None:
+    """Why no flood can be found in a record that is in time order, if that is so."""
+    if len(clock) < _FEWEST_TO_SEARCH:
+        return Message("undefined-few-flows", fewest=_FEWEST_TO_SEARCH)
+    if not 0 < usual_step(clock) <= LONGEST_DAILY_STEP:
+        return Message("undefined-too-coarse-for-peaks")
+    if not _is_flood(observed.max(), np.median(observed)):
+        return Message("event-no-flood", factor=_LEAST_PEAK)
+    return None
+
+
+def _is_flood(peak: float, median: float) -> bool:
+    return peak > max(_LEAST_PEAK * median, 0)
+
+
+def largest_floods(clock: NDArray[np.datetime64], observed: Floats) -> list[Flood]:
+    """The largest independent floods, the largest first. The models have no say in them.
+
+    A peak is independent if it is the largest flow of its own flood.
+    """
+    if why_no_floods(clock, observed):
+        return []
+    median = float(np.median(observed))
+    step = np.timedelta64(round(usual_step(clock) * 86_400_000), "ms")
+    margin = _LEAST_STEPS_BESIDE_PEAK * step
+    candidates = observed.copy()
+    floods: list[Flood] = []
+    peaks: list[int] = []
+    while len(floods) < MOST_FLOODS and _is_flood(candidates.max(), median):
+        peak = int(candidates.argmax())
+        receded = observed <= median + _RECEDED * (observed[peak] - median)
+        before, after = np.flatnonzero(receded[:peak]), np.flatnonzero(receded[peak:])
+        first = before[-1] + 1 if len(before) else 0
+        last = peak + after[0] - 1 if len(after) else len(observed) - 1
+        flood = Flood(
+            max(min(clock[first] - step, clock[peak] - margin), clock[0]),
+            min(max(clock[last] + step, clock[peak] + margin), clock[-1]),
+        )
+        rows = flood.rows(clock)
+        if observed[rows].max() <= observed[peak] and not np.isin(peaks, rows).any():
+            floods.append(flood)
+            peaks.append(peak)
+        candidates[first : last + 1] = -np.inf
+    return floods
+
+
+def listed_floods(events: Sequence[str]) -> list[Flood]:
+    """The floods that the setting `events` lists, each as START/END."""
+    floods = []
+    for span in events:
+        start, end = period_limits(span, span)
+        assert start is not None and end is not None
+        floods.append(Flood(start.to_datetime64(), end.to_datetime64()))
+    return floods
+
+
+def score_flood(series: GaugeSeries, flood: Flood) -> FloodScore:
+    """Compare the two sides between the flood's ends. A prediction may be NaN."""
+    step, rows = usual_step(series.time), flood.rows(series.clock)
+    if not 0 < step <= LONGEST_DAILY_STEP:
+        return FloodScore(reason=str(Message("undefined-too-coarse-for-peaks")))
+    days = days_covered(series.time)[rows]
+    duration = (flood.end - flood.start) / _DAY
+    if len(rows) < _FEWEST_IN_EVENT or days.sum() < LEAST_COVERAGE * duration:
+        return FloodScore(reason=str(Message("event-poorly-covered", fewest=_FEWEST_IN_EVENT)))
+    observed, predicted = series.observed[rows], series.predicted[rows]
+    time, clock = series.time[rows], series.clock[rows]
+    peak = int(observed.argmax())
+    score = FloodScore(clock[peak], float(observed[peak]))
+    if observed[peak] <= 0:
+        return score._replace(reason=str(Message("undefined-no-flow")))
+    if np.isnan(predicted).any():
+        return score._replace(reason=str(Message("event-model-incomplete")))
+    score = score._replace(volume_error=percent_error(observed @ days, predicted @ days))
+    # Beside a gap or an end, the true peak may be one that is not seen.
+    joined = np.diff(time) / _DAY <= 1.5 * step
+    has_both_neighbours = np.append(joined, False) & np.append(False, joined)
+    if not has_both_neighbours[peak]:
+        return score._replace(reason=str(Message("event-observed-peak-cut")))
+    model_peak = int(predicted.argmax())
+    score = score._replace(
+        peak_predicted=float(predicted[model_peak]),
+        peak_error=percent_error(observed[peak], predicted[model_peak]),
+    )
+    if not has_both_neighbours[model_peak]:
+        return score._replace(reason=str(Message("event-no-model-peak")))
+    return score._replace(time_error=float((time[model_peak] - time[peak]) / _HOUR))
+
+
+def event_table(study: Study, samples: Sequence[Sample]) -> pd.DataFrame:
+    """A row for each gauge, flood and model. A gauge with no flood has a row that says why."""
+    rows = []
+    for sample in samples:
+        listed = [
+            (number, flood)
+            for number, flood in enumerate(listed_floods(study.events), 1)
+            if not _is_in_other_period(flood, sample, samples)
+        ]
+        gauges = sample.by_gauge.chronological
+        for station, start, stop in zip(
+            gauges.stations, gauges.bounds, gauges.bounds[1:], strict=False
+        ):
+            place = sample.parameter, sample.period, station
+            scored = _gauge_rows(gauges, np.arange(start, stop), listed if study.events else None)
+            rows += [(*place, *row) for row in scored]
+    labels = ["parameter", "period", "station"]
+    columns = [*labels, "event", "model", *Flood._fields, *FloodScore._fields]
+    table = pd.DataFrame(rows, columns=columns).astype({"event": "Int64"})
+    return table.drop(columns=[name for name in labels if (table[name] == "").all()])
+
+
+def _is_in_other_period(flood: Flood, sample: Sample, samples: Sequence[Sample]) -> bool:
+    holders = [own for own in samples if own.time is not None and len(flood.rows(own.time))]
+    return sample not in holders and any(own.parameter == sample.parameter for own in holders)
+
+
+def _gauge_rows(
+    gauges: Sample, rows: NDArray[np.intp], listed: list[tuple[int, Flood]] | None
+) -> list[tuple[object, ...]]:
+    def refused(reason: Message) -> list[tuple[object, ...]]:
+        score = FloodScore(reason=str(reason))
+        return [(None, model, _NO_TIME, _NO_TIME, *score) for model in gauges.models]
+
+    if gauges.time is None:
+        return refused(Message("undefined-no-times"))
+    rows = rows[~np.isnat(gauges.time[rows])]
+    observed, clock, instants = gauges.observed[rows], gauges.time[rows], gauges.pairs.instants
+    time = clock if instants is None else instants[gauges.index[rows]]
+    if (time[1:] <= time[:-1]).any():
+        return refused(Message("event-several-series"))
+    floods = listed
+    if floods is None:
+        if reason := why_no_floods(clock, observed):
+            return refused(reason)
+        floods = list(enumerate(largest_floods(clock, observed), 1))
+    series = {
+        model: GaugeSeries(observed, predicted[rows], time, clock)
+        for model, predicted in gauges.predicted.items()
+    }
+    return [
+        (number, model, *flood, *score_flood(series[model], flood))
+        for number, flood in floods
+        for model in gauges.models
+    ]
