@@ -20,7 +20,8 @@ def mathml(latex: str) -> Element:
     from latex2mathml.converter import convert_to_element
 
     try:
-        root = convert_to_element(latex)
+        # latex2mathml does not know \arg.
+        root = convert_to_element(re.sub(r"\\arg\b", r"\\mathrm{arg}\\,", latex))
     except Exception:  # latex2mathml's errors share no base class
         root = Element("math")
         SubElement(root, "mtext").text = html.escape(latex)
