@@ -120,6 +120,8 @@ def _is_whole(series: ComparedSeries, run: tuple[Ints, Floats], shift: int) -> b
     spacing = series.step if run[0] is series.time else min(abs(shift), HOUR)
     shifts = shift + spacing * np.array([-1, 0, 1])
     before, here, after = _mean_squares(series, run, shifts)
+    if np.isinf(before + after):
+        return True  # in a record of mixed steps, the neighbours may have too few pairs to tell
     distance = spacing * abs(before - after) / (2 * (before - 2 * here + after))
     return bool(0 <= distance <= _NEAR_WHOLE * abs(shift))
 
