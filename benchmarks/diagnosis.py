@@ -1,7 +1,8 @@
 """`python -m benchmarks.diagnosis FOLDER`: plant mistakes in real studies, and see what is named.
 
-FOLDER is the one that HYDROREPORT_REAL_DATA names for the tests. A mistake is `dominant` if it at
-least doubles the squared error at some station, which is what the flags set out to find.
+FOLDER is the one that HYDROREPORT_REAL_DATA names for the tests, and a first seed may follow it.
+A mistake is `dominant` if it is a unit, or if it at least doubles the squared error at some
+station, which is what the flags set out to find.
 """
 
 import sys

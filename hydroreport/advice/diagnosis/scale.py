@@ -17,7 +17,8 @@ _BIAS_POWER, _LARGEST_BIAS = 0.2, 2.5
 # The share of the mean error that may remain. No model is wrong by a large factor on its own,
 # so such a factor needs less proof than one that a poor model could reach.
 _LARGE_FACTOR, _SOME_CORRELATION = 20, 0.1
-_REMAINS_LARGE, _REMAINS_USUAL, _REMAINS_RARE = 0.85, 0.5, 0.2
+_REMAINS_LARGE, _REMAINS_USUAL, _REMAINS_RARE = 0.85, 0.65, 0.2
+_REMAINS_DIRECTION = 0.5  # a tidal current that is some hours late also points the other way
 # In metres. A smaller constant is as likely the model's own bias.
 _LEAST_DATUM = 0.1
 
@@ -62,7 +63,7 @@ def _plausible(series: ComparedSeries) -> Iterator[tuple[Mistake, float]]:
     """The mistakes that are worth trying, each with the share of the error that it may leave."""
     if series.quantity.circular:
         if series.mean_error_size > 45:
-            yield from ((mistake, _REMAINS_USUAL) for mistake in _OF_DIRECTIONS)
+            yield from ((mistake, _REMAINS_DIRECTION) for mistake in _OF_DIRECTIONS)
         return
     observed, predicted = series.observed, series.predicted
     observed_mean, predicted_mean = observed.mean(), predicted.mean()

@@ -117,7 +117,9 @@ def _mean_squares(
 
 def _is_whole(series: ComparedSeries, run: tuple[Ints, Floats], shift: int) -> bool:
     """Whether the best lag, from a parabola through the neighbouring shifts, is near this one."""
-    spacing = series.step if run[0] is series.time else min(abs(shift), HOUR)
+    spacing = min(abs(shift), HOUR)
+    if run[0] is series.time and spacing % series.step:
+        spacing = series.step
     shifts = shift + spacing * np.array([-1, 0, 1])
     before, here, after = _mean_squares(series, run, shifts)
     if np.isinf(before + after):
