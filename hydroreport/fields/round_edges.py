@@ -37,4 +37,4 @@ def _log_marks(low: float, high: float) -> Iterator[Floats]:
     for multiples in [1, 2, 5], [1, 3]:
         yield np.outer(10.0 ** np.arange(first, last + 1), multiples).ravel()
     for decades in count(1):
-        yield 10.0 ** np.arange(first, last + decades, decades)
+        yield np.power(10.0, np.arange(first, last + decades, decades))

@@ -40,6 +40,8 @@ def with_input_column(data: StudyData, tables: Sequence[pd.DataFrame], name: str
             values = values * scale + shift
         parts.append(values)
     values = np.concatenate(parts)[data.observed.study_rows]
+    if np.isnan(values).all():
+        raise InputError(Message("against-without-values", name=name))
     return replace(data, against=InputColumn(heading, units.printed(unit), values))
 
 

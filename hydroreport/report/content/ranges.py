@@ -1,5 +1,6 @@
 """The errors by ranges of an input column, and where each model stays within the tolerance."""
 
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import Any
 
 import numpy as np
@@ -62,9 +63,10 @@ def _stretch(ranges: InputRanges, model: str) -> dict[str, Any]:
 
 
 def _short_end(end: float, inputs: Floats, side: Any) -> str:
-    """Round an end of a stretch only so far that the stretch keeps just the same pairs."""
-    for digits in range(3, 18):
-        rounded = float(f"{end:.{digits}g}")
+    """Round an end of a stretch outwards, but never so far that it takes in another pair."""
+    outwards = ROUND_FLOOR if side == "left" else ROUND_CEILING
+    for digits in range(4, 18):
+        rounded = float(Context(digits, outwards).create_decimal(repr(end)))
         if inputs.searchsorted(rounded, side) == inputs.searchsorted(end, side):
             break
     return exact(rounded)
