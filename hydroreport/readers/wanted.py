@@ -33,10 +33,14 @@ class Wanted:
     def _station_keys(self) -> set[tuple[str, ...]]:
         return set(map(_station_key, self.stations))
 
+    @cached_property
+    def _folded_stations(self) -> set[str]:
+        return set(map(fold, self.stations))
+
     def has_station(self, station: str) -> bool:
         """Whether a station is one of those named, for a reader that meets them one by one."""
         if self.stated:
-            return not self.stations or fold(station) in map(fold, self.stations)
+            return not self.stations or fold(station) in self._folded_stations
         return not self.stations or _station_key(station) in self._station_keys
 
     def stations_among(self, offered: Collection[str]) -> list[str]:

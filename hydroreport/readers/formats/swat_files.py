@@ -34,19 +34,27 @@ class SwatOutput:
         """The long table. `control` is the run's file.cio, if that is not beside the output."""
         name, path = self.file.name, self.file.path
         with self._open() as stream, self._open() as to_hash, ThreadPoolExecutor(1) as pool:
-            digest = pool.submit(hashlib.file_digest, to_hash, "sha256")  # type: ignore[arg-type]
+            digest = pool.submit(_sha256, to_hash)
             if self.needs_control:
                 control = control or (path and control_beside(path))
                 run = run_control(fetch(control).content) if control else None
                 table = read_rch(stream, self.head, options, wanted, run)
             else:
                 table = read_channels(stream, self.head, name, wanted)
-        sha256 = digest.result().hexdigest()
+        sha256 = digest.result()
         return recorded(table, name=name, options=options, path=path and str(path), sha256=sha256)
 
     def _open(self) -> BinaryIO:
         path = self.file.path
         return path.open("rb", buffering=1 << 20) if path else io.BytesIO(self.file.content)
+
+
+def _sha256(stream: BinaryIO) -> str:
+    """Hash in large blocks, since after each one this thread must wait for the interpreter."""
+    digest = hashlib.sha256()
+    while block := stream.read(1 << 23):
+        digest.update(block)
+    return digest.hexdigest()
 
 
 def swat_output(source: Any) -> SwatOutput | None:
