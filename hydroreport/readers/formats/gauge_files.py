@@ -23,8 +23,8 @@ _DISCHARGE = "Discharge"
 def with_published_facts(table: pd.DataFrame, text: bytes = b"") -> pd.DataFrame:
     """The table with what its publisher states about it. Any other table is left as it is."""
     names = list(map(key, table))
-    if len(names) == 5 and names[:3] == ["id", "param", "date"] and names[4] == "sym":
-        return _environment_canada(table)
+    if {"id", "param", "date", "sym"} <= set(names) and "station" not in names:
+        return _environment_canada(table, dict(zip(names, table, strict=True)))
     if list(table) == _CAMELS_COLUMNS:
         return _camels(table)
     if (number := _GRDC_NUMBER.search(text, 0, 2000)) and names[:2] == ["yyyymmdd", "hhmm"]:
@@ -32,8 +32,9 @@ def with_published_facts(table: pd.DataFrame, text: bytes = b"") -> pd.DataFrame
     return table
 
 
-def _environment_canada(table: pd.DataFrame) -> pd.DataFrame:
-    station, code, _, value, _ = table.columns
+def _environment_canada(table: pd.DataFrame, columns: dict[str, str]) -> pd.DataFrame:
+    station, code = columns["id"], columns["param"]
+    value = table.columns[table.columns.get_loc(columns["sym"]) - 1]
     codes = table[code].astype(str).str.removesuffix(".0")
     known = pd.DataFrame(topic("model_output")["environment_canada"]).T
     if not codes.isin(known.index).all():
