@@ -1,5 +1,6 @@
 """Partitioned data on whatever Dask cluster is active: shuffled by station, scored in parts."""
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -16,6 +17,8 @@ from hydroreport.indicators import resolve
 from hydroreport.messages import Message
 from hydroreport.pairing import make_pairs
 from hydroreport.readers import find_column, load, role
+from hydroreport.readers.file_sets import is_meant_as_data, is_plainly_no_data
+from hydroreport.readers.sources import needed
 from hydroreport.scoring import Study
 from hydroreport.scoring.calendar import calendar_key
 from hydroreport.scoring.partitions import gather_study
@@ -28,6 +31,8 @@ _FIRST_ROWS = 50_000
 # Stations with this many rows on average are kept apart, whatever the first rows suggest.
 _MANY_ROWS = 20
 MOST_VALUES_FETCHED = 100_000_000
+# As Dask, Spark, DuckDB and Arrow name the files of one table.
+_PARTITION_NAME = re.compile(r"(part|data)[-_.]?\d|[0-9a-f]{32}")
 
 
 def partitioned(inputs: Inputs) -> Hashable | None:
@@ -38,7 +43,27 @@ def partitioned(inputs: Inputs) -> Hashable | None:
     if inputs.given_runs or not (isinstance(folder, str) and Path(folder).is_dir()):
         return None
     files = sorted(Path(folder).glob("**/*.parquet"))
-    return tuple(map(state_of, files)) or None
+    if not files or not _are_partitions(Path(folder), files, inputs.settings):
+        return None
+    return tuple(map(state_of, files))
+
+
+def _are_partitions(folder: Path, files: Sequence[Path], settings: Settings) -> bool:
+    """Whether a folder is one table. If it is not, its files are read one by one like any others.
+
+    It is not if it has data in other formats, or if only its files' names tell the stations.
+    """
+    others = [path.name for path in folder.iterdir() if path.suffix != ".parquet"]
+    if any(is_meant_as_data(name) and not is_plainly_no_data(name) for name in others):
+        return False
+    if len(files) == 1 or files[0].parent != folder or _PARTITION_NAME.match(files[0].name):
+        return True
+    try:
+        columns = needed("pyarrow.parquet", "parquet").read_schema(files[0]).names
+    except (OSError, ValueError):
+        return False
+    groups = set(map(fold, settings.by or ()))
+    return any(role(column) == "station" or fold(column) in groups for column in columns)
 
 
 def cluster_study(inputs: Inputs) -> Study | Message:

@@ -9,6 +9,8 @@ from hydroreport.pairing.describing.coordinates import (
     time_columns,
     with_text_names,
 )
+from hydroreport.pairing.describing.file_names import without_dates
+from hydroreport.pairing.matching import station_of_file
 from hydroreport.readers import TableSet, reading_of
 from hydroreport.readers.wanted import Wanted
 from hydroreport.settings import Settings
@@ -27,9 +29,12 @@ def observed_names(observations: TableSet) -> Wanted:
         parameters.update(map(str, coordinates.parameters.categories))
         for header in map(column_name, set(numeric_columns(table)) - set(coordinates.columns)):
             either.update([header.stem, *map(str.strip, header.name.split(":"))])
+        path = PurePath(reading_of(table).name)
         if observations.has_several_files:
-            stem = PurePath(reading_of(table).name).stem
-            either.update([stem, *names.words(stem)])
+            for part in (*path.parts[:-1], path.stem):
+                either.update([part, without_dates(part), *names.words(part)])
+        elif not stations and (station := station_of_file(path.name)):
+            stations.add(station)
     return Wanted(frozenset(stations | either), frozenset(parameters | either))
 
 

@@ -125,11 +125,22 @@ def _match_stations(
 
     # Files are often named like obs_Bridge and sim_Bridge, or 04JD005_Daily_Flow.
     own_words = _telling_words(wanted, key) | _telling_words(offered, key)
-    keys = key, lambda name: own_words.get(name, name)
+    in_run = {name: key(without_run_name(name, str(run.model))) for name in offered}
+    keys = (
+        key,
+        lambda name: own_words.get(name, name),
+        lambda name: in_run.get(name) or key(name),
+    )
     matched = match_names_loosely(wanted, offered, settings.station_map, *keys)
     if not matched and not _one_extends_the_other(wanted, offered):
         raise _no_partner("station", wanted, offered, run)
     return matched or {wanted[0]: offered[0]}
+
+
+def without_run_name(station: str, run: str) -> str:
+    """Of Bridge_sim1 or sim1_Bridge, which is how the run sim1 may call its file, only Bridge."""
+    name = re.escape(run)
+    return re.sub(rf"(?i)^{name}[ _.-]+(?=.)|(?<=.)[ _.-]+{name}$", "", station, count=1)
 
 
 def _telling_words(
@@ -281,12 +292,17 @@ def _sole_candidate(
     able_names = list(dict.fromkeys(other.name for other in able))
     if len(able_names) == 1:
         return able_names[0]
-    choices = [
-        Choice(Message("the-name", name=name), "parameters", [name])
-        for name in able_names or _parameters(series)
-    ]
+    # Only so many are offered, so a model's flow must not come after all its lesser outputs.
+    likely = sorted(able_names or _parameters(series), key=lambda n: not names.quantity_named(n))
+    choices = [Choice(Message("the-name", name=name), "parameters", [name]) for name in likely]
     question = Message("which-parameter", name=parameter.column, run=run.model)
     raise InputError(question, choices[:_MOST_CHOICES])
+
+
+def station_of_file(file_name: str) -> str:
+    """The station that a lone file may be: Bridge.csv is Bridge, but 1.csv may be the first run."""
+    stem = PurePath(file_name).stem
+    return stem if len("".join(names.station_key(stem))) > 3 else ""
 
 
 def _lone_station(
@@ -297,10 +313,8 @@ def _lone_station(
 
     def able_stations(series: Sequence[Series], other_side: SeriesSet) -> list[str]:
         able = _stations(_at_station(series, lone) if len(_stations(series)) > 1 else series)
-        # The file Bridge.csv is the station Bridge, but 1.csv may be the first run.
-        file_key = names.station_key(PurePath(other_side.file_name).stem)
-        is_a_name = len("".join(file_key)) > 3
-        return [name for name in able if is_a_name and names.station_key(name) == file_key] or able
+        file_key = names.station_key(station_of_file(other_side.file_name))
+        return [name for name in able if name and names.station_key(name) == file_key] or able
 
     wanted = able_stations([s for s in observed.series if s.parameter in parameters], run)
     offered = able_stations([s for s in run.series if s.parameter.name in partners], observed)
@@ -346,7 +360,7 @@ def _check_not_a_copy(
     spare = [
         other
         for other in run.parameters
-        if other not in used
+        if all(other.name != own.name for own in used)
         and _could_convert(parameter, other)
         and not names.are_unlike(_quantity(parameter) or "unknown", _quantity(other))
     ]
@@ -359,8 +373,8 @@ def _check_not_a_copy(
     copied = measured.merge(offered.drop_duplicates())
     if len(copied) == len(measured) > 1 and parameter.name:
         choices = [
-            Choice(Message("the-name", name=p.name), "parameter_map", {parameter.name: p.name})
-            for p in (*spare, *used)
+            Choice(Message("the-name", name=name), "parameter_map", {parameter.name: name})
+            for name in dict.fromkeys(other.name for other in (*spare, *used))
         ]
         question = Message("run-repeats-observations", run=run.model, name=used.pop().name)
         raise InputError(question, choices[:_MOST_CHOICES])

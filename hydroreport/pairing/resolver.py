@@ -31,7 +31,12 @@ from hydroreport.pairing.pairs import (
     source_rows,
 )
 from hydroreport.pairing.series import Parameter, SeriesSet, StudyData
-from hydroreport.pairing.stations_file import StationsFile, facts_of_stations, with_ids_for_names
+from hydroreport.pairing.stations_file import (
+    StationsFile,
+    facts_of_stations,
+    with_ids_for_names,
+    with_names_for_ids,
+)
 from hydroreport.settings import Settings, fold
 
 # With fewer rows than this for each of several stations, the rows are scored together.
@@ -148,7 +153,8 @@ def _matched_sides(
         for model, match in zip(models, matches, strict=True)
     ]
 
-    messages = [*data.messages, *observed.messages, *record.messages]
+    messages = [with_names_for_ids(message, facts) for message in data.messages]
+    messages += [*observed.messages, *record.messages]
     if not data.paired_by_row:
         for model, match in zip(models, matches, strict=True):
             messages += [*model.messages, *match.messages]

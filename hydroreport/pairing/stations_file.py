@@ -219,6 +219,18 @@ def _with_distinct_names(
     return distinct
 
 
+def with_names_for_ids(message: Message, facts: Mapping[str, StationFacts]) -> Message:
+    """A note on the runs' observations, which was written before the stations had their names."""
+    if message.code != "observations-differ-slightly":
+        return message
+    places = []
+    for place in message.values["places"]:
+        station = place.values["station"]
+        name = facts.get(station, StationFacts()).name or station
+        places.append(Message(place.code, **place.values | {"station": name}))
+    return Message(message.code, **message.values | {"places": places})
+
+
 def with_ids_for_names(settings: Settings, facts: Mapping[str, StationFacts]) -> Settings:
     """The settings for pairing, with the id of each station that they call by its name."""
     ids = {fold(own.name): station for station, own in facts.items() if own.name and station}

@@ -16,6 +16,7 @@ from hydroreport.readers.reading import recorded
 from hydroreport.vocabulary import word_set
 
 MAX_FILES = 10_000
+_YEAR = re.compile(r"(?<!\d)(19|20)\d\d(?!\d)")
 
 Given = TypeVar("Given")
 
@@ -83,7 +84,7 @@ def read_files(
     if len(files) == 1:
         return TableSet((read(files[0][1]),))
     tables, passed_over, failures = [], [], {}
-    suffixes = set(word_set("files", "data_suffixes"))
+    suffixes = set[str]()
     for name, file in track(files, Message("task-reading-files")):
         if is_plainly_no_data(name):
             passed_over.append(PurePath(name).name)
@@ -96,7 +97,8 @@ def read_files(
     faults = []
     for name, failure in failures.items():
         # A file that cannot be read is a fault if it looks like the data beside it.
-        if _suffix(name) in suffixes or failure.choices or not tables:
+        is_like_data = _suffix(name) in suffixes and not _has_no_rows(failure)
+        if is_meant_as_data(name) or is_like_data or failure.choices or not tables:
             faults.append(failure)
         else:
             passed_over.append(PurePath(name).name)
@@ -104,13 +106,27 @@ def read_files(
 
 
 def _with_distinct_names(tables: Sequence[tuple[str, pd.DataFrame]]) -> tuple[pd.DataFrame, ...]:
-    """Name each table after its file, and after its folder too where files share a name."""
-    paths = [PurePath(name) for name, _ in tables]
-    repeated = len({path.name for path in paths}) < len(paths)
+    """Name each table after its file, and after as many folders as tell the files apart."""
+    paths = [PurePath(name).parts for name, _ in tables]
+    # Years tell no places apart: Bridge/2019.csv and Weir/2020.csv need their folders.
+    yearless = {tuple(_YEAR.sub("", part) for part in path) for path in paths}
+    depth = 1
+    while any(len({path[-depth:] for path in own}) < len(own) for own in (set(paths), yearless)):
+        depth += 1
     return tuple(
-        recorded(table.copy(deep=False), name="/".join(path.parts[-2:]) if repeated else path.name)
+        recorded(table.copy(deep=False), name="/".join(path[-depth:]))
         for path, (_, table) in zip(paths, tables, strict=True)
     )
+
+
+def _has_no_rows(failure: InputError) -> bool:
+    problem = failure.message.values.get("problem", failure.message)
+    return problem.code in ("empty-file", "no-rows-of-data")
+
+
+def is_meant_as_data(name: str) -> bool:
+    """Whether a file's suffix is one that only data have."""
+    return _suffix(name) in word_set("files", "data_suffixes")
 
 
 def _suffix(name: str) -> str:

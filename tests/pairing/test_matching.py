@@ -195,3 +195,14 @@ def test_the_inputs_are_left_as_they_were(pair, series):
     pair(observed, run, datum_offset=1)
     pd.testing.assert_frame_equal(observed, copies[0])
     pd.testing.assert_frame_equal(run, copies[1])
+
+
+def test_a_run_that_repeats_the_observations_offers_each_name_once(pair):
+    days = list(pd.date_range("2020-01-01", periods=2))
+    observed = pd.DataFrame({"time": days, "Flow": [1.0, 2.0]})
+    run = pd.DataFrame({"time": days * 3, "value": [1.0, 2, 3, 4, 5, 6]})
+    run["parameter"] = ["Flow"] * 2 + ["Routed"] * 4
+    run["statistic"] = ["daily mean"] * 4 + ["daily max"] * 2
+    with pytest.raises(InputError) as refusal:
+        pair(observed, run)
+    assert [choice.value["Flow"] for choice in refusal.value.choices] == ["Routed", "Flow"]

@@ -142,6 +142,15 @@ def test_a_large_output_s_other_reaches_are_excluded(output, monkeypatch):
     assert rows == {"used": 5, "left out": len(DAYS) - 5, "excluded": 2 * len(DAYS), "not data": 3}
 
 
+def test_only_the_reach_of_a_lone_file_s_name_is_read(output, monkeypatch):
+    monkeypatch.setattr(loading, "LARGE_OUTPUT_BYTES", 0)
+    output.write_bytes(output.read_bytes().replace(b"REACH    3", b"REACH 3003"))
+    gauge(flow=2.0).to_csv(output.with_name("3003.csv"), index=False)
+    result = hr.evaluate(output.with_name("3003.csv"), runs=output, indicators=["mae"])
+    assert result.table["mae"].tolist() == [3000]
+    assert result.file_ledger.groupby("outcome")["rows"].sum()["excluded"] == 2 * len(DAYS)
+
+
 def test_a_changed_file_cio_is_seen_and_never_overwritten(output):
     observed, control = gauge(station=3, flow=2.0), output.with_name("file.cio")
     result = hr.evaluate(observed, runs=output, indicators=["mae"])

@@ -204,3 +204,94 @@ def test_the_runs_of_lake_ontario_have_their_known_errors(real_data):
     table = hr.evaluate(real_data / "studies" / "ontario", indicators=["rmse", "mae"]).table
     assert table["rmse"].tolist() == pytest.approx([12.885, 12.848, 12.809, 12.877], abs=5e-4)
     assert table["mae"].tolist() == pytest.approx([4.400, 3.746, 4.112, 3.667], abs=5e-4)
+
+
+# 20 days of 2019 and 20 of 2020.
+NEW_YEAR = pd.date_range("2019-12-12", periods=40)
+
+
+@pytest.mark.parametrize(
+    "layout",
+    ["{station}/{year}/flow.csv", "{year}/{station}.csv", "{station}_WY{year}.csv"],
+)
+def test_yearly_pieces_of_several_gauges_may_overlap(tmp_path, layout):
+    for station, flow in FLOWS.items():
+        for year, rows in (2019, slice(25)), (2020, slice(20, 40)):
+            path = tmp_path / layout.format(station=station, year=year)
+            write(path, NEW_YEAR[rows], obs=flow[rows], sim=flow[rows] + ERRORS[station])
+    errors = mean_errors(tmp_path / "**" / "*.csv", "station", "n")
+    assert errors == {("Bridge", 40): 1, ("Weir", 40): -4}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"Bridge/2019.csv": "Bridge", "Weir/2020.csv": "Weir"},
+        {"Bridge_2019.csv": "Bridge", "Weir_2020.csv": "Weir"},
+        {"Bridge_2019.csv": "Bridge", "Bridge_2020.csv": "Bridge"},
+        {"Bridge/daily/data.csv": "Bridge", "Weir/daily/data.csv": "Weir"},
+    ],
+)
+def test_a_station_is_found_in_a_path_among_dates_and_shared_folders(tmp_path, files):
+    for (name, station), rows in zip(files.items(), (slice(20), slice(20, 40)), strict=True):
+        write(tmp_path / "gauges" / name, NEW_YEAR[rows], flow=FLOWS[station][rows])
+    run = write(tmp_path / "run.csv", NEW_YEAR, **{s: FLOWS[s] + ERRORS[s] for s in FLOWS})
+    expected = {station: ERRORS[station] for station in files.values()}
+    assert mean_errors(tmp_path / "gauges" / "**", runs=run) == expected
+
+
+def test_pieces_that_disagree_are_asked_about(tmp_path):
+    for station, flow in FLOWS.items():
+        write(tmp_path / f"{station}_2019.csv", NEW_YEAR[:21], obs=flow[:21], sim=flow[:21])
+        write(tmp_path / f"{station}_2020.csv", NEW_YEAR[20:], obs=flow[20:] + 5, sim=flow[20:])
+    with pytest.raises(hr.InputError, match="30 and 35 at 'Bridge' on 2020-01-01") as refusal:
+        hr.evaluate(tmp_path)
+    (choice,) = refusal.value.choices
+    table = hr.evaluate(tmp_path, **{choice.setting: choice.value}).table
+    assert table[["station", "n"]].values.tolist() == [["Bridge", 41], ["Weir", 41]]
+
+
+@pytest.mark.parametrize("name", ["weir.csv", "Weir_third.csv"])
+def test_a_run_of_one_gauge_meets_that_gauge_in_other_runs(study, name):
+    lone = write(study / name, Qobs=FLOWS["Weir"], Qsim=FLOWS["Weir"] + 9)
+    errors = mean_errors(None, "station", "model", runs={"first": study / "first", "third": lone})
+    assert errors["Weir", "third"] == 9
+
+
+def test_files_may_bear_the_name_of_their_run(study):
+    for run in "run", "first", "second":
+        for station in FLOWS:
+            (study / run / f"{station}.csv").rename(study / run / f"{station}_{run}.csv")
+    assert mean_errors(study / "gauges", runs={"run": study / "run"}) == ERRORS
+    runs = {"first": study / "first", "second": study / "second"}
+    assert mean_errors(None, "station", "model", runs=runs)["Weir", "second"] == -8
+
+
+def test_runs_may_spell_a_station_differently(study):
+    (study / "second" / "Weir.csv").rename(study / "second" / "WEIR.csv")
+    runs = {"first": study / "first", "second": study / "second"}
+    assert mean_errors(None, "station", "model", runs=runs)["Weir", "second"] == -8
+
+
+def test_remarks_among_text_files_of_data_are_passed_over(study):
+    (study / "first" / "Weir.csv").rename(study / "first" / "Weir.txt")
+    (study / "first" / "todo.txt").write_text("Ask about the rating curve.\n")
+    write(study / "first" / "visits.csv", DAYS[:2], remark=["cleaned", "new 12 V battery"])
+    assert mean_errors(study / "first") == ERRORS
+
+
+def test_the_note_on_differing_observations_has_the_name_of_the_station(study):
+    stations = pd.DataFrame({"id": ["Bridge", "Weir"], "name": ["Old Bridge", "Mill Weir"]})
+    runs = runs_with_one_observation_changed(study, 0.1)
+    notes = hr.evaluate(runs=runs, stations_file=stations).notes
+    assert any("Mill Weir, 2020-01-06" in note for note in notes)
+
+
+@pytest.mark.parametrize("converted", [["Bridge"], ["Bridge", "Weir"]])
+def test_parquet_files_of_single_gauges_are_stations(study, converted):
+    pytest.importorskip("pyarrow")
+    for station in converted:
+        file = study / "first" / f"{station}.csv"
+        pd.read_csv(file).to_parquet(file.with_suffix(".parquet"))
+        file.unlink()
+    assert mean_errors(study / "first") == ERRORS

@@ -74,7 +74,8 @@ def _place(every: SeriesSet, first: int, second: int, tables: Sequence[InputTabl
     named = parameter.label if every.names_parameters else ""
     return Message(
         "disagreement",
-        place=", ".join(filter(None, (station, named, time))),
+        station=station,
+        place=", ".join(filter(None, (named, time))),
         first=f"{every.column.values[first]:.7g}",
         second=f"{every.column.values[second]:.7g}",
         first_row=_row_of_file(every.study_rows[first], tables),

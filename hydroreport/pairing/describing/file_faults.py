@@ -58,9 +58,18 @@ class StudyFiles:
         return numbered
 
     def _holds_series(self, table: pd.DataFrame) -> bool:
-        """A list of stations, or a table of results, has no times and no side in its header."""
+        """A list of stations, or a table of results, has no times and no side in its header.
+
+        A log of visits has times, but only words beside them.
+        """
         table = table.rename(columns=str)
-        if time_columns(table) or any(map(counts_time, table.columns)):
+        if times := time_columns(table):
+            others = table.drop(columns=times)
+            return bool(numeric_columns(table)) or any(
+                cells.isna().all() or cells.astype(str).str.match(r"\W*\d").any()
+                for _, cells in others.items()
+            )
+        if any(map(counts_time, table.columns)):
             return True
         named = {fold(name) for name in (self.settings.observed, self.settings.time) if name}
         return any(

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import combinations
 from pathlib import PurePath
@@ -17,9 +17,11 @@ from hydroreport.pairing.zones import NO_TIME, STAMP
 from hydroreport.settings import Settings
 from hydroreport.vocabulary import names, word_set
 
-# A year, perhaps with its month and day, as in Bridge_2019 and 2019-05.
-_DATE = re.compile(r"(?<!\d)(\d{4})(?:[-_.]?\d\d){0,2}(?!\d)")
+# A year, perhaps with its month and day, as in Bridge_2019, 2019-05 and WY2019.
+_DATE = re.compile(r"(?i)(?:(?<![a-z])wy[ _-]?)?(?<!\d)(\d{4})(?:[-_.]?\d\d){0,2}(?!\d)")
 _SEPARATORS = " _-./"
+# Files that are named like pieces may share this much of the time of the shorter one.
+_OVERLAP_OF_PIECES = 0.5
 
 
 def with_file_stations(
@@ -37,14 +39,19 @@ def with_file_stations(
     nameless = [file for file in files if not len(file.stations.categories)]
     if len(files) < 2 or not nameless:
         return files
-    own_names = _station_names(nameless)
+    known = set(map(names.station_key, other_stations or ()))
+    own_names = _station_names(nameless, known)
     distinct = set(own_names.values())
-    one_record = len(nameless) == len(files) and len(distinct) == 1
-    if len(distinct) > 1 and len(nameless) == len(files):
-        one_record = _are_one_record(nameless, distinct, other_stations, settings)
+    one_record = False
+    if len(nameless) == len(files) and known.isdisjoint(map(names.station_key, distinct)):
+        one_record = len(distinct) == 1 or _are_one_record(nameless, other_stations, settings)
+    # Pieces of several stations that were measured at the same time cannot be one record.
+    stations = distinct.union(*(file.stations.categories for file in files))
+    if settings.files == "pieces" and not (1 < len(stations) < len(files) and _overlap(files)):
+        one_record = True
     if settings.files == "stations":
         own_names, one_record = {file: _stem(file) for file in nameless}, False
-    if one_record or settings.files == "pieces":
+    if one_record:
         if _share_a_parameter(files):
             messages.append(Message("files-are-pieces", files=[f.file_name for f in nameless]))
         return files
@@ -61,6 +68,11 @@ def _stem(file: SeriesSet) -> str:
     return file.file_name.removesuffix(PurePath(file.file_name).suffix)
 
 
+def without_dates(name: str) -> str:
+    """A file's name without whatever may be a date."""
+    return _DATE.sub("", name).strip(_SEPARATORS)
+
+
 def _with_file_parameter(file: SeriesSet) -> SeriesSet:
     """In `flow.csv`, a column that is only called `value` holds the flow."""
     if file.names_parameters or file.parameters[0].name or not names.quantity_named(_stem(file)):
@@ -68,24 +80,38 @@ def _with_file_parameter(file: SeriesSet) -> SeriesSet:
     return replace(file, parameters=[replace(file.parameters[0], name=_stem(file))])
 
 
-def _station_names(files: Sequence[SeriesSet]) -> dict[SeriesSet, str]:
-    """Each file's name, less the words that only tell it from other files of its station."""
+def _station_names(
+    files: Sequence[SeriesSet], known: Collection[tuple[str, ...]] = ()
+) -> dict[SeriesSet, str]:
+    """Each file's name, less the words that only tell it from other files of its station.
+
+    `known` has the keys of the other side's stations.
+    """
     several_parameters = not all(_share_a_parameter(pair) for pair in combinations(files[:20], 2))
     short = {file: _without_piece_words(file, several_parameters) for file in files}
     sharing = Counter(short.values())
-    # Files that overlap are no pieces: 2019.csv and 2020.csv may then be two gauges.
+    # Files of much the same time are no pieces: 2019.csv and 2020.csv may then be two gauges.
     overlapping = {
         name
         for name, count in sharing.items()
-        if count > 1 and _overlap([file for file in files if short[file] == name])
+        if count > 1
+        and _overlap([file for file in files if short[file] == name], _OVERLAP_OF_PIECES)
     }
     station_names = {}
     for file, name in short.items():
         is_part = sharing[name] > 1 or (name and len(sharing) < len(files))
+        if names.station_key(name) in known and names.station_key(_stem(file)) not in known:
+            is_part = True
         station_names[file] = name if is_part and name not in overlapping else _stem(file)
-    if len(set(station_names.values())) > 1:
-        return {file: name or _stem(file) for file, name in station_names.items()}
-    return station_names
+    if len(set(station_names.values())) == 1:
+        return station_names
+    # Of Bridge/daily/flow and Weir/daily/flow, only the first part names the station.
+    paths = {file: (name or _stem(file)).split("/") for file, name in station_names.items()}
+    shared = set.intersection(*map(set, paths.values())) | {""}
+    return {
+        file: "/".join(part for part in path if part not in shared) or _stem(file)
+        for file, path in paths.items()
+    }
 
 
 def _without_piece_words(file: SeriesSet, several_parameters: bool) -> str:
@@ -106,14 +132,10 @@ def _without_piece_words(file: SeriesSet, several_parameters: bool) -> str:
 
 
 def _are_one_record(
-    files: Sequence[SeriesSet],
-    own_names: set[str],
-    other_stations: set[str] | None,
-    settings: Settings,
+    files: Sequence[SeriesSet], other_stations: set[str] | None, settings: Settings
 ) -> bool:
     """Whether files of different names are one station's. It asks if nothing shows it."""
-    known = set(map(names.station_key, other_stations or ()))
-    if _overlap(files) or known.intersection(map(names.station_key, own_names)):
+    if _overlap(files):
         return False
     if settings.files or not _share_a_parameter(files):
         return True
@@ -158,13 +180,16 @@ def _span(file: SeriesSet) -> tuple[int, int]:
     return (int(clock.min()), int(clock.max())) if len(clock) else (NO_TIME, NO_TIME)
 
 
-def _overlap(files: Sequence[SeriesSet]) -> bool:
-    """Whether two files have one parameter over the same time. Pieces may share their ends."""
-    ends: dict[str | None, int] = {}
+def _overlap(files: Sequence[SeriesSet], share: float = 0) -> bool:
+    """Whether two files have one parameter over more than a share of the shorter one's time."""
+    spans: dict[str | None, tuple[int, int]] = {}
     for (first, last), file in sorted(((_span(f), f) for f in files), key=lambda item: item[0]):
-        keys = _parameter_keys(file)
-        rivals = [end for key, end in ends.items() if key in keys or None in (key, *keys)]
-        if first == NO_TIME or any(first < end or first == last == end for end in rivals):
+        if first == NO_TIME:
             return True
-        ends |= dict.fromkeys(keys, last)
+        keys = _parameter_keys(file)
+        rivals = [own for key, own in spans.items() if key in keys or None in (key, *keys)]
+        for start, end in rivals:
+            if end - first > share * min(end - start, last - first) or first == last == end:
+                return True
+        spans |= dict.fromkeys(keys, (first, last))
     return False

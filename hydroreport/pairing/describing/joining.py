@@ -14,6 +14,7 @@ from hydroreport.pairing import values, zones
 from hydroreport.pairing.pairs import Floats, Ints
 from hydroreport.pairing.series import Parameter, ParameterSorter, SeriesSet
 from hydroreport.pairing.zones import DAY, NO_TIME, Stamps
+from hydroreport.settings import Settings
 from hydroreport.vocabulary import names
 
 
@@ -54,20 +55,48 @@ def joined(parts: Sequence[SeriesSet]) -> SeriesSet:
     )
 
 
-def without_repeats(observed: SeriesSet, file_starts: Sequence[int]) -> SeriesSet:
-    """Leave out an observation that an earlier file has too, as pieces often share their ends."""
-    if observed.stamps is None or len(file_starts) < 2:
+def joined_observations(parts: Sequence[SeriesSet], settings: Settings) -> SeriesSet:
+    """Join files, and leave out what an earlier one has too, as pieces often share their ends."""
+    observed = joined(parts)
+    if observed.stamps is None or len(parts) < 2:
         return observed
-    files = np.searchsorted(file_starts, observed.study_rows, "right")
+    files = np.repeat(np.arange(len(parts)), list(map(len, parts)))
     rows = pd.DataFrame({"series": observed.series_codes, "file": files})
     if not rows.drop_duplicates()["series"].duplicated().any():
         return observed
-    rows = rows.assign(time=observed.stamps.clock, value=observed.column.values)
+    # Files agree on an observation although one holds it in single precision.
+    with np.errstate(over="ignore"):
+        rows = rows.assign(time=observed.stamps.clock, value=observed.column.values.astype("f4"))
     rows["depth"] = 0 if observed.depth is None else observed.depth
     alike = rows.groupby(["series", "time", "value", "depth"], dropna=False)["file"]
     repeats = (files != alike.transform("first")).to_numpy()
+    if settings.files != "pieces":
+        _check_pieces_agree(rows[rows["time"] != NO_TIME].dropna(subset="value"), observed, parts)
     reason = Message("repeats-other-file")
     return replace(observed, column=values.leave_out(observed.column, repeats, reason))
+
+
+def _check_pieces_agree(
+    rows: pd.DataFrame, observed: SeriesSet, parts: Sequence[SeriesSet]
+) -> None:
+    """Ask about two files' values for one time, since one may be a correction of the other."""
+    place = ["series", "time", "depth"]
+    # A series that has replicates within a file may have them across files too.
+    replicated = rows["series"][rows.duplicated([*place, "file"])]
+    rows = rows[~rows["series"].isin(replicated)].drop_duplicates([*place, "value"])
+    rows = rows[rows.duplicated(place, keep=False)].sort_values([*place, "file"])
+    if rows.empty:
+        return
+    station, _ = observed.series[rows["series"].iloc[0]]
+    question = Message(
+        "pieces-disagree",
+        files=[parts[file].file_name for file in rows["file"].iloc[:2]],
+        count=len(rows.drop_duplicates(place)),
+        station=station,
+        time=zones.written(rows["time"].iloc[0]),
+        numbers=[f"{value:.7g}" for value in rows["value"].iloc[:2]],
+    )
+    raise InputError(question, [Choice(Message("score-both-values"), "files", "pieces")])
 
 
 def _spellings(parts: Sequence[SeriesSet]) -> dict[str, str]:

@@ -14,12 +14,14 @@ from hydroreport.pairing.describing.agreement import check_agreement
 from hydroreport.pairing.describing.column_names import column_name
 from hydroreport.pairing.describing.file_faults import StudyFiles
 from hydroreport.pairing.describing.file_names import with_file_stations
-from hydroreport.pairing.describing.joining import joined, without_repeats
+from hydroreport.pairing.describing.joining import joined, joined_observations
 from hydroreport.pairing.describing.pair_tables import describe_table
+from hydroreport.pairing.matching import match_names_loosely, without_run_name
 from hydroreport.pairing.pairs import NO_STATION, STATION, InputTable, Ints
 from hydroreport.pairing.series import SeriesSet, StudyData, joined_labels
 from hydroreport.readers import TableSet
-from hydroreport.settings import Settings, fold
+from hydroreport.settings import Named, Settings, fold
+from hydroreport.vocabulary import names
 
 
 def describe_pairs(source: TableSet, settings: Settings) -> StudyData:
@@ -54,8 +56,34 @@ def describe_runs_of_pairs(runs: Mapping[str, TableSet], settings: Settings) -> 
     }
     files.raise_faults()
     joined_runs = {run: _one_after_another(own, settings) for run, own in parts.items()}
-    data = _side_by_side(joined_runs, selected, files.tables)
+    data = _side_by_side(_with_shared_stations(joined_runs), selected, files.tables)
     return replace(data, tables=tuple(files.tables), messages=(*files.messages(), *data.messages))
+
+
+def _with_shared_stations(runs: Mapping[str, StudyData]) -> dict[str, StudyData]:
+    """Give a station one name in all runs, whatever their files call it."""
+    stations = {
+        run: list(map(str, data.observed.stations.categories)) for run, data in runs.items()
+    }
+    if all(without_run_name(name, run) != name for run in runs for name in stations[run]):
+        stations = {run: [without_run_name(name, run) for name in stations[run]] for run in runs}
+    known: list[str] = []
+    for run, own in stations.items():
+        earlier = match_names_loosely(own, known, Named(), names.station_key)
+        stations[run] = [earlier.get(name, name) for name in own]
+        known += [name for name in own if name not in earlier]
+    renamed = {}
+    for run, data in runs.items():
+        labels = data.observed.stations
+        stem = without_run_name(PurePath(data.observed.file_name).stem, run)
+        if stations[run] != list(map(str, labels.categories)):
+            labels = labels.rename_categories(stations[run])
+        # A lone file that is named after another run's station is that station.
+        namesakes = [name for name in known if names.station_key(name) == names.station_key(stem)]
+        if namesakes and not stations[run]:
+            labels = values.repeated_label(namesakes[0], len(labels))
+        renamed[run] = replace(data, observed=replace(data.observed, stations=labels))
+    return renamed
 
 
 def _check_files_are_not_sides(stems: Sequence[str]) -> None:
@@ -125,7 +153,7 @@ def _one_after_another(parts: Sequence[StudyData], settings: Settings) -> StudyD
             for own, rows in zip(predicted, observed, strict=True)
         ]
         models.append(joined(sides))
-    whole = without_repeats(joined(observed), [part.observed.first_row for part in parts])
+    whole = joined_observations(observed, settings)
     starts = np.cumsum([0, *map(len, observed)])
     repeated = [
         (part.repeated_rows[0], part.repeated_rows[1] + start)

@@ -26,7 +26,7 @@ from hydroreport.pairing.describing.coordinates import (
 )
 from hydroreport.pairing.describing.file_faults import StudyFiles, file_name
 from hydroreport.pairing.describing.file_names import are_stations, with_file_stations
-from hydroreport.pairing.describing.joining import joined, without_repeats
+from hydroreport.pairing.describing.joining import joined, joined_observations
 from hydroreport.pairing.describing.stacked_models import stacked_column
 from hydroreport.pairing.pairs import NO_TIME_GIVEN
 from hydroreport.pairing.series import (
@@ -95,7 +95,7 @@ def describe_runs(source: TableSet, runs: Mapping[str, TableSet], settings: Sett
         for own in model_files.values()
     ]
     return StudyData(
-        observed=without_repeats(joined(observed_files), [own.first_row for own in observed_files]),
+        observed=joined_observations(observed_files, settings),
         models=models,
         paired_by_row=False,
         labels=joined_labels(labels, list(map(len, observed_files))),
