@@ -18,6 +18,7 @@ _CODES = topic("cells")["codes"]
 _SHAPES = _CODES["one_sign"] + [sign * code for code in _CODES["either_sign"] for sign in (1, -1)]
 # A huge fill has one figure, only nines, or is the largest number that a computer holds.
 _HUGE_SHAPE = re.compile(r"(\d\.0+|9\.9+0*|1\.79769)e.*|3\.40*e\+38")
+_ROUND_NUMBERS = {10.0**power for power in range(4, 14)}
 # The evidence at which a number is taken as a code, and at which the user is asked.
 _PROVEN, _DOUBTFUL = 15, 3
 
@@ -26,7 +27,18 @@ def rows_holding(values: Floats, code: float) -> Positions:
     """The rows that hold `code`, or the nearest number that single precision has."""
     with np.errstate(over="ignore"):
         single = float(np.float32(code))
-    return np.flatnonzero((values == code) | ((values == single) & np.isfinite(single)))
+    # Single precision turns 99999.999 into 100,000, which people also write as a value.
+    is_round = abs(single) in _ROUND_NUMBERS
+    if not np.isfinite(single) or (is_round and not _came_from_single_precision(values)):
+        return np.flatnonzero(values == code)
+    return np.flatnonzero((values == code) | (values == single))
+
+
+def _came_from_single_precision(values: Floats) -> bool:
+    """Whether the values have long fractions, and all are exact in single precision."""
+    finite = values[np.isfinite(values)]
+    with np.errstate(over="ignore"):
+        return bool((finite == finite.astype(np.float32)).all() and (finite % (1 / 16)).any())
 
 
 def code_shaped(values: Floats, low: float, high: float) -> dict[float, Positions]:
