@@ -60,6 +60,18 @@ def amount(value: float, unit: str = "") -> str:
     return with_unit(significant(value), unit)
 
 
+def amount_apart(value: float, other: float, unit: str = "") -> str:
+    """Give a value with enough figures to tell it from another.
+
+    >>> amount_apart(12.809, 12.848), amount_apart(12.809, 14.0)
+    ('12.81', '12.8')
+    """
+    for digits in range(3, 10):
+        if significant(value, digits) != significant(other, digits):
+            return with_unit(significant(value, digits), unit)
+    return amount(value, unit)
+
+
 def score(value: float, digits: int = 2) -> str:
     """Give a score whose best value is 1, so that 0.9994 does not read as 1.0."""
     return significant(value, digits, ideal=1)
@@ -83,6 +95,7 @@ def share(percent: float) -> str:
 FILTERS: dict[str, Callable[..., str]] = {
     "significant": significant,
     "amount": amount,
+    "amount_apart": amount_apart,
     "score": score,
     "share": share,
     "thousands": "{:,}".format,

@@ -11,6 +11,7 @@ from hydroreport.figures.styles import ModelStyle
 from hydroreport.messages import Message
 from hydroreport.readers.outline import Outline
 from hydroreport.scoring import Sample
+from hydroreport.scoring.short_names import ShortNames
 
 MOST_SUBPLOTS = 24
 _MOST_NAMED = 4  # in a note on what is left out
@@ -66,6 +67,7 @@ class FigureContent:
     compact: bool
     simulated: bool
     period_spans: Callable[[], PeriodSpans]
+    short_names: ShortNames
     width: float | None = None  # in inches, if the user has chosen it
     options: FigureOptions = field(default_factory=FigureOptions)
     events: Sequence[str] = ()  # the floods that the user lists

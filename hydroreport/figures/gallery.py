@@ -14,6 +14,7 @@ from hydroreport.figures.periods import PeriodSpans, period_spans
 from hydroreport.figures.styles import model_styles
 from hydroreport.messages import Message
 from hydroreport.scoring import Sample, Study, cannot_plot
+from hydroreport.scoring.short_names import ShortNames
 
 if TYPE_CHECKING:
     from hydroreport.figures.layout.canvas import Drawing
@@ -155,6 +156,7 @@ class Gallery:
             compact=request.size == "compact",
             simulated=any(source.simulated for source in self.study.pairs.sources),
             period_spans=lambda: self._period_spans,
+            short_names=ShortNames(self.study),
             width=request.width,
             options=self.options,
             events=self.study.events,

@@ -1,25 +1,41 @@
 """The whole report as one list of Markdown blocks, which the writer of each format takes."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from hydroreport.advice import Assessment
 from hydroreport.messages import Message
 from hydroreport.progress import track
 from hydroreport.report.content import appendices, verdicts
+from hydroreport.report.content.corrections import corrections
 from hydroreport.report.content.figures import FigurePlan, PlannedFigure
 from hydroreport.report.content.findings import findings
 from hydroreport.report.content.ranges import ranges
 from hydroreport.report.content.rivers import RiverTables, step_tables
 from hydroreport.report.content.samples import by_parameter, has_stations
+from hydroreport.report.content.scorecard import scorecards
 from hydroreport.report.content.tables import IndicatorTables
-from hydroreport.report.markup import Node, anchor_headings, plain_text, resolve_links
-from hydroreport.report.outline import ReportSection
+from hydroreport.report.markup import (
+    Node,
+    anchor_headings,
+    descendants,
+    plain_text,
+    resolve_links,
+    role,
+)
+from hydroreport.report.outline import FLAGS, REVIEW, SUMMARY, ReportSection
 from hydroreport.report.sections import SectionRenderer
 from hydroreport.report.templating import Templates
+from hydroreport.scoring.short_names import ShortNames
 
 _REFERENCES = ReportSection("references")
 _CONTENTS = ReportSection("contents")
+# These say what was read, or give options to type, so they name the models in full.
+_WITH_FULL_NAMES = ("data", "provenance", "review")
+# The height that page one has for its picture, less some for each warning.
+_PICTURE_INCHES, _WARNING_INCHES, _LEAST_PICTURE_INCHES = 5.0, 0.7, 2.4
 
 
 class Composition:
@@ -44,10 +60,25 @@ class Composition:
         self._parameters = by_parameter(assessment.study.samples)
         self.renderer = SectionRenderer(assessment, format, templates, figures.images)
 
+        self._summary_figure: PlannedFigure | None = None
+        self._keys = [section.name for section in sections if not section.by_user]
+        # A house template for the stations shows no scorecard, so the ratings keep their tables.
+        has_scorecard = (
+            "stations" in self._keys
+            and has_stations(assessment.study.samples)
+            and templates.user_file("stations.md.j2") is None
+        )
+        self.renderer.variables.update(sections=self._keys, has_scorecard=has_scorecard)
+        self._short_names = ShortNames(assessment.study)
+        self._flags: list[Node] = []
+
         title_blocks = self.renderer.title()
         titles = (plain_text(block) for block in title_blocks if block.tag == "h1")
         self.title: str = next(titles, "") or self.renderer.variables["title"]
         rendered = {section: self._render(section) for section in sections}
+        for section, blocks in rendered.items():
+            if not section.by_user and section.name not in _WITH_FULL_NAMES:
+                self._shorten_names(blocks)
 
         def all_blocks() -> list[Node]:
             return title_blocks + [block for blocks in rendered.values() for block in blocks]
@@ -58,6 +89,8 @@ class Composition:
             rendered[_REFERENCES] = self.renderer.section("references", cited)
         if _CONTENTS in rendered:
             rendered[_CONTENTS] = self._contents(all_blocks())
+        if sections[0] == SUMMARY:
+            _finish_first_page(rendered)
         self.blocks = all_blocks()
         self.headings = _main_headings(self.blocks)
         resolve_links(self.blocks)
@@ -71,9 +104,20 @@ class Composition:
         if section.name in ("stations", "station_details") and not has_stations(study.samples):
             return []
         if section.name == "flags":
-            return self.renderer.corrections() + self.renderer.flags()
+            self._flags = self.renderer.flags()
+            # They follow the findings, so that page one stays short, or else the warnings.
+            if self._keys[0] == "summary" and "findings" in self._keys:
+                return self._flags
+            return self._flags + self.renderer.corrections(self._corrections)
+        if section.name == "findings" and self._keys[0] == "summary":
+            return self.renderer.section("findings", self._findings) + self.renderer.corrections(
+                self._corrections
+            )
+        if section == REVIEW:
+            return self.renderer.review(self._flags, self._short_names.used_in)
         content: dict[str, Callable[[], dict[str, Any]]] = {
-            "findings": lambda: findings(assessment),
+            "summary": self._summary,
+            "findings": lambda: self._findings,
             "requirements": lambda: verdicts.requirements(assessment),
             "ratings": lambda: verdicts.ratings(assessment),
             "tables": self._indicator_tables,
@@ -89,6 +133,31 @@ class Composition:
             "provenance": lambda: appendices.provenance(study, assessment.settings),
         }
         return self.renderer.section(section.name, content[section.name]())
+
+    @cached_property
+    def _findings(self) -> dict[str, Any]:
+        return findings(self._assessment)
+
+    @cached_property
+    def _corrections(self) -> dict[str, Any]:
+        return corrections(self._assessment)
+
+    def _summary(self) -> dict[str, Any]:
+        warnings = sum(flag.level == "warning" for flag in self._assessment.flags)
+        inches = max(_PICTURE_INCHES - _WARNING_INCHES * warnings, _LEAST_PICTURE_INCHES)
+        figures = []
+        if self._shows_figures:
+            self._summary_figure = self._figures.for_summary(self._figure_format, inches)
+        if self._summary_figure:
+            figures = self._figures.draw([self._summary_figure], self._figure_format, inches)
+        corrected = bool(self._corrections["corrections"])
+        return self._findings | {"figures": figures, "corrected": corrected}
+
+    def _shorten_names(self, blocks: list[Node]) -> None:
+        if self._short_names.names:
+            for node in descendants(blocks, "text"):
+                assert node.token
+                node.token.content = self._short_names.used_in(node.content)
 
     def _contents(self, report_blocks: list[Node]) -> list[Node]:
         blocks = self.renderer.section("contents", {"headings": _main_headings(report_blocks)})
@@ -110,15 +179,20 @@ class Composition:
         return self._figures.draw(figures, self._figure_format) if self._shows_figures else []
 
     def _overview_figures(self) -> dict[str, Any]:
-        figures = self._draw(self._figures.overview)
-        return {"figures": figures, "figures_left": len(self._figures.selected) - len(figures)}
+        plan = self._figures
+        figures = self._draw(plan.for_body(self._summary_figure, "station_details" in self._keys))
+        shown = len(plan.overview) if self._shows_figures else 0
+        return {"figures": figures, "figures_left": len(plan.selected) - shown}
 
     def _station_summary(self) -> dict[str, Any]:
-        tables = []
+        assessment, tables = self._assessment, []
         for samples in self._parameters:
             tables += self._tables.by_station(samples)
-        worst = [stations._asdict() for stations in self._assessment.worst_stations]
-        return {"worst": worst, "tables": tables}
+        return verdicts.caveats(assessment) | {
+            "cards": scorecards(assessment),
+            "worst": [stations._asdict() for stations in assessment.worst_stations],
+            "tables": tables,
+        }
 
     def _station_details(self) -> dict[str, Any]:
         assessment, chosen = self._assessment, set(self._figures.stations)
@@ -140,6 +214,21 @@ class Composition:
                 }
             )
         return {"illustrated": len({figure["station"] for figure in figures}), "details": details}
+
+
+def _finish_first_page(rendered: dict[ReportSection, list[Node]]) -> None:
+    """Put the warnings before the summary's picture, and start the next section on a new page."""
+    summary, flags = rendered[SUMMARY], rendered[FLAGS]
+    roles = list(map(role, summary))
+    if "figure" in roles:
+        picture = roles.index("figure")
+        # What has a heading of its own, as a house template's flags have, stays after the picture.
+        brief = list(takewhile(lambda block: block.type != "heading", flags))
+        rendered[SUMMARY] = summary[:picture] + brief + summary[picture:]
+        rendered[FLAGS] = flags[len(brief) :]
+    later = (blocks for section, blocks in rendered.items() if section not in (SUMMARY, FLAGS))
+    if following := next(filter(None, later), None):
+        following[0].meta["new_page"] = True
 
 
 def _main_headings(blocks: list[Node]) -> list[dict[str, Any]]:

@@ -12,7 +12,7 @@ from hydroreport.report.composition import Composition
 from hydroreport.report.content.figures import FigurePlan
 from hydroreport.report.content.spreadsheets import flag_table, spreadsheet_tables
 from hydroreport.report.markup import descendants
-from hydroreport.report.outline import ReportSection, outline
+from hydroreport.report.outline import REVIEW, ReportSection, outline
 from hydroreport.report.templating import templates_in
 from hydroreport.report.writers.archives import zipped
 from hydroreport.report.writers.html import HtmlWriter
@@ -32,7 +32,7 @@ FORMATS = {
     f".{format}": str(Message(f"report-format-{format}"))
     for format in ("html", "pdf", "docx", "md", "txt", "zip", "xlsx", "csv", "tex", "png", "svg")
 }
-_LATEX_SECTIONS = ("flags", "requirements", "ratings", "tables", "stations")
+_LATEX_SECTIONS = ("flags", "requirements", "stations", "ratings", "tables")
 
 
 class Report:
@@ -87,7 +87,9 @@ class Report:
                 flags = flag_table(self.assessment)
                 return {name: csv_bytes(table), f"{stem}-flags.csv": csv_bytes(flags)}
             case ".tex":
-                report = self._compose("tex", [ReportSection(key) for key in _LATEX_SECTIONS])
+                sections = [ReportSection(key) for key in _LATEX_SECTIONS]
+                sections += [section for section in self._sections if section == REVIEW]
+                report = self._compose("tex", sections)
                 return {
                     name: latex_document(report.blocks, self.assessment.settings.paper).encode()
                 }

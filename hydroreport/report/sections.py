@@ -1,7 +1,7 @@
 """Rendering one section: its content goes through its template, and the Markdown is parsed."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import unquote
 
@@ -45,6 +45,8 @@ class SectionRenderer:
         logo = next(filter(self.templates.user_file, LOGOS), "")
         self.variables = common_variables(assessment)
         self.variables.update(format=format, number=next_number, logo=logo)
+        # A report says which sections it has, so that they do not repeat one another.
+        self.variables.update(sections=[], has_scorecard=False)
 
     def section(self, key: str, content: Mapping[str, Any] | None = None) -> list[Node]:
         """Render the template KEY.md.j2 with the section's own variables."""
@@ -57,24 +59,36 @@ class SectionRenderer:
             blocks += self._render(built_in_templates(), "simulated", {})
         return blocks
 
-    def corrections(self) -> list[Node]:
+    def corrections(self, content: Mapping[str, Any] | None = None) -> list[Node]:
         """Render the user's corrections to the data. No template of the user's can drop them."""
-        return self._render(built_in_templates(), "corrections", corrections(self.assessment))
+        content = content or corrections(self.assessment)
+        return self._render(built_in_templates(), "corrections", content)
 
     def flags(self) -> list[Node]:
-        """Render the flags. The built-in text is added if the user's template drops any."""
-        content = {"flags": flag_values(self.assessment.flags)}
-        blocks = self.section("flags", content)
-        text = _without_spaces("".join(map(plain_text, blocks)))
-
-        def is_shown(flag: Mapping[str, Any]) -> bool:
-            wordings = flag["finding"], " ".join(flag["summary"])
-            return any(_without_spaces(printable(wording)) in text for wording in wordings)
-
-        if all(map(is_shown, content["flags"])):
+        """Render the flags. The built-in text is added if the user's template drops a warning."""
+        flags = flag_values(self.assessment.flags)
+        blocks = self.section("flags", {"flags": flags})
+        dropped = [
+            flag
+            for flag in flags
+            if flag["level"] == "warning"
+            and not (_says(blocks, flag["summary"][0]) or _says(blocks, flag["finding"]))
+        ]
+        if not dropped:
             return blocks
-        heading, *body = self._render(built_in_templates(), "flags", content)
-        return (blocks or [heading]) + body
+        return blocks + self._render(built_in_templates(), "flags", {"flags": dropped})
+
+    def review(self, front: list[Node], shortened: Callable[[str], str]) -> list[Node]:
+        """Render the review notes, without the flags that a house template put in the `front`."""
+        flags = [
+            flag for flag in flag_values(self.assessment.flags) if not _says(front, flag["remedy"])
+        ]
+        # A remedy keeps the models' full names, because it may give an option to type.
+        for flag in flags:
+            flag["summary"] = list(map(shortened, flag["summary"]))
+            if table := flag["table"]:
+                table["rows"] = [list(map(shortened, row)) for row in table["rows"]]
+        return self.section("review", {"flags": flags})
 
     def user_section(self, heading: str, pictures: Mapping[str, bytes]) -> list[Node]:
         """Parse one of the user's texts. It is not a template, and shows only the `pictures`."""
@@ -132,6 +146,11 @@ def user_section(heading: str, blocks: list[Node]) -> list[Node]:
     if blocks:
         title[0].meta["new_page"] = blocks[0].meta.pop("new_page")
     return title + blocks
+
+
+def _says(blocks: list[Node], wording: str) -> bool:
+    text = "".join(map(plain_text, blocks))
+    return _without_spaces(printable(wording)) in _without_spaces(text)
 
 
 def _without_spaces(text: str) -> str:

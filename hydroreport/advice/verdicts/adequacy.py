@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -25,6 +26,8 @@ _NARROW = 0.19
 # "bound" is for equations that all beat the mean, which says little: the 95% bound speaks for them.
 Basis = Literal["requirements", "ratings", "tolerance", "rivals", "bound", "none"]
 SampleKey = tuple[str, str]  # a parameter and a period
+Labels = tuple[str, ...]  # of one group, such as its station and month
+Results = dict[Labels, str]  # pass, fail or undecided
 
 
 class Outcome(NamedTuple):
@@ -53,9 +56,18 @@ class Adequacy:
     """The test that one parameter and period are judged by, and each model's outcome."""
 
     basis: Basis
-    outcomes: dict[str, Outcome]
+    results: dict[str, Results]
     rivals: dict[str, RivalTest]
     schemes: Sequence[str] = ()  # the keys of the rating schemes, if they are the basis
+
+    @cached_property
+    def outcomes(self) -> dict[str, Outcome]:
+        """How often each model passes, fails or cannot be judged."""
+        counts = {model: Counter(results.values()) for model, results in self.results.items()}
+        return {
+            model: Outcome(count["pass"], count["fail"], count["undecided"])
+            for model, count in counts.items()
+        }
 
 
 def places(sample: Sample) -> Sample:
@@ -90,22 +102,22 @@ def judge_adequacy(
     gauges = places(sample)
     rivals = {model: _test_rivals(gauges, model) for model in sample.models}
 
-    required = _rows_of(study, sample, requirements)
+    required = rows_of(study, sample, requirements)
     if len(required):
         verdicts = required["verdict"]
-        outcomes = _table_outcomes(required, verdicts == "met", verdicts == "not met")
-        return Adequacy("requirements", outcomes, rivals)
+        results = _table_results(study, required, verdicts == "met", verdicts == "not met")
+        return Adequacy("requirements", results, rivals)
 
-    rated = _rows_of(study, sample, ratings)
+    rated = rows_of(study, sample, ratings)
     # An indicator that can be rated nowhere, as a percent bias on a tide, decides nothing.
     rated = rated[rated["indicator"].isin(rated["indicator"][rated["rating"] != "undefined"])]
     if len(rated):
         classes = zip(rated["scheme"], rated["rating"], strict=True)
-        failed = pd.Series([_is_failure(*rating) for rating in classes], rated.index)
-        outcomes = _table_outcomes(rated, ~failed & (rated["rating"] != "undefined"), failed)
-        return Adequacy("ratings", outcomes, rivals, list(rated["scheme"].unique()))
+        failed = pd.Series([is_failure(*rating) for rating in classes], rated.index)
+        results = _table_results(study, rated, ~failed & (rated["rating"] != "undefined"), failed)
+        return Adequacy("ratings", results, rivals, list(rated["scheme"].unique()))
 
-    within, outcomes = within_tolerance(sample), {}
+    within, results = within_tolerance(sample), {}
     for model, test in rivals.items():
         if within:
             shares = gauges.score(within, model).values
@@ -114,15 +126,15 @@ def judge_adequacy(
             fails = test.loses_to_mean | test.loses_to_calendar
             passes = test.judged & ~fails
         # Part of a run can show that it fails, but never that it passes.
-        outcomes[model] = _count(passes & ~study.incomplete(gauges, model), fails)
+        results[model] = _results(
+            group_labels(gauges), passes & ~study.incomplete(gauges, model), fails
+        )
     if within:
-        return Adequacy("tolerance", outcomes, rivals)
-    if sample.kind is EQUATIONS and not any(
-        outcome.failed or outcome.undecided for outcome in outcomes.values()
-    ):
-        return Adequacy("bound", outcomes, rivals)
+        return Adequacy("tolerance", results, rivals)
+    if sample.kind is EQUATIONS and all(set(own.values()) == {"pass"} for own in results.values()):
+        return Adequacy("bound", results, rivals)
     judged = any(test.judged.any() for test in rivals.values())
-    return Adequacy("rivals" if judged else "none", outcomes, rivals)
+    return Adequacy("rivals" if judged else "none", results, rivals)
 
 
 def rank_models(
@@ -167,7 +179,7 @@ def _test_rivals(gauges: Sample, model: str) -> RivalTest:
     return RivalTest(~np.isnan(nse), seasonal, loses_to_mean, loses_to_calendar, narrow)
 
 
-def _is_failure(scheme: str, rating: str) -> bool:
+def is_failure(scheme: str, rating: str) -> bool:
     """A class fails if it is below "satisfactory" or, in a scheme without that, the lowest."""
     classes = list(SCHEMES[scheme].classes)
     if "satisfactory" in classes:
@@ -175,7 +187,7 @@ def _is_failure(scheme: str, rating: str) -> bool:
     return rating == classes[-1]
 
 
-def _rows_of(study: Study, sample: Sample, table: pd.DataFrame) -> pd.DataFrame:
+def rows_of(study: Study, sample: Sample, table: pd.DataFrame) -> pd.DataFrame:
     """The rows of a table of verdicts that are about this sample."""
     labels: Mapping[str | None, str] = {
         study.parameter_column: sample.parameter,
@@ -187,19 +199,35 @@ def _rows_of(study: Study, sample: Sample, table: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def _table_outcomes(
-    table: pd.DataFrame, passed: pd.Series, failed: pd.Series
-) -> dict[str, Outcome]:
+def group_labels(sample: Sample) -> list[Labels]:
+    """The labels of each of the sample's groups."""
+    return list(map(tuple, sample.groups.astype(str).to_numpy().tolist()))
+
+
+def row_labels(study: Study, table: pd.DataFrame) -> list[Labels]:
+    """The labels of the group that each row of a table of verdicts is about."""
+    labels = table.iloc[:, : table.columns.get_loc("model")]
+    labels = labels.drop(columns=[study.parameter_column, study.period_column], errors="ignore")
+    return list(map(tuple, labels.astype(str).to_numpy().tolist()))
+
+
+def _table_results(
+    study: Study, table: pd.DataFrame, passed: pd.Series, failed: pd.Series
+) -> dict[str, Results]:
     """A model passes at a place if all its rows there pass, and fails if any fails."""
-    keys = [table[column] for column in table.columns[: table.columns.get_loc("model") + 1]]
-    passes = passed.groupby(keys, observed=True).all()
-    fails = failed.groupby(keys, observed=True).any()
-    models = passes.index.get_level_values("model")
-    return {
-        model: _count(passes.to_numpy()[models == model], fails.to_numpy()[models == model])
-        for model in models.unique()
-    }
+    results: dict[str, Results] = {}
+    rows = zip(table["model"], row_labels(study, table), passed, failed, strict=True)
+    for model, place, passes, fails in rows:
+        own = results.setdefault(model, {})
+        if fails:
+            own[place] = "fail"
+        elif not passes and own.get(place) != "fail":
+            own[place] = "undecided"
+        else:
+            own.setdefault(place, "pass")
+    return results
 
 
-def _count(passes: Values, fails: Values) -> Outcome:
-    return Outcome(int(passes.sum()), int(fails.sum()), int((~passes & ~fails).sum()))
+def _results(labels: list[Labels], passes: Values, fails: Values) -> Results:
+    words = np.select([fails, passes], ["fail", "pass"], "undecided").tolist()
+    return dict(zip(labels, words, strict=True))

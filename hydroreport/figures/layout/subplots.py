@@ -66,6 +66,9 @@ def lay_out(
     shape: SubplotShape,
 ) -> tuple[Drawing, list[Axes]]:
     """Make the figure with its legend, headings and notes, and an empty Axes for each subplot."""
+    shortened = content.short_names.used_in
+    subplots = [subplot._replace(title=shortened(subplot.title)) for subplot in subplots]
+    legend_items = [(handle, shortened(label)) for handle, label in legend_items]
     if content.width:
         fitting = int(content.width / _LEAST_COLUMN_WIDTH)
         shape = shape._replace(most_columns=min(shape.most_columns, fitting))

@@ -170,7 +170,8 @@ def _draw_table(content: FigureContent, ax: Axes, curves: list[_RecCurve], scale
     widths = [text_width("\n".join(column), SMALL) + 0.1 for column in columns]
     if sum(widths) >= table_width - 0.6:
         columns, widths = columns[:-1], widths[:-1]
-    names_width = text_width("\n".join(curve.model for curve in curves), SMALL)
+    names = [content.short_names.used_in(curve.model) for curve in curves]
+    names_width = text_width("\n".join(names), SMALL)
     spare = max(table_width - sum(widths) - names_width - 0.5, 0)
     widths = [width + spare / len(widths) for width in widths]
     room_for_names = table_width - sum(widths) - 0.14
@@ -189,4 +190,4 @@ def _draw_table(content: FigureContent, ax: Axes, curves: list[_RecCurve], scale
         marker = content.styles[model].point
         ax.plot([0.04 / table_width], [0], transform=middle, clip_on=False, **marker)
         if table_width > _NARROW_TABLE and room_for_names > 0.3:
-            ax.text(0.14 / table_width, 0, shorten(model, room_for_names, SMALL), **text)
+            ax.text(0.14 / table_width, 0, shorten(names[row - 1], room_for_names, SMALL), **text)

@@ -49,7 +49,12 @@ def data(study: Study) -> dict[str, Any]:
         "file_ledger": study.file_ledger.to_dict("records"),
         "incomplete": bool(study.shortfalls),
         "readings": [
-            {"name": file_name(file.name), "format": file.format, "inferred": dict(file.inferred)}
+            {
+                "name": file_name(file.name),
+                "format": file.format,
+                "inferred": dict(file.inferred),
+                "how": tuple(map(str, file.inferred.items())),
+            }
             for file in study.pairs.sources
             if file.inferred
         ],

@@ -28,6 +28,17 @@ _MOST_SHARED_PANELS = 6
 _STATION_FIGURES = ("time_series", "one_to_one", "rec", "residuals", "duration")
 _PANEL_PER_STATION = ("time_series", "profile")
 _MOST_STATIONS_IN_OVERVIEW = 8
+# The summary shows the first of these that is selected and fits, by the study's kind.
+_SUMMARY_FIGURES = {
+    "river_flow": ("map", "time_series", "one_to_one"),
+    "tide": ("time_series", "one_to_one"),
+    "currents": ("time_series", "one_to_one"),
+    "water_quality": ("one_to_one", "time_series"),
+    "equations": ("rec", "against", "one_to_one"),
+    "general": ("time_series", "one_to_one"),
+}
+# A figure made smaller than this would be hard to read.
+_LEAST_SCALE = 0.75
 
 
 class PlannedFigure(NamedTuple):
@@ -94,6 +105,33 @@ class FigurePlan:
             figures += more
         return figures
 
+    def for_summary(self, format: str, most_inches: float) -> PlannedFigure | None:
+        """Choose the picture for page one, which may be at most this high. It is drawn here."""
+        first = self.study.samples[0]
+        parameter = first.parameter if len(self.study.scales) > 1 else None
+        candidates = []
+        for key in _SUMMARY_FIGURES[first.kind.key]:
+            if key not in self.plots:
+                continue
+            if key in _PANEL_PER_STATION and self.stations:
+                candidates.append(PlannedFigure(key, parameter, self.stations[0]))
+            else:
+                candidates.append(PlannedFigure(key, parameter))
+                # In this size the models share one panel.
+                candidates.append(PlannedFigure(key, parameter, None, "compact"))
+        for figure in self._drawable(candidates):
+            (caption,) = self.draw([figure], format)
+            if caption["inches"][1] * _LEAST_SCALE <= most_inches:
+                return figure
+        return None
+
+    def for_body(self, summary: PlannedFigure | None, station_pages: bool) -> list[PlannedFigure]:
+        """The figures of the whole study, without those that other sections show."""
+        figures = [figure for figure in self.overview if figure != summary]
+        if station_pages and self._settings.plots is None and self.station_figures:
+            figures = [figure for figure in figures if figure.key != "time_series"]
+        return figures
+
     def _drawable(self, figures: Iterable[PlannedFigure]) -> list[PlannedFigure]:
         return [figure for figure in figures if self.gallery.can_draw(figure.key, **figure.subject)]
 
@@ -120,7 +158,9 @@ class FigurePlan:
             dpi=dpi,
         )
 
-    def draw(self, figures: list[PlannedFigure], format: str) -> list[dict[str, Any]]:
+    def draw(
+        self, figures: list[PlannedFigure], format: str, most_inches: float | None = None
+    ) -> list[dict[str, Any]]:
         """Draw the figures into `images`, and give the values that their captions need."""
         only_parameter = ""
         if len(self.study.scales) == 1:
@@ -132,7 +172,9 @@ class FigurePlan:
                 figure.key, **figure.subject, size=figure.size, format=format
             )
             facts = self.gallery.facts(figure.key, **figure.subject, size=figure.size)
-            self.images[file] = Image.fitted(content, MEDIA_TYPES[format], facts["inches"])
+            self.images[file] = Image.fitted(
+                content, MEDIA_TYPES[format], facts["inches"], most_inches
+            )
             captions.append(
                 {
                     **facts,

@@ -17,5 +17,6 @@ def flag_values(flags: Iterable[Flag]) -> list[dict[str, Any]]:
     for flag in flags:
         table = flag.table
         fields = {name: getattr(flag, name) for name in _FIELDS}
+        fields["is_published"] = bool(flag.references)
         values.append(fields | {"table": table._asdict() if table else None})
     return values

@@ -23,10 +23,16 @@ Case = dict[str, Any]
 
 def requirements(assessment: Assessment, most_rows: int = 0) -> dict[str, Any]:
     """Give the variables of the template `requirements`."""
-    study, labels = assessment.study, _label_columns(assessment.requirements)
-    return _verdict_tables(assessment, labels, _requirement_cases(assessment), most_rows) | {
+    labels, cases = _label_columns(assessment.requirements), _requirement_cases(assessment)
+    return _verdict_tables(assessment, labels, cases, most_rows) | caveats(assessment)
+
+
+def caveats(assessment: Assessment) -> dict[str, Any]:
+    """Name the incomplete runs, and say whether requirements were judged on other pairs."""
+    study = assessment.study
+    return {
         "incomplete": list(dict.fromkeys(shortfall.model for shortfall in study.shortfalls)),
-        "own_pairs": study.select_unshared is not None,
+        "own_pairs": bool(assessment.rules) and study.select_unshared is not None,
     }
 
 
@@ -71,10 +77,8 @@ def _parameter(assessment: Assessment, case: Case) -> str:
     return str(case.get(study.parameter_column or "", study.samples[0].parameter))
 
 
-def _requirement_cases(assessment: Assessment) -> list[Case]:
-    """Give each requirement as a reader would write it: `delta95<=5` becomes δ95 ≤ 5%."""
-    if not assessment.rules:
-        return []
+def requirement_subjects(assessment: Assessment) -> dict[tuple[str, str], str]:
+    """Word each requirement, by its text and parameter: `delta95<=5` becomes δ95 ≤ 5%."""
     subjects, quantities = {}, judged_quantities(assessment.study)
     for rule in assessment.rules:
         label = assessment.selection.label(rule.indicator)
@@ -84,6 +88,13 @@ def _requirement_cases(assessment: Assessment) -> list[Case]:
         limit = with_unit(f"{rule.limit:g}".replace("-", "−"), unit)
         sign = _SIGNS.get(rule.relation, rule.relation)
         subjects[rule.text, rule.parameter] = f"{label} {sign} {limit}"
+    return subjects
+
+
+def _requirement_cases(assessment: Assessment) -> list[Case]:
+    if not assessment.rules:
+        return []
+    subjects = requirement_subjects(assessment)
     cases: list[Case] = assessment.requirements.to_dict("records")
     for case in cases:
         case["subject"] = subjects[case["requirement"], _parameter(assessment, case)]

@@ -1,0 +1,229 @@
+"""The scorecard: stations down, indicators across, with each rating or verdict in its cell.
+
+It is plain data, so that the panel can show it too.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import product
+from math import isfinite
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from hydroreport.advice import SCHEMES, Assessment
+from hydroreport.advice.verdicts.adequacy import (
+    UNDECIDED,
+    Labels,
+    Results,
+    group_labels,
+    is_failure,
+    row_labels,
+    rows_of,
+    share_needed,
+    within_tolerance,
+)
+from hydroreport.advice.verdicts.failings import measures
+from hydroreport.advice.verdicts.ratings import rated_label
+from hydroreport.indicators import Indicator, find
+from hydroreport.report.content.precision import share_precision
+from hydroreport.report.content.samples import has_stations, parameter_name
+from hydroreport.report.content.values import ModelValues, report_cell
+from hydroreport.report.content.verdicts import requirement_subjects
+from hydroreport.scoring import Sample, Study
+from hydroreport.scoring.stations import distance_from_ideal, station_measure, without_noise
+
+# With more stations than this, a card has the spread of the scores and only the worst stations.
+MOST_STATIONS, WORST_STATIONS = 40, 10
+_USUAL_COLUMNS = 6
+_PERCENTILES = (0, 10, 25, 50, 75, 90, 100)
+
+
+@dataclass
+class ScoreColumn:
+    """One indicator. Its `values` and `outcomes` are by model and place."""
+
+    indicator: Indicator
+    label: str
+    values: dict[tuple[str, Labels], float]
+    outcomes: dict[tuple[str, Labels], str] = field(default_factory=dict)  # ratings or verdicts
+    scheme: str = ""
+
+
+class ScorecardRow(NamedTuple):
+    """One model at one station. Each cell has a `value`, an `outcome` and a `result`."""
+
+    place: list[str]
+    model: str
+    result: str  # pass, fail or undecided; empty if the study has no test
+    cells: list[dict[str, str]]
+
+
+def scorecards(assessment: Assessment) -> list[dict[str, Any]]:
+    """Give a card for each parameter and period. The manual's page on templates lists its keys."""
+    if not has_stations(assessment.study.samples):
+        return []
+    return [_card(assessment, sample) for sample in assessment.study.samples]
+
+
+def _card(assessment: Assessment, sample: Sample) -> dict[str, Any]:
+    columns = _judged_columns(assessment, sample)
+    # Verdicts are given for each group, which may be one month at a station.
+    groups = sample if columns else sample.by_station
+    columns += _other_columns(assessment, groups, columns)
+    places = list(dict.fromkeys(place for column in columns for _, place in column.values))
+    adequacy = assessment.adequacy[sample.parameter, sample.period]
+    results = {model: adequacy.results.get(model, {}) for model in sample.models}
+    has_results = adequacy.basis not in ("none", "bound") and any(
+        places[0] in own for own in results.values()
+    )
+    shown, spreads = places, []
+    if len(places) > MOST_STATIONS:
+        shown = _worst_places(groups, places, results)
+        spreads = [
+            _spread(assessment, groups, column, model)
+            for column in columns
+            for model in sample.models
+        ]
+    selected = assessment.selection.by_parameter[sample.parameter]
+    return {
+        "parameter": parameter_name(sample),
+        "period": sample.period,
+        "basis": adequacy.basis,
+        "share_within": share_needed(sample),
+        "has_results": has_results,
+        "labels": list(map(str, groups.groups.columns)),
+        "columns": [_heading(column, sample) for column in columns],
+        "rows": _rows(assessment, columns, shown, results if has_results else {}),
+        "count": len(places),
+        "passed": {model: adequacy.outcomes.get(model, UNDECIDED).passed for model in results},
+        "spreads": spreads,
+        "has_all": not spreads and set(selected) <= {column.indicator for column in columns},
+    }
+
+
+def _judged_columns(assessment: Assessment, sample: Sample) -> list[ScoreColumn]:
+    """Make a column of each requirement, and of each indicator that a scheme rates."""
+    columns = []
+    required = rows_of(assessment.study, sample, assessment.requirements)
+    subjects = requirement_subjects(assessment)
+    for text, rows in required.groupby("requirement", sort=False):
+        columns.append(
+            _column_of(assessment.study, rows, subjects[str(text), sample.parameter], "verdict")
+        )
+    rated = rows_of(assessment.study, sample, assessment.ratings)
+    for (scheme, key), rows in rated.groupby(["scheme", "indicator"], sort=False):
+        column = _column_of(assessment.study, rows, rated_label(str(key)), "rating")
+        column.scheme = str(scheme)
+        columns.append(column)
+    return columns
+
+
+def _column_of(study: Study, rows: pd.DataFrame, label: str, outcome: str) -> ScoreColumn:
+    cases = list(zip(rows["model"], row_labels(study, rows), strict=True))
+    values = dict(zip(cases, rows["value"], strict=True))
+    outcomes = dict(zip(cases, rows[outcome], strict=True))
+    return ScoreColumn(find(rows["indicator"].iloc[0]), label, values, outcomes)
+
+
+def _other_columns(
+    assessment: Assessment, groups: Sample, judged: list[ScoreColumn]
+) -> list[ScoreColumn]:
+    """Fill the card up with what the stations are tested on, and the chosen indicators."""
+    selection, wanted = assessment.selection, []
+    basis = assessment.adequacy[groups.parameter, groups.period].basis
+    if basis == "tolerance" and (within := within_tolerance(groups)):
+        wanted.append(within)
+    elif basis == "rivals":
+        wanted.append(find("nse"))
+    chosen = selection.by_parameter[groups.parameter]
+    wanted += [indicator for indicator in measures(groups) if indicator in chosen]
+    wanted += chosen
+    taken = [column.indicator for column in judged]
+    others = [indicator for indicator in dict.fromkeys(wanted) if indicator not in taken]
+    columns, places = [], group_labels(groups)
+    # There is always room for one, so that the size of the errors is seen.
+    for indicator in others[: max(_USUAL_COLUMNS - len(judged), 1)]:
+        values = {}
+        for model in groups.models:
+            undefined = np.isnan(selection.score(groups, indicator, model)[0])
+            own = np.where(undefined, np.nan, without_noise(groups, indicator, model)).tolist()
+            for place, value in zip(places, own, strict=True):
+                values[model, place] = value
+        columns.append(ScoreColumn(indicator, selection.label(indicator), values))
+    return columns
+
+
+def _heading(column: ScoreColumn, sample: Sample) -> dict[str, str]:
+    is_requirement = column.outcomes and not column.scheme  # its label has the unit
+    return {
+        "label": column.label,
+        "unit": "" if is_requirement else column.indicator.unit_for(sample.quantity.unit),
+        "scheme": SCHEMES[column.scheme].name if column.scheme else "",
+    }
+
+
+def _rows(
+    assessment: Assessment,
+    columns: list[ScoreColumn],
+    places: list[Labels],
+    results: dict[str, Results],
+) -> list[ScorecardRow]:
+    entries, digits = [], assessment.settings.digits
+    for place, model in product(places, assessment.study.models):
+        cells = [
+            report_cell(column.indicator, column.values.get((model, place), np.nan), digits=digits)
+            for column in columns
+        ]
+        entries.append(ModelValues(list(place), "", model, 0, cells))
+    share_precision(entries)
+    rows = []
+    for entry in entries:
+        model, place, judged = entry.model, tuple(entry.place), []
+        for column, cell in zip(columns, entry.cells, strict=True):
+            outcome = column.outcomes.get((model, place), "")
+            result = _result(column.scheme, outcome)
+            judged.append({"value": cell.value, "outcome": outcome, "result": result})
+        rows.append(ScorecardRow(entry.place, model, results.get(model, {}).get(place, ""), judged))
+    return rows
+
+
+def _result(scheme: str, outcome: str) -> str:
+    if not outcome:
+        return ""
+    if outcome in ("undefined", "too close to call"):
+        return "undecided"
+    failed = is_failure(scheme, outcome) if scheme else outcome == "not met"
+    return "fail" if failed else "pass"
+
+
+def _worst_places(
+    groups: Sample, places: list[Labels], results: dict[str, Results]
+) -> list[Labels]:
+    """Choose the places at which most models fail, and among those the ones that fit worst."""
+    measure = station_measure(groups)
+    values = np.array([groups.score(measure, model).values for model in groups.models])
+    largest = np.nan_to_num(distance_from_ideal(measure, values)).max(axis=0)
+    distances = dict(zip(group_labels(groups), largest, strict=True))
+
+    def badness(place: Labels) -> tuple[int, float]:
+        return sum(own.get(place) == "fail" for own in results.values()), distances.get(place, 0)
+
+    return sorted(places, key=badness, reverse=True)[:WORST_STATIONS]
+
+
+def _spread(
+    assessment: Assessment, groups: Sample, column: ScoreColumn, model: str
+) -> dict[str, Any]:
+    """Give one column's percentiles over the stations, and how many have each outcome."""
+    values = [v for (owner, _), v in column.values.items() if owner == model and isfinite(v)]
+    outcomes = [outcome for (owner, _), outcome in column.outcomes.items() if owner == model]
+    numbers = np.percentile(values, _PERCENTILES) if values else [np.nan] * len(_PERCENTILES)
+    cells = [report_cell(column.indicator, n, digits=assessment.settings.digits) for n in numbers]
+    share_precision([ModelValues([], "", model, 0, [cell]) for cell in cells])
+    return _heading(column, groups) | {
+        "model": model,
+        "percentiles": [cell.value for cell in cells],
+        "outcomes": Counter(outcomes).most_common(),
+    }
