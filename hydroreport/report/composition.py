@@ -35,7 +35,7 @@ _CONTENTS = ReportSection("contents")
 # These say what was read, or give options to type, so they name the models in full.
 _WITH_FULL_NAMES = ("data", "provenance", "review")
 # The height that page one has for its picture, less some for each warning.
-_PICTURE_INCHES, _WARNING_INCHES, _LEAST_PICTURE_INCHES = 5.0, 0.7, 2.4
+_PICTURE_INCHES, _WARNING_INCHES, _LEAST_PICTURE_INCHES = 5.5, 0.7, 2.4
 
 
 class Composition:

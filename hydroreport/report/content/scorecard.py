@@ -36,7 +36,7 @@ from hydroreport.scoring.stations import distance_from_ideal, station_measure, w
 
 # With more stations than this, a card has the spread of the scores and only the worst stations.
 MOST_STATIONS, WORST_STATIONS = 40, 10
-_USUAL_COLUMNS = 6
+_USUAL_COLUMNS = 5
 _PERCENTILES = (0, 10, 25, 50, 75, 90, 100)
 
 
