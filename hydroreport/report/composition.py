@@ -103,21 +103,19 @@ class Composition:
             return []
         if section.name in ("stations", "station_details") and not has_stations(study.samples):
             return []
-        if section.name == "flags":
+        if section == FLAGS:
             self._flags = self.renderer.flags()
-            # They follow the findings, so that page one stays short, or else the warnings.
-            if self._keys[0] == "summary" and "findings" in self._keys:
-                return self._flags
-            return self._flags + self.renderer.corrections(self._corrections)
-        if section.name == "findings" and self._keys[0] == "summary":
-            return self.renderer.section("findings", self._findings) + self.renderer.corrections(
-                self._corrections
-            )
+            return self._flags + self._corrections_after("flags")
+        if section.name == "findings":
+            blocks = self.renderer.section("findings", self._findings)
+            # The summary may have said all that there is to say.
+            if [block.type for block in blocks] == ["heading"]:
+                blocks = []
+            return blocks + self._corrections_after("findings")
         if section == REVIEW:
             return self.renderer.review(self._flags, self._short_names.used_in)
         content: dict[str, Callable[[], dict[str, Any]]] = {
             "summary": self._summary,
-            "findings": lambda: self._findings,
             "requirements": lambda: verdicts.requirements(assessment),
             "ratings": lambda: verdicts.ratings(assessment),
             "tables": self._indicator_tables,
@@ -141,6 +139,13 @@ class Composition:
     @cached_property
     def _corrections(self) -> dict[str, Any]:
         return corrections(self._assessment)
+
+    def _corrections_after(self, key: str) -> list[Node]:
+        """The corrections follow the warnings, or the findings if that keeps them off page one."""
+        off_page_one = self._keys[0] == "summary" and "findings" in self._keys
+        if key != ("findings" if off_page_one else "flags"):
+            return []
+        return self.renderer.corrections(self._corrections)
 
     def _summary(self) -> dict[str, Any]:
         warnings = sum(flag.level == "warning" for flag in self._assessment.flags)

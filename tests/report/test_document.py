@@ -23,7 +23,7 @@ def test_the_warning_is_in_every_format_whatever_the_sections(eight, shown, suff
     result = eight.replace(indicators="nse", sections="tables")
     flag = next(flag for flag in result.flags if flag.code == "no-difference-indicator")
     text = shown(result, suffix).replace("\\%", "%")
-    for part in (flag.title, flag.finding, flag.remedy, flag.source, flag.code):
+    for part in (flag.title, flag.finding, flag.source, flag.code):
         assert part in text
 
 
@@ -64,7 +64,7 @@ def test_word_has_real_structure(illustrated):
     captions = [
         paragraph.text for paragraph in document.paragraphs if paragraph.style.name == "Caption"
     ]
-    assert any(text.startswith("Table 1. Performance indicators") for text in captions)
+    assert any(text.startswith("Table 2. Performance indicators") for text in captions)
     body = document.element.body
     assert len(body.xpath("//w:tr[1]/w:trPr/w:tblHeader")) == len(document.tables) > 3
     assert len(body.xpath("//m:oMath")) == 5

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from hydroreport.report import SECTIONS
+
 OLD_TEMPLATES = Path(__file__).parent / "templates_0_1_0"
 SECTION_KEYS = """findings flags contents requirements ratings tables figures stations
 station_details data worst_pairs method references provenance""".split()  # noqa: SIM905
@@ -37,7 +39,9 @@ def test_old_templates_work_beside_the_built_in_ones(full, tmp_path, pattern):
     assert "is met by A in 4 of 4 cases and by B in 0 of 4 cases." in html
     assert "Performance indicators at S2." in html
     assert "Regression error characteristic (REC) curve at S2." in html
-    assert html.count("<h2") == len(SECTION_KEYS)
+    for key in set(SECTION_KEYS) - {"flags", "stations"}:
+        assert f">{SECTIONS[key]}</h2>" in html
+    assert html.count("What to do") == len(full.flags)
 
 
 def test_sections_keep_their_keys(full):

@@ -6,7 +6,7 @@ import hydroreport as hr
 def test_the_report_fits_a_phone_and_a_printed_page(page, tmp_path):
     result = hr.evaluate(example="friction", indicators="all", resamples=50)
     page.goto(result.report(tmp_path / "r.html").as_uri())
-    assert page.evaluate("[...document.images].map(each => each.naturalWidth > 0)") == [True] * 2
+    assert page.evaluate("[...document.images].map(each => each.naturalWidth > 0)") == [True] * 3
     # 658 pixels are the 174 mm between the margins of an A4 page.
     for media, width in (("screen", 390), ("print", 658)):
         page.emulate_media(media=media)
@@ -25,7 +25,7 @@ def test_a_house_style_does_not_hide_the_flags(page, eight, tmp_path):
     hiding = "{ display: none !important; visibility: hidden !important }"
     (tmp_path / "house.css").write_text(f"main blockquote, main blockquote p {hiding}")
     page.goto(eight.replace(templates=tmp_path).report(tmp_path / "r.html").as_uri())
-    assert page.get_by_text("Neither the 1:1 plot nor the REC curve").is_visible()
+    assert page.get_by_text("Neither the 1:1 plot nor the REC curve").first.is_visible()
 
 
 def test_six_indicators_at_a_station_print_as_one_table(page, gauges, tmp_path):

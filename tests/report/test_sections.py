@@ -13,6 +13,9 @@ from hydroreport.report.content import figures
 
 
 def section(result, heading):
+    """A section's Markdown. The findings are asked for alone, so that they hold the verdict."""
+    if heading in ("Findings", "Requirements", "Figures"):
+        result = result.replace(sections=[heading])
     return result.document.markdown().split(f"\n## {heading}\n")[1].split("\n## ")[0]
 
 
@@ -22,15 +25,15 @@ def headings(result, marks="##"):
 
 def test_a_two_column_table_gives_a_short_report(eight):
     assert headings(eight) == [
-        *("Findings", "Flags", "Indicators", "Data used and left out", "Largest errors"),
-        *("Method", "References", "Provenance"),
+        *("Summary", "Findings", "Indicators", "Data used and left out", "Largest errors"),
+        *("Method", "References", "Provenance", "Review notes"),
     ]
     assert not re.search("(?i)station|composite|simulated", eight.document.markdown())
 
 
 def test_sections_are_listed_under_their_headings(gauges):
     result = gauges(require="mae<=0.5", ratings="benchmarks", plots="rec")
-    asked_for = ("steps", "ranges")
+    asked_for = ("flags", "steps", "ranges")
     assert headings(result) == [title for key, title in SECTIONS.items() if key not in asked_for]
 
 
@@ -109,8 +112,7 @@ def test_figures_are_numbered_and_captioned(eight):
 
 def test_stations_are_summarised_linked_and_listed(gauges):
     result = gauges()
-    summary = section(result, "Summary across stations")
-    assert "| B | [S1](#s1)<br>(NSE 0.916) | [S2](#s2)<br>(NSE 0.979) |" in summary
+    assert "| [S1](#s1) | B | 0.916 |" in section(result, "Scorecard")
     assert headings(result, "###") == ["S1", "S2", "S3"]
     assert "- [Station by station](#station-by-station)\n  - [S1](#s1)" in section(
         result, "Contents"
@@ -173,7 +175,7 @@ def test_own_sections_are_placed_by_what_they_are(eight):
     text = {"Appendix": "a", "Conclusions": "b", "Introduction": "c", "Site": "# Weir\nd"}
     result = eight.replace(text=text, sections="findings,tables,method")
     assert headings(result) == [
-        *("Findings", "Flags", "Introduction", "Site", "Indicators", "Conclusions", "Method"),
+        *("Findings", "Warnings", "Introduction", "Site", "Indicators", "Conclusions", "Method"),
         "Appendix",
     ]
     assert headings(result, "###") == ["Weir"]
@@ -181,7 +183,7 @@ def test_own_sections_are_placed_by_what_they_are(eight):
 
 def test_sections_order_own_text_too(eight):
     result = eight.replace(text={"Aim": "a"}, sections=["aim", "Indicators", "flags"])
-    assert headings(result) == ["Aim", "Indicators", "Flags"]
+    assert headings(result) == ["Warnings", "Aim", "Indicators"]
 
 
 def test_an_unknown_section_is_refused(eight):

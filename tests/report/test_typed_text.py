@@ -58,8 +58,8 @@ def with_map(eight, tmp_path, monkeypatch):
 
 def test_a_picture_is_a_numbered_figure_in_every_format(with_map, shown):
     for suffix in "html", "pdf", "docx", "md":
-        assert "Figure 1. The gauges" in shown(with_map, suffix)
-        assert "Figure 2." in shown(with_map, suffix)
+        assert "Figure 2. The gauges" in shown(with_map, suffix)
+        assert "Figure 1." in shown(with_map, suffix)
     files = with_map.document.files
     assert len(docx.Document(io.BytesIO(files("r.docx")["r.docx"])).inline_shapes) == 2
     pages = PdfReader(io.BytesIO(files("r.pdf")["r.pdf"])).pages

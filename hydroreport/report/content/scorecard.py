@@ -86,7 +86,6 @@ def _card(assessment: Assessment, sample: Sample) -> dict[str, Any]:
             for column in columns
             for model in sample.models
         ]
-    selected = assessment.selection.by_parameter[sample.parameter]
     return {
         "parameter": parameter_name(sample),
         "period": sample.period,
@@ -99,7 +98,6 @@ def _card(assessment: Assessment, sample: Sample) -> dict[str, Any]:
         "count": len(places),
         "passed": {model: adequacy.outcomes.get(model, UNDECIDED).passed for model in results},
         "spreads": spreads,
-        "has_all": not spreads and set(selected) <= {column.indicator for column in columns},
     }
 
 

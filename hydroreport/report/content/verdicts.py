@@ -155,6 +155,7 @@ def _verdict_tables(
         name for name in labels if name in (study.parameter_column, study.period_column)
     ]
     rows, tallies = _models_across(cases, labels, verdict), []
+    close_calls = [row for row in rows if _models_with(row, "too close to call")]
     if len(rows) > _MOST_FULL_ROWS and tally_labels != labels:
         tallies = _models_across(cases, tally_labels, _count_outcomes)
         rows = [row for row in rows if _models_with(row, "met") < len(row["models"])]
@@ -165,6 +166,7 @@ def _verdict_tables(
         "tallies": tallies,
         "tally_labels": tally_labels,
         "rows": shown,
+        "close_calls": close_calls,
         "labels": labels,
         "has_intervals": any(not isnan(case.get("low", nan)) for case in cases),
         "rows_left": len(rows) - len(shown),
