@@ -23,6 +23,7 @@ class FigureType:
     # What it needs of a record, in days: the longest time step (0 for any) and the least length.
     longest_step: float = 0
     least_days: int = 0
+    coastal: bool = False  # it draws tides or currents, in the report's section on them
 
     @property
     def title(self) -> str:
@@ -51,6 +52,8 @@ _RECORDS = (
     FigureType("taylor", suits_directions=False),
     FigureType("target", suits_directions=False),
     FigureType("profile", by_default=True, needs_times=True, needs_casts=True),
+    FigureType("currents", by_default=True, coastal=True),
+    FigureType("high_water", by_default=True, needs_times=True, coastal=True),
 )
 
 FIGURES = {record.key: record for record in _RECORDS}

@@ -8,7 +8,9 @@ import pandas as pd
 
 from hydroreport.advice import Flag
 from hydroreport.fields.rivers import river_samples
+from hydroreport.report.content.coasts import coastal_tables
 from hydroreport.scoring.selection import asks_for_rivers
+from hydroreport.scoring.tables import with_station_ids
 
 if TYPE_CHECKING:
     from hydroreport.evaluation import Evaluation
@@ -31,6 +33,8 @@ def result_json(result: "Evaluation") -> str:
         tables["ranges"] = result.ranges
     if river_samples(result.assessment.study, asked=asks_for_rivers(result.settings)):
         tables["events"] = result.events
+    for name, table in coastal_tables(result.assessment).items():
+        tables[name] = with_station_ids(result.assessment.study, table)
     units = {name: scale.quantity.unit for name, scale in result.assessment.study.scales.items()}
     content = {name: _records(table) for name, table in tables.items()}
     return _dumps(content | {"units": units, "flags": _flags(result.flags), "notes": result.notes})

@@ -32,7 +32,7 @@ PLACE = ("parameter", "period", "station", "depth", "model")
 class CoastalRecord:
     """One model at one gauge, in time order. A current's values are complex: east + i north."""
 
-    parameter: str
+    sources: tuple[str, ...]  # the parameter, or the two halves of a current
     period: str
     station: str
     depth: float  # NaN if there is none
@@ -47,6 +47,16 @@ class CoastalRecord:
     predicted: Signal
     # Why the values cannot be analysed at all.
     refusal: Message | None = None
+
+    @property
+    def parameter(self) -> str:
+        """What the record is of."""
+        return " + ".join(self.sources)
+
+    @property
+    def has_depth(self) -> bool:
+        """Whether the record is of one depth among others."""
+        return not np.isnan(self.depth)
 
     @property
     def is_vector(self) -> bool:
@@ -90,8 +100,21 @@ class CoastalRecord:
         return {sign: self.time_refusal or match_peaks(series, sign) for sign in (HIGH, LOW)}
 
     @cached_property
+    def peak_errors(self) -> tuple[Floats, Floats]:
+        """The errors in time and in size of the high waters, or of a current's peaks both ways."""
+        hours, sizes = [], []
+        for sign in [HIGH] if self.is_level else [HIGH, LOW]:
+            peaks = self.peaks[sign]
+            if not isinstance(peaks, Message):
+                hours += list(peaks.time_errors)
+                sizes += list(sign * peaks.height_errors)
+        return np.array(hours), np.array(sizes)
+
+    @cached_property
     def tide(self) -> TideFit | Message:
         """The constituents, or the reason why there are none."""
+        if not self.tidal:
+            return Message("tide-not-seen")
         if not has_utide():
             return Message("tide-needs-utide")
         return self.time_refusal or fit_tide(
@@ -107,6 +130,23 @@ def coastal_records(study: Study) -> list[CoastalRecord]:
     if study not in _records:
         _records[study] = list(_make_records(study)) if study.in_memory else []
     return _records[study]
+
+
+def records_to_draw(key: str, study: Study, samples: Iterable[Sample]) -> list[CoastalRecord]:
+    """The records of these samples that have what the figure `currents` or `high_water` shows."""
+    places = {
+        (sample.parameter, sample.period, station)
+        for sample in samples
+        for station in sample.by_gauge.stations
+    }
+    records = [
+        record
+        for record in coastal_records(study)
+        if any((name, record.period, record.station) in places for name in record.sources)
+    ]
+    if key == "currents":
+        return [record for record in records if record.is_vector and not record.refusal]
+    return [record for record in records if record.tidal and len(record.peak_errors[0])]
 
 
 def record_table(
@@ -140,15 +180,15 @@ def _make_records(study: Study) -> Iterator[CoastalRecord]:
         if sample in halves:
             continue
         if sample.kind is TIDE:
-            yield from _split(sample, sample.parameter, _frame(sample), tidal=True)
+            yield from _split(sample, (sample.parameter,), _frame(sample), tidal=True)
         elif sample.kind is CURRENTS and not sample.quantity.circular:
             # A speed alone peaks twice in each tide, so its constituents would be false.
             has_sign = sample.observed.min() < 0
             refusal = None if has_sign else Message("current-without-direction")
-            yield from _split(sample, sample.parameter, _frame(sample), True, refusal)
+            yield from _split(sample, (sample.parameter,), _frame(sample), True, refusal)
         elif sample.time is not None and is_level(sample.quantity.name):
             yield from _split(
-                sample, sample.parameter, _frame(sample), False, Message("tide-not-seen")
+                sample, (sample.parameter,), _frame(sample), tidal=False
             )
 
 
@@ -194,12 +234,16 @@ def _current_records(first: Sample, second: Sample, vector: VectorNames) -> Iter
     refusal = None
     if vector.polar and first.quantity.statistic.startswith(("daily", "monthly", "yearly")):
         refusal = Message("current-averaged-apart")
-    name = str(Message("current-name", first=first.parameter, second=second.parameter))
-    yield from _split(first, name, frame, first.kind.tidal or second.kind.tidal, refusal)
+    sources = first.parameter, second.parameter
+    yield from _split(first, sources, frame, first.kind.tidal or second.kind.tidal, refusal)
 
 
 def _split(
-    sample: Sample, name: str, frame: pd.DataFrame, tidal: bool, refusal: Message | None = None
+    sample: Sample,
+    sources: tuple[str, ...],
+    frame: pd.DataFrame,
+    tidal: bool,
+    refusal: Message | None = None,
 ) -> Iterator[CoastalRecord]:
     unit = sample.quantity.unit
     acceptable_error = TIDE.tolerance_in(unit) or CURRENTS.tolerance_in(unit)
@@ -213,7 +257,7 @@ def _split(
             kept = ~np.isnan(predicted)
             if kept.any():
                 yield CoastalRecord(
-                    parameter=name,
+                    sources=sources,
                     period=sample.period,
                     station=station,
                     depth=depth,

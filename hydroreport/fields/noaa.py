@@ -20,7 +20,7 @@ _COLUMNS = (
     *("variable", "unit", "x", "n", "me", "rmse", "sd"),
     *("nof", "cf", "pof", "mdno", "mdpo", "rating"),
 )
-_ACCEPTABLE_HOURS, _ACCEPTABLE_DEGREES = 0.5, 22.5
+ACCEPTABLE_HOURS, _ACCEPTABLE_DEGREES = 0.5, 22.5
 _LEAST_CENTRAL, _MOST_OUTLIERS, _LONGEST_SPELL = 90, 1, 24  # %, % and hours
 _NEXT_TIDE = 25  # hours; events that lie further apart are not in one spell
 _FEWEST_PAIRS = 10
@@ -93,7 +93,7 @@ def _direction(record: CoastalRecord, hours: Floats | None) -> Row:
 
 
 def _event_times(variable: str, hours: Floats, errors: Floats) -> Row:
-    return _statistics(variable, errors, hours, _ACCEPTABLE_HOURS, "hours", _NEXT_TIDE)
+    return _statistics(variable, errors, hours, ACCEPTABLE_HOURS, "hours", _NEXT_TIDE)
 
 
 def _slack_times(variable: str, even: EvenSeries, limit: float, change: int) -> Row:

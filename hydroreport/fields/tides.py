@@ -26,8 +26,13 @@ _CLEAR_OF_NOISE = 2
 def constituent_table(study: Study, confidence: float) -> pd.DataFrame:
     """A row for each gauge, model and constituent, the largest first; or one with the reason."""
     critical = float(student_t(1 - confidence / 100, BLOCKS - 1))
-    records = [record for record in coastal_records(study) if record.tidal or record.is_level]
-    return record_table(records, lambda record: _rows(record, critical), _COLUMNS)
+    return record_table(coastal_records(study), lambda record: _rows(record, critical), _COLUMNS)
+
+
+def main_constituent(record: CoastalRecord) -> dict[str, Any] | None:
+    """The table's row for the largest constituent, if that has a phase."""
+    row = next(_rows(record, critical=0))
+    return None if "reason" in row else row
 
 
 def _standard_error(refits: Floats) -> Floats:

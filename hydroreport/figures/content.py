@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
 
+from hydroreport.fields.coastal_records import CoastalRecord
 from hydroreport.fields.station_classes import StationClasses
 from hydroreport.figures.periods import PeriodSpans
 from hydroreport.figures.styles import ModelStyle
@@ -71,6 +72,7 @@ class FigureContent:
     width: float | None = None  # in inches, if the user has chosen it
     options: FigureOptions = field(default_factory=FigureOptions)
     events: Sequence[str] = ()  # the floods that the user lists
+    coastal: Sequence[CoastalRecord] = ()  # for the figures of tides and currents
     notes: list[str] = field(default_factory=list)  # printed under the subplots
     _facts: dict[str, Any] = field(default_factory=dict)
 

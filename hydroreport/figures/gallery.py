@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from hydroreport.errors import InputError, unknown
+from hydroreport.fields.coastal_records import records_to_draw
 from hydroreport.figure_types import FIGURES
 from hydroreport.figures.content import FigureContent, FigureOptions
 from hydroreport.figures.periods import PeriodSpans, period_spans
@@ -60,6 +61,8 @@ class Gallery:
     ) -> bool:
         """Whether this part of the study has what the figure needs."""
         samples = self._samples(_FigureRequest(key, parameter, station, period, "full"))
+        if FIGURES[key].coastal:
+            return bool(records_to_draw(key, self.study, samples))
         return any(not cannot_plot(key, sample) for sample in samples)
 
     def figure(
@@ -143,6 +146,12 @@ class Gallery:
         if not samples:
             reason = cannot_plot(request.key, candidates[0])
             raise InputError(Message("cannot-plot", key=request.key, reason=reason))
+        coastal = []
+        if FIGURES[request.key].coastal:
+            coastal = records_to_draw(request.key, self.study, samples)
+            if not coastal:
+                lack = Message(f"cannot-plot-{request.key}")
+                raise InputError(Message("cannot-plot", key=request.key, reason=lack))
         # Imported here, so that only a user who draws waits for matplotlib.
         from hydroreport.figures.layout.axes import check_drawable, extent
         from hydroreport.figures.layout.canvas import house_style
@@ -153,6 +162,7 @@ class Gallery:
             samples,
             model_styles(self.study),
             station="" if request.station is None else samples[0].stations[0],
+            coastal=coastal,
             compact=request.size == "compact",
             simulated=any(source.simulated for source in self.study.pairs.sources),
             period_spans=lambda: self._period_spans,

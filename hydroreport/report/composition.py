@@ -6,9 +6,11 @@ from itertools import takewhile
 from typing import Any
 
 from hydroreport.advice import Assessment
+from hydroreport.figure_types import FIGURES
 from hydroreport.messages import Message
 from hydroreport.progress import track
 from hydroreport.report.content import appendices, verdicts
+from hydroreport.report.content.coasts import coasts, is_coastal
 from hydroreport.report.content.corrections import corrections
 from hydroreport.report.content.figures import FigurePlan, PlannedFigure
 from hydroreport.report.content.findings import findings
@@ -58,6 +60,7 @@ class Composition:
         self._tables = IndicatorTables(assessment, paged=format != "txt")
         self._rivers = RiverTables(assessment)
         self._parameters = by_parameter(assessment.study.samples)
+        self._coastal_figures = [plan for plan in figures.overview if FIGURES[plan.key].coastal]
         self.renderer = SectionRenderer(assessment, format, templates, figures.images)
 
         self._summary_figure: PlannedFigure | None = None
@@ -103,6 +106,8 @@ class Composition:
             return []
         if section.name in ("stations", "station_details") and not has_stations(study.samples):
             return []
+        if section.name == "coasts" and not is_coastal(study):
+            return []
         if section == FLAGS:
             self._flags = self.renderer.flags()
             return self._flags + self._corrections_after("flags")
@@ -123,6 +128,7 @@ class Composition:
             "steps": lambda: step_tables(assessment),
             "rivers": lambda: {"rivers": self._rivers.summary()},
             "figures": self._overview_figures,
+            "coasts": lambda: coasts(assessment) | {"figures": self._draw(self._coastal_figures)},
             "stations": self._station_summary,
             "station_details": self._station_details,
             "data": lambda: appendices.data(study),
@@ -185,7 +191,8 @@ class Composition:
 
     def _overview_figures(self) -> dict[str, Any]:
         plan = self._figures
-        figures = self._draw(plan.for_body(self._summary_figure, "station_details" in self._keys))
+        in_body = plan.for_body(self._summary_figure, "station_details" in self._keys)
+        figures = self._draw([figure for figure in in_body if figure not in self._coastal_figures])
         shown = len(plan.overview) if self._shows_figures else 0
         return {"figures": figures, "figures_left": len(plan.selected) - shown}
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from hydroreport.advice import Assessment, Flag
 from hydroreport.report.content import appendices, verdicts
+from hydroreport.report.content.coasts import coasts, is_coastal
 from hydroreport.report.content.findings import findings
 from hydroreport.report.content.flags import flag_values
 from hydroreport.report.content.ranges import ranges
@@ -16,6 +17,7 @@ from hydroreport.report.templating import built_in_templates
 from hydroreport.report.writers.html import HtmlWriter
 from hydroreport.report.writers.text import TextWriter
 from hydroreport.scoring.selection import asks_for_rivers
+from hydroreport.settings import fold
 
 _ROWS_ON_SCREEN = 60
 _NOTES_ON_SCREEN = 8
@@ -29,6 +31,8 @@ def summary_text(assessment: Assessment, *, table: bool = True) -> str:
         blocks += _tables(renderer, IndicatorTables(assessment)) + _ranges(renderer)
         if asks_for_rivers(assessment.settings):
             blocks += _rivers(renderer)
+        if "coastal" in map(fold, assessment.settings.indicators):
+            blocks += _coasts(renderer)
     blocks += _verdicts(renderer, MOST_ROWS if table else 0) + _notes(renderer)
     return TextWriter().write(blocks + renderer.flags()).rstrip()
 
@@ -52,7 +56,7 @@ def findings_html(assessment: Assessment) -> str:
     """Give the findings, requirements and ratings, without the flags."""
     renderer = SectionRenderer(assessment, "notebook")
     opening = [block for block in _findings(renderer) if block.tag != "h2"]
-    fields = _rivers(renderer) + _ranges(renderer)
+    fields = _rivers(renderer) + _coasts(renderer) + _ranges(renderer)
     return _fragment(opening + renderer.corrections() + _verdicts(renderer) + fields)
 
 
@@ -93,6 +97,12 @@ def _ranges(renderer: SectionRenderer) -> list[Node]:
 
 def _rivers(renderer: SectionRenderer) -> list[Node]:
     return renderer.section("rivers", {"rivers": RiverTables(renderer.assessment).summary()})
+
+
+def _coasts(renderer: SectionRenderer) -> list[Node]:
+    if not is_coastal(renderer.assessment.study):
+        return []
+    return renderer.section("coasts", coasts(renderer.assessment))
 
 
 def _notes(renderer: SectionRenderer) -> list[Node]:

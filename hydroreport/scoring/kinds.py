@@ -56,8 +56,23 @@ RIVER_FLOW = Kind(
     indicators=("recommended", "nse"),
     figures=("duration", "monthly_means", "cumulative_volume", "events"),
 )
-TIDE = Kind("tide", ("rmse", "me"), ("rsr",), rivals=("mean",), tolerance=(0.15, "m"))
-CURRENTS = Kind("currents", ("rmse", "me"), ("rsr",), rivals=("mean",), tolerance=(0.26, "m/s"))
+TIDE = Kind(
+    "tide",
+    ("rmse", "me"),
+    ("rsr",),
+    rivals=("mean",),
+    tolerance=(0.15, "m"),
+    indicators=("recommended", "lag"),
+)
+CURRENTS = Kind(
+    "currents",
+    ("rmse", "me"),
+    ("rsr",),
+    rivals=("mean",),
+    tolerance=(0.26, "m/s"),
+    # A speed passes through zero at each slack, where relative errors mean nothing.
+    indicators=("mae", "rmse", "srmse_range", "ae95", "me", "lag"),
+)
 WATER_QUALITY = Kind("water_quality", ("mae", "nse", "me"), ("srmse_mean", "rsr"))
 EQUATIONS = Kind("equations", ("mae", "delta95", "me"), ("pmare", "rsr"), rivals=("mean",))
 GENERAL = Kind("general", ("mae", "nse", "me"), ("srmse_mean", "rsr"))

@@ -17,6 +17,7 @@ from hydroreport.scoring.places import LEAST_PLACES, station_places
 from hydroreport.scoring.sample import Sample
 from hydroreport.scoring.study import Study
 from hydroreport.settings import Settings, fold
+from hydroreport.vocabulary.vectors import find_vectors
 
 # What watershed modellers call RME. Tables give its sign convention, as authors differ on it.
 PBIAS = "PBIAS"
@@ -129,6 +130,10 @@ def cannot_plot(key: str, sample: Sample) -> str:
         return str(Message("cannot-plot-without-against"))
     if FIGURES[key].needs_places and len(station_places(sample)[0]) < LEAST_PLACES:
         return str(Message("cannot-plot-without-places", least=LEAST_PLACES))
+    if key == "high_water" and not sample.kind.tidal:
+        return str(Message("cannot-plot-high_water"))
+    if key == "currents" and not _is_half_of_current(sample):
+        return str(Message("cannot-plot-currents"))
     if not FIGURES[key].suits_directions and sample.quantity.circular:
         return str(Message("undefined-for-directions"))
     if FIGURES[key].longest_step:
@@ -145,6 +150,11 @@ def _too_little_record(figure: FigureType, sample: Sample) -> str:
     if len(times) * step < figure.least_days:
         return str(Message("cannot-plot-short-record", days=figure.least_days))
     return ""
+
+
+def _is_half_of_current(sample: Sample) -> bool:
+    vectors = find_vectors(sample.pairs.quantities)
+    return any(sample.parameter in (vector.first, vector.second) for vector in vectors)
 
 
 def _has_casts(sample: Sample) -> bool:

@@ -65,7 +65,7 @@ def test_a_tide_is_judged_by_the_share_within_the_fields_tolerance():
     table["Level obs (m)"], table["Level sim (m)"] = tide, tide + [0.2, 0, -0.1, -0.1] * 50
     verdict, _ = findings(hr.evaluate(table, **LIGHT))
     assert verdict == (
-        "The model fails NOAA’s standard (90% of errors within 0.15 m). "
+        "The model fails NOAA’s tolerance (90% of errors within 0.15 m). "
         "It has RMSE 0.122 m, ME 0 m and 75.0% of errors within 0.15 m."
     )
 
@@ -157,7 +157,7 @@ def test_the_vistula(real_data):
     [
         ("gr4j.csv", {"warm_up": "1992-01-01"}, ["beats the observed mean. It", "NSE 0.92"]),
         ("ontario", {}, ["beat the observed mean, but only just", "31 leads on MAE"]),
-        ("oresund", {}, ["meets NOAA’s standard", "at all 7 stations", "ME 0 m"]),
+        ("oresund", {}, ["meets NOAA’s tolerance", "at all 7 stations", "ME 0 m"]),
         ("smooth_pipes.csv", {"observed": "f measured"}, ["Filonenko is the best model"]),
         (
             "chesapeake/observed",

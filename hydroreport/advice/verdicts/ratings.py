@@ -24,6 +24,7 @@ from hydroreport.advice.verdicts.rating_scope import (
 from hydroreport.errors import InputError, unknown
 from hydroreport.indicators import Indicator, find
 from hydroreport.indicators.blocks import Floats, Values
+from hydroreport.indicators.even_steps import LONGEST_TIDAL_STEP
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Quantity
 from hydroreport.scoring import Sample, Study
@@ -61,6 +62,7 @@ class Scheme:
     limits: Mapping[str, Sequence[str]]
     variables: Sequence[str] = ()
     limits_for: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
+    limits_in_time: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
     finest_step: str = ""
     no_coarser: bool = False
     acceptable_errors: Mapping[str, tuple[float, str]] = field(default_factory=dict)
@@ -88,7 +90,7 @@ class Scheme:
         scales = []
         for key, typed_limits in {**self.limits, **self.limits_for.get(variable, {})}.items():
             indicator = find(key.format(x=f"{error:g}", twice_x=f"{2 * error:g}"))
-            on_size = key == "rme" or key.endswith("_volume")
+            on_size = key in ("rme", "lag") or key.endswith("_volume")
             limits = [
                 Limit(indicator, relation, float(number), absolute=on_size)
                 for relation, number in map(str.split, typed_limits)
@@ -144,6 +146,8 @@ def choose_ratings(study: Study, settings: Settings) -> list[AppliedScheme]:
             applied = _to_variable(scheme, study, parameter, is_meant)
             if applied.scales and scheme.finest_step:
                 applied = _to_step(applied, study, settings)
+            if applied.scales and scheme.limits_in_time:
+                applied = _with_timing(applied, study)
             if applied.scales or (key, parameter) not in chosen:
                 chosen[key, parameter] = applied
     return list(chosen.values())
@@ -173,6 +177,18 @@ def _to_variable(scheme: Scheme, study: Study, parameter: str, is_meant: bool) -
     if variable == UNKNOWN:
         return applied(scales, "assumed-variable") if is_meant else applied((), "unknown-variable")
     return AppliedScheme(scheme, parameter, scales)
+
+
+def _with_timing(applied: AppliedScheme, study: Study) -> AppliedScheme:
+    """Add the limits that need a fine record in time, or say that they cannot be rated."""
+    scheme, scale = applied.scheme, study.scales[applied.parameter]
+    days = step_in_days(study, applied.parameter)
+    if days is None or 24 * days > LONGEST_TIDAL_STEP:
+        remark = _remark("no-timing", scheme, scale.quantity)
+        return replace(applied, remarks=(*applied.remarks, remark))
+    limits = {**scheme.limits_in_time["any"], **scheme.limits_in_time.get(scale.kind.key, {})}
+    scales = replace(scheme, limits=limits).scales(scale.quantity, variable_of(scale.quantity))
+    return replace(applied, scales=[*applied.scales, *scales])
 
 
 def _to_step(applied: AppliedScheme, study: Study, settings: Settings) -> AppliedScheme:

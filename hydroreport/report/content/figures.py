@@ -80,7 +80,8 @@ class FigurePlan:
         figures = []
         for key in self.plots:
             tall = key in _PANEL_PER_STATION and self.stations
-            if len(self.study.scales) > 1 and (tall or crowded or key == "map"):
+            apart = tall or key == "map" or (crowded and not FIGURES[key].coastal)
+            if len(self.study.scales) > 1 and apart:
                 figures += [PlannedFigure(key, parameter) for parameter in self.study.scales]
             else:
                 figures.append(PlannedFigure(key))

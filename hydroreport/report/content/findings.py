@@ -16,6 +16,7 @@ from hydroreport.advice.verdicts.adequacy import (
 )
 from hydroreport.advice.verdicts.failings import error_pattern, measures, spreads
 from hydroreport.indicators import Indicator, find
+from hydroreport.report.content.coasts import timing
 from hydroreport.report.content.rivers import river_finding
 from hydroreport.report.content.samples import by_parameter, parameter_name
 from hydroreport.report.content.verdicts import requirement_tallies
@@ -64,6 +65,7 @@ def _period_finding(assessment: Assessment, sample: Sample) -> dict[str, Any]:
         "ranked": ranked,
         "failings": _failings(assessment, sample, adequacy, ranked[0]["name"]),
         "river": river_finding(assessment, sample, ranked[0]["name"]),
+        "timing": str(timing(assessment.study, sample, ranked[0]["name"]) or ""),
         "verdict": None,
         "worst_stations": [],
     }

@@ -6,6 +6,7 @@ from hydroreport.advice import Assessment
 from hydroreport.fields.events import event_table
 from hydroreport.fields.ranges import range_table
 from hydroreport.fields.rivers import river_samples
+from hydroreport.report.content.coasts import coastal_tables
 from hydroreport.report.content.flags import flag_values
 from hydroreport.report.content.samples import by_parameter, has_stations, parameter_name
 from hydroreport.scoring import tables
@@ -48,6 +49,7 @@ def spreadsheet_tables(assessment: Assessment) -> dict[str, pd.DataFrame]:
         "requirements": assessment.requirements,
         "ratings": assessment.ratings,
         "remarks": tables.at_each_step(study, tables.remarks, selection),
+        **coastal_tables(assessment),
         "units": _unit_table(assessment),
         "data-used": ledger.loc[:, (ledger != "").any()],
         "file-rows": study.file_ledger,

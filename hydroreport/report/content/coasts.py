@@ -1,0 +1,110 @@
+"""The numbers behind the section on tides and currents, and the findings' sentence on timing."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from hydroreport.advice import Assessment
+from hydroreport.fields.coastal_records import PLACE, coastal_records
+from hydroreport.fields.currents import current_table
+from hydroreport.fields.noaa import noaa_table
+from hydroreport.fields.tides import constituent_table, main_constituent
+from hydroreport.indicators import find
+from hydroreport.messages import Message
+from hydroreport.scoring import Sample, Study
+from hydroreport.vocabulary.vectors import find_vectors
+
+_MOST_ROWS = 80
+_MAIN_CONSTITUENTS = 3  # at each gauge
+
+
+def is_coastal(study: Study) -> bool:
+    """Whether any parameter is a tide or a current."""
+    if not study.in_memory:
+        return False
+    if any(sample.kind.tidal for sample in study.samples):
+        return True
+    has_halves = bool(find_vectors(study.scales))
+    return has_halves and any(record.is_vector for record in coastal_records(study))
+
+
+def coastal_tables(assessment: Assessment) -> dict[str, pd.DataFrame]:
+    """The three tables by name. A study of another kind has none."""
+    study, confidence = assessment.study, assessment.settings.confidence
+    if not is_coastal(study):
+        return {}
+    return {
+        "constituents": constituent_table(study, confidence),
+        "currents": current_table(study, confidence),
+        "noaa": noaa_table(study),
+    }
+
+
+def coasts(assessment: Assessment) -> dict[str, Any]:
+    """Give the variables of the template `coasts`."""
+    tables = coastal_tables(assessment)
+    constituents = tables["constituents"]
+    labels = [name for name in PLACE if name in constituents]
+    by_gauge = constituents.groupby(labels, sort=False, dropna=False)
+    return {
+        "constituents": _grid(by_gauge.head(_MAIN_CONSTITUENTS), "amplitude_error"),
+        "remaining": _grid(by_gauge.head(1).assign(reason=""), "rmse_without_tide"),
+        "currents": _grid(tables["currents"], "vector_rmse"),
+        "noaa": _grid(tables["noaa"], "cf"),
+        "figures": [],
+    }
+
+
+def _grid(table: pd.DataFrame, value_column: str) -> dict[str, Any]:
+    """The rows that have numbers, the labels that tell them apart, and what lacks and why."""
+    labels = [name for name in PLACE if name in table and table[name].nunique(dropna=False) > 1]
+    rows = []
+    reasons: dict[str, dict[str, None]] = {}
+    for row in table.replace({"depth": {np.nan: ""}}).to_dict("records"):
+        row["place"] = [f"{row[name]}" for name in labels]
+        if "variable" in row:
+            row["variable"] = str(Message(f"noaa-variable-{row['variable']}"))
+        if not pd.isna(row[value_column]):
+            rows.append(row)
+        if row["reason"]:
+            reasons.setdefault(row["reason"], {})[row["station"]] = None
+    return {
+        "labels": labels,
+        "rows": rows[:_MOST_ROWS],
+        "rows_left": len(rows[_MOST_ROWS:]),
+        "reasons": [(reason, list(filter(None, names))) for reason, names in reasons.items()],
+    }
+
+
+def timing(study: Study, sample: Sample, model: str) -> Message | None:
+    """A sentence on the model's lag and its main constituent, over all the gauges."""
+    if not sample.kind.tidal or sample.quantity.circular:
+        return None
+    lags = sample.by_gauge.score(find("lag"), model).values
+    lags = lags[~np.isnan(lags)]
+    mains = []
+    for record in coastal_records(study):
+        # A current has one sentence, under the first of its two halves.
+        is_own = (record.sources[0], record.period) == (sample.parameter, sample.period)
+        if is_own and record.model == model and (row := main_constituent(record)):
+            mains.append(row)
+    lag = _range("timing-minutes", 60 * lags) if len(lags) else None
+    if not mains:
+        return Message("timing-lag", model=model, lag=lag) if lag else None
+    table = pd.DataFrame(mains)
+    name = table["constituent"].mode()[0]
+    main = table[table["constituent"] == name]
+    return Message(
+        "timing-lag-and-tide" if lag else "timing-tide",
+        model=model,
+        lag=lag,
+        name=name,
+        time=_range("timing-minutes", 60 * main["time_error"].to_numpy()),
+        size=_range("timing-percent", 100 * main["amplitude_error"] / main["amplitude_observed"]),
+    )
+
+
+def _range(code: str, values: ArrayLike) -> Message:
+    return Message(code, least=round(np.min(values)), most=round(np.max(values)))
