@@ -7,7 +7,7 @@ import hydroreport as hr
 from hydroreport.indicators import Sums
 
 SEEDS = st.integers(0, 2**32 - 1)
-POWER = {"": 0, "%": 0, "data": 1, "data²": 2}
+POWER = {"": 0, "%": 0, "hours": 0, "data": 1, "data²": 2}
 
 
 def pairs(seed, size=None):

@@ -11,7 +11,7 @@ def gauge_panels(content: FigureContent) -> dict[str, list[CoastalRecord]]:
     several = len({record.parameter for record in content.coastal}) > 1
     panels: dict[str, list[CoastalRecord]] = {}
     for record in content.coastal:
-        depth = wording("figure-at-depth", depth=record.depth) if record.has_depth else ""
+        depth = wording("figure-at-depth", depth=record.depth, unit="") if record.has_depth else ""
         title = join_names(
             record.parameter if several else "", record.station, depth, record.period
         )

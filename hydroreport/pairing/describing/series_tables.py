@@ -42,6 +42,7 @@ from hydroreport.readers import TableSet, counts_time, is_year, numbers, reading
 from hydroreport.readers.reading import END_TIME
 from hydroreport.settings import Settings, fold
 from hydroreport.vocabulary import names
+from hydroreport.vocabulary.vectors import find_vectors
 
 
 @dataclass(frozen=True, eq=False)
@@ -376,6 +377,8 @@ def _are_stations(
         return True
     stated = {unit_of(coordinates.table, str(column.name)) for column in series_table.columns}
     first, *others = stated - {""} or {""}
+    if find_vectors(stems):
+        return False
     if any(map(names.quantity_named, stems)) or not all(
         units.convertible(u, first) for u in others
     ):

@@ -55,9 +55,10 @@ def test_the_mean_does_not_beat_its_own_benchmark(evaluate, observed):
 def test_noaas_limits_follow_the_parameter(estuary):
     table = estuary.replace(ratings="noaa").ratings
     assert table.groupby("parameter")["indicator"].agg(set).to_dict() == {
-        "Tide": {"within_abs0.15", "above0.3", "below0.3"},
-        "Salinity": {"within_abs3.5", "above7", "below7"},
-        "Temperature": {"within_abs3", "above6", "below6"},
+        "Tide": {"within_abs0.15", "above0.3", "below0.3", "mdpo0.3", "mdno0.3", "lag"}
+        | {"high_water_within0.5", "low_water_within0.5"},
+        "Salinity": {"within_abs3.5", "above7", "below7", "mdpo7", "mdno7"},
+        "Temperature": {"within_abs3", "above6", "below6", "mdpo6", "mdno6"},
     }
 
 
