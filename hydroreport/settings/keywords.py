@@ -123,7 +123,7 @@ class PairKeywords(ReadKeywords, total=False):
     indicators: str | Iterable[str] | None
     """Indicator keys or presets (recommended)."""
     plots: str | Iterable[str] | None
-    """Figures: map, one_to_one, rec, residuals, against, time_series, duration, monthly_means, cumulative_volume, events, taylor, target, profile, all or none."""
+    """Figures: map, one_to_one, rec, residuals, against, time_series, duration, monthly_means, cumulative_volume, events, taylor, target, profile, currents, high_water, all or none."""
     fitted_line: bool | None
     """Whether the 1:1 plot also has the fitted line and its equation (true for equations)."""
     outline: str | PathLike[str] | None
