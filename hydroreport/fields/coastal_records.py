@@ -187,9 +187,7 @@ def _make_records(study: Study) -> Iterator[CoastalRecord]:
             refusal = None if has_sign else Message("current-without-direction")
             yield from _split(sample, (sample.parameter,), _frame(sample), True, refusal)
         elif sample.time is not None and is_level(sample.quantity.name):
-            yield from _split(
-                sample, (sample.parameter,), _frame(sample), tidal=False
-            )
+            yield from _split(sample, (sample.parameter,), _frame(sample), tidal=False)
 
 
 def _is_current(first: Sample, second: Sample, vector: VectorNames) -> bool:
