@@ -28,6 +28,7 @@ from hydroreport.panel.widgets.controls import (
 )
 from hydroreport.panel.widgets.downloads import DownloadLink
 from hydroreport.panel.widgets.fragments import fragment
+from hydroreport.panel.widgets.script import PanelScript
 from hydroreport.readers import reading_of
 from hydroreport.settings.keywords import EvaluateKeywords
 from hydroreport.settings.signatures import shows_settings
@@ -65,8 +66,9 @@ class Panel(w.VBox):
         self._session = Session(source, settings)
         controller = Controller(self._session, self._draw, self._show_busy, self._show_progress)
         self._controller = controller
+        self._script = PanelScript(controller)
         self._link, self._columns = DownloadLink(controller), ColumnPicker(controller)
-        self._data, self._explore = DataStep(controller), ExploreStep(controller)
+        self._data, self._explore = DataStep(controller), ExploreStep(controller, self._script)
         self._report = ReportStep(controller, self._link)
         self._steps: dict[str, DataStep | ExploreStep | ReportStep | ProjectStep] = {
             "data": self._data,
@@ -93,7 +95,7 @@ class Panel(w.VBox):
         pages = self._pages.values()
         self.children = [
             style_sheet(),
-            text("styles", fragment("dropping")),
+            self._script,
             header,
             self._notice_bar,
             *pages,

@@ -5,6 +5,8 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
+from hydroreport.threads import has_threads
+
 Job = Callable[[], object]
 
 
@@ -27,10 +29,17 @@ class Worker:
         with self._changed:
             self._jobs.append((job, pause))
             self._changed.notify_all()
-            if self._thread is None:
-                self._busy(True)
+            if self._thread is not None:
+                return
+            self._busy(True)
+            if has_threads():
                 self._thread = threading.Thread(target=self._run, daemon=True)
                 self._thread.start()
+                return
+            # Python in a browser has no threads. The caller does the work, and cannot pause.
+            self._thread = threading.current_thread()
+            self._jobs[-1] = job, 0
+        self._run()
 
     @property
     def is_caller(self) -> bool:

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, Unpack
 
@@ -34,6 +33,7 @@ from hydroreport.readers.wanted import EVERYTHING, LARGE_OUTPUT_BYTES, Wanted, o
 from hydroreport.settings import ReadOptions, Settings
 from hydroreport.settings.keywords import ReadKeywords
 from hydroreport.settings.signatures import Data, shows_settings
+from hydroreport.threads import thread_pool
 
 
 @shows_settings
@@ -111,7 +111,7 @@ def _table_of(source: Any, options: ReadOptions, wanted: Wanted, control: Any) -
             return output.read(options, wanted, control)
     path = str(file.path) if file.path else None
     # hashlib lets go of the interpreter, so the file is hashed while it is read.
-    with _naming(file), ThreadPoolExecutor(1) as pool:
+    with _naming(file), thread_pool(1) as pool:
         digest = pool.submit(hashlib.sha256, file.content)
         if file.content.startswith(SAVED_TABLE):
             # It keeps its own name and options, and goes the way that it went from memory.

@@ -12,6 +12,7 @@ LAB = (
     "from hydroreport.panel.server.launch import open_lab;"
     "open_lab('.', 'panel.ipynb', port=None, browser=False)"
 )
+CLIPBOARD = "async kind => (await (await navigator.clipboard.read())[0].getType(kind)).text()"
 WARNING = "[data-flag=no-difference-indicator]"
 AWKWARD = ["<script>", "a|b", "$x$", "_x", "{{x}}", "=1+1", r"\(y\)"]
 
@@ -54,6 +55,7 @@ def shown(control):
 
 
 def upload(page, path):
+    shown(page.locator("[data-listening]"))
     # By key, which cannot miss if the page is still settling.
     with page.expect_file_chooser() as chooser:
         shown(page.get_by_title("Upload a file")).press("Enter")
@@ -126,7 +128,10 @@ def test_a_bad_file_a_large_one_and_the_report_step_in_the_app(in_app, tmp_path)
     )
     button(page, "Copy").click()
     assert page.wait_for_function("window.said").json_value() == "Copied"
-    assert "Lower weir" in page.evaluate("navigator.clipboard.readText()")
+    plain, formatted = (page.evaluate(CLIPBOARD, kind) for kind in ("text/plain", "text/html"))
+    assert "Lower weir" in plain
+    assert "<td" not in plain
+    assert re.search(r"<h1[^>]*>Lower weir</h1>.*>2\.50<.*data:image/png", formatted, re.DOTALL)
     page.evaluate("frames[0].print = () => { window.printed = true }")
     button(page, "Print or PDF").click()
     page.wait_for_function("window.printed")
@@ -139,7 +144,7 @@ def test_a_dropped_folder_is_opened_with_its_folders_as_runs(in_app, tmp_path):
         rows = "".join(f"{value},{value + error}\n" for value in (10, 20, 30))
         (tmp_path / run / "pairs.csv").write_text(f"obs,sim\n{rows}")
     place = shown(in_app.locator(".hr-welcome")).bounding_box()
-    in_app.wait_for_function("window.hydroreportDrops")
+    shown(in_app.locator("[data-listening]"))
     browser = in_app.context.new_cdp_session(in_app)
     data = {"items": [], "files": [str(tmp_path)], "dragOperationsMask": 1}
     for kind in "dragEnter", "dragOver", "drop":

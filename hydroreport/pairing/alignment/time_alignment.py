@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +26,7 @@ from hydroreport.pairing.pairs import NO_PARAMETER, Column, Ints, Mask
 from hydroreport.pairing.series import Parameter, SeriesSet
 from hydroreport.progress import track
 from hydroreport.settings import Settings
+from hydroreport.threads import thread_pool
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +97,7 @@ def align_in_time(
 
     readers, predicted = [], []
     # NumPy works outside the interpreter's lock, so threads are enough to use every core.
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with thread_pool(os.cpu_count()) as pool:
         jobs = [pool.submit(read, run, match) for run, match in matched_runs]
         for job in track(jobs, "Pairing"):
             reader, column, own_messages = job.result()

@@ -31,6 +31,10 @@ class View:
     parameter: str | None = None  # the first, until one is chosen
     station: str = ""
     period: str = ""
+    start: str = ""  # of the window on the time series, as typed; empty for the record's own
+    end: str = ""
+    sort_column: str = ""
+    descending: bool = False
     intervals: bool = False
     search: str = ""
 

@@ -36,6 +36,7 @@ from hydroreport.panel.widgets.fragments import (
     no_result_html,
     table_html,
 )
+from hydroreport.panel.widgets.script import PanelScript
 from hydroreport.report import findings_html, tables_html
 
 _TABS = ("results", "findings", "worst-pairs", "data-used", "formulas")
@@ -72,7 +73,7 @@ class FlagList(w.VBox):
 class ExploreStep:
     """Shows the flags above five tabs. It draws again only when the result or the view changes."""
 
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, controller: Controller, script: PanelScript) -> None:
         self.controller, self.sidebar = controller, ExploreSidebar(controller)
         self.tabs = styled(TabButtons(controller, "tab", _TABS), "tabs")
         self.filters = {kind: self._filter(kind) for kind in ("parameter", "station", "period")}

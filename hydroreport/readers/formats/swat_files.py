@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, BinaryIO
 
@@ -15,6 +14,7 @@ from hydroreport.readers.reading import recorded
 from hydroreport.readers.sources import OPENING_BYTES, File, fetch, opening_of
 from hydroreport.readers.wanted import Wanted
 from hydroreport.settings import ReadOptions
+from hydroreport.threads import thread_pool
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class SwatOutput:
     def read(self, options: ReadOptions, wanted: Wanted, control: Any = None) -> pd.DataFrame:
         """The long table. `control` is the run's file.cio, if that is not beside the output."""
         name, path = self.file.name, self.file.path
-        with self._open() as stream, self._open() as to_hash, ThreadPoolExecutor(1) as pool:
+        with self._open() as stream, self._open() as to_hash, thread_pool(1) as pool:
             digest = pool.submit(_sha256, to_hash)
             if self.needs_control:
                 control = control or (path and control_beside(path))
