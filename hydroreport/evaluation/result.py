@@ -68,6 +68,8 @@ class Evaluation(Reusable):
             settings = settings.replace(resamples=0)
         self._outline = inputs.outline(cache)
         self._selection = choose(study, settings)
+        if settings.events and study.in_memory and not river_samples(study, asked=True):
+            raise InputError(Message("events-need-flows"))
         tables.check_weights(study, settings.weights)
         key = study, settings.key("score")
         self._bootstrap = cache.get("bootstrap", key, lambda: Bootstrap(settings))

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from hydroreport.errors import InputError
 from hydroreport.indicators import GaugeSeries
 from hydroreport.indicators.blocks import Floats
 from hydroreport.indicators.volumes import (
@@ -145,6 +146,8 @@ def score_flood(series: GaugeSeries, flood: Flood) -> FloodScore:
 
 def event_table(study: Study, samples: Sequence[Sample]) -> pd.DataFrame:
     """A row for each gauge, flood and model. A gauge with no flood has a row that says why."""
+    if not samples:
+        raise InputError(Message("events-need-flows"))
     rows = []
     for sample in samples:
         listed = [
@@ -182,7 +185,7 @@ def _gauge_rows(
     rows = rows[~np.isnat(gauges.time[rows])]
     observed, clock, instants = gauges.observed[rows], gauges.time[rows], gauges.pairs.instants
     time = clock if instants is None else instants[gauges.index[rows]]
-    if (time[1:] <= time[:-1]).any():
+    if (time[1:] <= time[:-1]).any() or np.diff(gauges.series[rows]).any():
         return refused(Message("event-several-series"))
     floods = listed
     if floods is None:

@@ -28,7 +28,7 @@ _FEW_PAIRS = UndefinedCase(
 )
 
 
-def percent_error(observed: float, predicted: float) -> float:
+def percent_error(observed: Values, predicted: Values) -> float:
     """The error as a percentage of an observed flow or volume. NaN unless that is above 0."""
     return float(100 * (predicted - observed) / observed) if observed > 0 else math.nan
 

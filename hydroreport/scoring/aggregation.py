@@ -120,6 +120,7 @@ def aggregate_pairs(
     if against:
         means = pd.Series(against.values[index]).groupby(bin_of).mean().to_numpy()
         against = replace(against, values=means[np.concatenate(bins)])
+    rain = None if pairs.rain is None else np.bincount(bin_of, pairs.rain[index]).astype(float)
     new_pairs = replace(
         pairs,
         against=against,
@@ -130,7 +131,7 @@ def aggregate_pairs(
         time=stamps[origin].astype(pairs.time.dtype),
         instants=None,
         depth=None if pairs.depth is None else pairs.depth[index[origin]],
-        rain=None if pairs.rain is None else np.bincount(bin_of, pairs.rain[index])[bin_of[origin]],
+        rain=None if rain is None else rain[bin_of[origin]],
         rows=None,
         traces={},
     )

@@ -32,6 +32,9 @@ class Selection:
     by_parameter: Mapping[str, tuple[Indicator, ...]]
     plots: tuple[str, ...]
     labels: Mapping[str, str]
+    # Scores that the kind of study brings by itself. Pooling flatters them, so a study of
+    # several stations gives them only station by station.
+    not_pooled: frozenset[Indicator] = frozenset()
 
     def label(self, indicator: Indicator) -> str:
         """The heading to print."""
@@ -48,6 +51,8 @@ class Selection:
 
     def score(self, sample: Sample, indicator: Indicator, model: str) -> Score:
         """The indicator for each of the sample's groups, as it is reported."""
+        if indicator in self.not_pooled and not sample.station_columns:
+            return Score.undefined(len(sample.groups), Message("undefined-not-pooled"))
         if self.withheld(sample, indicator):
             reason = Message("undefined-relative-errors", reason=sample.scale.fitness.reason)
             return Score.undefined(len(sample.groups), reason)
@@ -84,11 +89,13 @@ def choose(study: Study, settings: Settings) -> Selection:
     rates_pbias = any(re.search("moriasi|donigian", fold(name)) for name in settings.ratings)
     if presets & {"moriasi", "pbias"} or (rates_pbias and "efdc" not in presets):
         labels["rme"] = PBIAS
+    scores = {indicator for indicator in wanted if indicator.family == "efficiency"}
     return Selection(
         tuple(indicator for indicator in ordered if indicator in wanted),
         by_parameter,
         _plots(study, settings),
         labels,
+        not_pooled=frozenset(scores - set(resolve(names)) if len(study.stations) > 1 else ()),
     )
 
 

@@ -103,6 +103,14 @@ def test_listed_floods_and_gaps(flows):
         hr.evaluate(flows, events="2001-04-05/")
 
 
+def test_floods_need_the_flows_of_one_gauge(flows):
+    scattered = flows[80:120].assign(station=[f"S{number}" for number in range(40)])
+    assert "not one hydrograph" in hr.evaluate(scattered).events["reason"].item()
+    levels = flows.set_axis(["date", "level_obs", "level_sim"], axis=1)
+    with pytest.raises(hr.InputError, match="means nothing for levels"):
+        hr.evaluate(levels, events="2001-04-05/2001-04-20")
+
+
 def test_the_kind_brings_its_own_and_leaves_out_the_rest(flows, tmp_path):
     river = hr.evaluate(flows, resamples=0)
     lake = river.replace(kind="water_quality")
@@ -115,6 +123,14 @@ def test_the_kind_brings_its_own_and_leaves_out_the_rest(flows, tmp_path):
         text = " ".join(result.report(tmp_path / "report.txt").read_text("utf-8").split())
         assert ("largest independent floods" in text) == shown
         assert ("yearly flood peaks" in text) == shown
+
+
+def test_the_default_nse_is_not_pooled(flows):
+    large = flows.assign(station="B", Q_obs=flows["Q_obs"] + 500, Q_sim=flows["Q_sim"] + 500)
+    result = hr.evaluate(pd.concat([flows.assign(station="A"), large]), resamples=0)
+    assert result.table["nse"].notna().all() and result.composite["nse"].isna().all()
+    assert "pooling-inflates" not in [flag.code for flag in result.flags]
+    assert result.replace(indicators="recommended,nse").composite["nse"].item() > 0.99
 
 
 def test_the_figures_show_what_pandas_computes(flows):

@@ -133,6 +133,13 @@ def test_it_takes_hundreds_of_pairs(learner, read):
     assert tally["reversed"][10] > tally["reversed"][300] == 0
 
 
+def test_nse_hardly_sees_the_low_flows(learner):
+    me = learner(9)
+    assert abs(me.move().low50_volume.item()) < 1
+    doubled = me.move(base_flow=200).iloc[0]
+    assert doubled.nse > 0.95 and doubled.low50_volume == approx(100, abs=2)
+
+
 @pytest.mark.parametrize("number", SYLLABUS)
 def test_every_slider_can_reach_both_its_ends(learner, number):
     for question in range(len(learner(number).lesson.experiments)):

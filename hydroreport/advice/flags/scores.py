@@ -169,7 +169,9 @@ def pooling_inflates(evidence: Evidence) -> Flag | None:
     """Warn of a pooled score that is high only because the stations differ from each other."""
     cases = []
     for sample, model in model_samples(evidence.study):
-        if reported := evidence.reported_among(sample.parameter, POOLED):
+        hidden = evidence.selection.not_pooled - set(evidence.rated[sample.parameter])
+        keys = [key for key in POOLED if find(key) not in hidden]
+        if reported := evidence.reported_among(sample.parameter, keys):
             cases.append(
                 _pooling_case(evidence.study, sample, sample.by_gauge, model, reported)
                 or _pooling_case(evidence.study, sample, sample.by_station, model, reported)

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from hydroreport.figures.content import wording
 from hydroreport.figures.layout.axes import PlotAxis
 from hydroreport.figures.parts.station_series import StationSeries
+from hydroreport.figures.styles import Keywords
 
 RAIN_COLOUR = "#8fa9c0"
 # The axis of flow is stretched by this factor, and the bars fill the room that it gives.
@@ -36,5 +37,5 @@ def draw_rain(ax: Axes, series: StationSeries, x: PlotAxis) -> None:
     lengths = np.zeros(_MOST_BARS + 1)
     np.maximum.at(lengths, places, series.rain[shown] / np.nanmax(series.rain) * _LONGEST_BAR)
     bars = np.flatnonzero(lengths)
-    style = {"colors": RAIN_COLOUR, "linewidths": 0.8, "label": wording("figure-rain")}
+    style: Keywords = {"colors": RAIN_COLOUR, "linewidths": 0.8, "label": wording("figure-rain")}
     ax.vlines(bars / _MOST_BARS, 1 - lengths[bars], 1, transform=ax.transAxes, **style)

@@ -9,4 +9,5 @@ SYLLABUS = {
     6: "patterns",
     7: "pooling",
     8: "sample_size",
+    9: "low_flows",
 }

@@ -37,6 +37,9 @@ def _spread(values: Floats, reasons: Sequence[str] = ()) -> dict[str, Any]:
 def _scores(
     gauges: Sample, indicator: Indicator, model: str, rows: Any = slice(None)
 ) -> dict[str, Any]:
+    if not gauges.scale.suits(indicator):
+        reason = Message("undefined-relative-errors", reason=gauges.scale.fitness.reason)
+        return _spread(np.empty(0), [str(reason)])
     score = gauges.score(indicator, model)
     return _spread(score.values[rows], score.reasons[rows])
 
