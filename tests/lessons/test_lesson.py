@@ -68,7 +68,7 @@ def test_an_error_in_a_handler_shows_and_then_clears(learner, read, monkeypatch)
     assert read(lesson.card).startswith("Right. MAE grows") and lesson.errors.value == ""
 
 
-@pytest.mark.parametrize("number", [0, 9, "one"])
+@pytest.mark.parametrize("number", [0, 99, "one"])
 def test_an_unknown_lesson_is_refused(number):
     with pytest.raises(hr.InputError, match="Give 1 to 9"):
         hr.lessons.Lesson(number)

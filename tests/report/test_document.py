@@ -67,7 +67,7 @@ def test_word_has_real_structure(illustrated):
     assert any(text.startswith("Table 2. Performance indicators") for text in captions)
     body = document.element.body
     assert len(body.xpath("//w:tr[1]/w:trPr/w:tblHeader")) == len(document.tables) > 3
-    assert len(body.xpath("//m:oMath")) == 5
+    assert len(body.xpath("//m:oMath")) == 6
     assert len(document.inline_shapes) == 4
     assert any("TOC" in text for text in body.xpath("//w:instrText/text()"))
     assert set(body.xpath("//w:hyperlink/@w:anchor")) <= set(

@@ -37,7 +37,7 @@ def test_the_notebook_fragment_styles_only_itself(eight):
 
 def test_the_panel_gets_findings_and_tables_apart(gauges, dom):
     result = gauges(indicators="mae", periods={"Early": "/2024-01-31", "Late": "2024-02-01/"})
-    assert "<table" not in findings_html(result.assessment)
+    assert "Performance indicators" not in findings_html(result.assessment)
     assert "A beats the observed mean at all 3 stations" in findings_html(result.assessment)
     pieces = dom(tables_html(result.assessment, station="s2", period="late")).pieces
     assert {"0.200", "Late", "5"} <= set(pieces)

@@ -27,7 +27,7 @@ def decided(result):
 )
 def test_the_default_indicators_follow_the_data(name, values, cause):
     table = pd.DataFrame({f"{name}_obs": values, f"{name}_sim": values + 1})
-    result = hr.evaluate(table)
+    result = hr.evaluate(table, kind="general")
     assert list(decided(result).values()) == [cause]
     assert list(result.table)[2:] == (RELATIVE if cause == "fit" else ABSOLUTE)
     assert list(result.replace(relative_errors=True).table)[2:] == RELATIVE
