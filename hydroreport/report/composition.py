@@ -38,6 +38,7 @@ _CONTENTS = ReportSection("contents")
 _WITH_FULL_NAMES = ("data", "provenance", "review")
 # The height that page one has for its picture, less some for each warning.
 _PICTURE_INCHES, _WARNING_INCHES, _LEAST_PICTURE_INCHES = 5.5, 0.7, 2.4
+_MOST_RIVER_PAGES = 20  # the worst stations, whose sections have their volumes and floods
 
 
 class Composition:
@@ -211,7 +212,7 @@ class Composition:
         figures = self._draw(self._figures.station_figures)
         tallies = verdicts.station_tallies(assessment) if assessment.rules else {}
         stations = [station for station in assessment.study.stations if station in chosen]
-        details = []
+        worst, details = self._figures.stations[:_MOST_RIVER_PAGES], []
         for station in track(stations, str(Message("progress-scoring-stations"))):
             tables = []
             for samples in self._parameters:
@@ -221,7 +222,7 @@ class Composition:
                     "name": station,
                     "tallies": tallies.get(station, []),
                     "tables": tables,
-                    "rivers": self._rivers.at_station(station),
+                    "rivers": self._rivers.at_station(station) if station in worst else [],
                     "figures": [figure for figure in figures if figure["station"] == station],
                 }
             )

@@ -14,7 +14,7 @@ from hydroreport.figures.parts.station_series import StationSeries, station_seri
 from hydroreport.figures.styles import INK, Keywords
 from hydroreport.indicators.blocks import Floats
 
-MOST_PANELS = 6
+_MOST_GAUGES = 3
 _OBSERVED: Keywords = {"color": INK, "linewidth": 1.8}
 
 
@@ -29,7 +29,7 @@ class RiverPanel(NamedTuple):
 
 def river_series(content: FigureContent) -> list[StationSeries]:
     """The series of every gauge or, of many, of the worst."""
-    choose = partial(worst_stations, content, MOST_PANELS)
+    choose = partial(worst_stations, content, _MOST_GAUGES)
     gauges = [
         series
         for samples in content.parameters.values()
