@@ -37,7 +37,7 @@ _CONTENTS = ReportSection("contents")
 # These say what was read, or give options to type, so they name the models in full.
 _WITH_FULL_NAMES = ("data", "provenance", "review")
 # The height that page one has for its picture, less some for each warning.
-_PICTURE_INCHES, _WARNING_INCHES, _LEAST_PICTURE_INCHES = 5.5, 0.7, 2.4
+_PICTURE_INCHES, _WARNING_INCHES, _LEAST_PICTURE_INCHES = 5.7, 0.7, 2.4
 _MOST_RIVER_PAGES = 20  # the worst stations, whose sections have their volumes and floods
 
 
@@ -230,7 +230,7 @@ class Composition:
 
 
 def _finish_first_page(rendered: dict[ReportSection, list[Node]]) -> None:
-    """Put the warnings before the summary's picture, and start the next section on a new page."""
+    """Put the warnings before the summary's picture, and end the page there in a long report."""
     summary, flags = rendered[SUMMARY], rendered[FLAGS]
     roles = list(map(role, summary))
     if "figure" in roles:
@@ -239,9 +239,9 @@ def _finish_first_page(rendered: dict[ReportSection, list[Node]]) -> None:
         brief = list(takewhile(lambda block: block.type != "heading", flags))
         rendered[SUMMARY] = summary[:picture] + brief + summary[picture:]
         rendered[FLAGS] = flags[len(brief) :]
-    later = (blocks for section, blocks in rendered.items() if section not in (SUMMARY, FLAGS))
-    if following := next(filter(None, later), None):
-        following[0].meta["new_page"] = True
+    if rendered.get(_CONTENTS):
+        later = (blocks for section, blocks in rendered.items() if section not in (SUMMARY, FLAGS))
+        next(filter(None, later))[0].meta["new_page"] = True
 
 
 def _main_headings(blocks: list[Node]) -> list[dict[str, Any]]:

@@ -37,8 +37,10 @@ def has_note(table: Node) -> bool:
 
 def leads_to(block: Node, following: Node) -> bool:
     """Whether a page should not end between two blocks, such as a heading and its text."""
+    opens_section = block.previous_sibling is not None and block.previous_sibling.type == "heading"
     return (
         block.type == "heading"
+        or (opens_section and block.type == "paragraph" and role(following) == "table-caption")
         or role(block) == "table-caption"
         or role(following) in ("figure-caption", "table-note")
         or (block.type == "paragraph" and plain_text(block).endswith(":"))
