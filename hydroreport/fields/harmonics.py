@@ -61,7 +61,8 @@ def fit_tide(
         return Message("undefined-coarse-for-tide", longest=LONGEST_TIDAL_STEP)
     if step * len(hours) < _SHORTEST_RECORD:
         return Message("undefined-gappy-record")
-    table, places = ut_constants.const, np.array([constit_index_dict[name] for name in _NAMES])
+    table = ut_constants.const
+    places = np.array([constit_index_dict[name] for name in _NAMES])
     # Rayleigh's criterion: the record spans one whole beat with the nearest larger constituent.
     resolved = table.df[places] * hours[-1] >= 1
     places = places[resolved & (table.freq[places] * step <= 1 / _FEWEST_A_CYCLE)]
@@ -96,7 +97,10 @@ def _waves(
     factor, nodal, greenwich = FUV(first_day + nodes, first_day, places, latitude, [0, 0, 0, 0])
     slow = factor * np.exp(2j * np.pi * (nodal + greenwich - 24 * np.outer(nodes, frequencies)))
     corrections = np.column_stack([np.interp(days, nodes, column) for column in slow.T])
-    return corrections * np.exp(2j * np.pi * 24 * np.outer(days, frequencies))
+    # Without their whole cycles, the angles need only single precision, which is much faster.
+    cycles = 24 * np.outer(days, frequencies)
+    angles = (2 * np.pi * (cycles - np.rint(cycles))).astype(np.float32)
+    return corrections * (np.cos(angles) + 1j * np.sin(angles))
 
 
 def _separable_columns(products: Floats) -> NDArray[np.intp]:

@@ -55,7 +55,7 @@ def _rows(record: CoastalRecord, critical: float) -> Iterator[dict[str, Any]]:
     phase_margins = critical * _standard_error(errors(phase_errors[0], phase_errors[1:], True))
     noise = _standard_error((fit.amplitudes * np.exp(1j * np.radians(fit.phases)))[1:])
     # In a record with no noise at all, rounding is the noise.
-    noise = np.maximum(noise, 1e-9 * abs(record.observed).max())
+    noise = np.maximum(noise, 1e-6 * abs(record.observed).max())
     has_phase = (amplitudes > _CLEAR_OF_NOISE * noise).all(axis=0)
     for i in np.argsort(-amplitudes[0]):
         row = shared | _with_interval("amplitude", amplitude_errors[0, i], amplitude_margins[i])

@@ -32,7 +32,8 @@ def follows_tide(time: NDArray[np.datetime64], observed: Floats, *, clear_by: fl
     tapered = (values - values.mean()) * taper / taper.sum()
 
     def variance_at(period: float) -> float:
-        return float(2 * abs(np.sum(tapered * np.exp(2j * np.pi * hours / period))) ** 2)
+        angles = (2 * np.pi * hours / period).astype(np.float32)  # fast, and exact enough
+        return float(2 * ((tapered @ np.cos(angles)) ** 2 + (tapered @ np.sin(angles)) ** 2))
 
     for lunar, solar in _LUNAR_AND_SOLAR:
         background = max(variance_at(period) for period in lunar * _BACKGROUND)

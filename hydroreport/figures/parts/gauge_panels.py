@@ -3,7 +3,7 @@
 from hydroreport.fields.coastal_records import CoastalRecord
 from hydroreport.figures.content import FigureContent, join_names, wording
 
-_MOST_GAUGES = 12
+_MOST_GAUGES = 6
 
 
 def gauge_panels(content: FigureContent) -> dict[str, list[CoastalRecord]]:
