@@ -1,4 +1,4 @@
-"""The course: `Lesson(1)` to `Lesson(8)`, the `Capstone`, and what the other notebooks call."""
+"""The course: `Lesson(1)` to `Lesson(10)`, the `Capstone`, and what the other notebooks call."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -133,6 +133,15 @@ def test_it_takes_hundreds_of_pairs(learner, read):
     assert tally["reversed"][10] > tally["reversed"][300] == 0
 
 
+def test_a_late_tide_ruins_rmse_or_hides_in_the_tolerance(learner):
+    late = learner(10).move(minutes=20).iloc[0]
+    # Two waves of amplitude A, a phase φ apart, differ by √2 A sin(φ/2): here φ is 9.66°.
+    assert late.rmse == approx(0.357, abs=0.005) and 17 < late["within_abs0.15"] < 22
+    assert abs(late.high_water_error) < 0.01
+    small = learner(10, 2).move(amplitude=0.2).iloc[0]
+    assert small["within_abs0.15"] == 100 and small.lag == approx(1, abs=0.02)
+
+
 def test_nse_hardly_sees_the_low_flows(learner):
     me = learner(9)
     assert abs(me.move().low50_volume.item()) < 1

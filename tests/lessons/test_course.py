@@ -14,16 +14,16 @@ ROOT = Path(__file__).parents[2]
 
 def test_an_edited_copy_is_kept_and_a_deleted_one_restored(tmp_path):
     folder = tmp_path / "new" / "course"
-    assert "Copied 15 of the course's 15 files" in copy_course(folder)
+    assert "Copied 16 of the course's 16 files" in copy_course(folder)
     (folder / "01-correlation.ipynb").write_text("my work")
     (folder / "notes.txt").write_text("mine too")
     (folder / START).unlink()
     said = copy_course(folder)
-    assert "Copied 1 of" in said and "up to date: 13" in said
+    assert "Copied 1 of" in said and "up to date: 14" in said
     assert "Kept your own 01-correlation.ipynb" in said
     assert (folder / "01-correlation.ipynb").read_text() == "my work"
     assert (folder / START).read_bytes() == (ROOT / "notebooks" / START).read_bytes()
-    assert len(list(folder.iterdir())) == 16
+    assert len(list(folder.iterdir())) == 17
 
 
 def test_nothing_is_written_through_a_link(tmp_path):

@@ -70,5 +70,5 @@ def test_an_error_in_a_handler_shows_and_then_clears(learner, read, monkeypatch)
 
 @pytest.mark.parametrize("number", [0, 99, "one"])
 def test_an_unknown_lesson_is_refused(number):
-    with pytest.raises(hr.InputError, match="Give 1 to 9"):
+    with pytest.raises(hr.InputError, match="Give 1 to 10"):
         hr.lessons.Lesson(number)

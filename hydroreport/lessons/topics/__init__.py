@@ -10,4 +10,5 @@ SYLLABUS = {
     7: "pooling",
     8: "sample_size",
     9: "low_flows",
+    10: "timing",
 }
