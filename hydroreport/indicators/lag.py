@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hydroreport.indicators.blocks import Floats
 from hydroreport.indicators.even_steps import LONGEST_TIDAL_STEP, at_even_steps, vertex
@@ -49,7 +50,7 @@ def _correlations(observed: Floats, predicted: Floats, reach: int) -> Floats:
     size = 1 << (len(observed) + reach).bit_length()
     spectrum = partial(np.fft.rfft, n=size)
 
-    def shifted_sums(first: Floats, second: Floats) -> Floats:
+    def shifted_sums(first: NDArray[np.complex128], second: NDArray[np.complex128]) -> Floats:
         sums = np.fft.irfft(first.conj() * second, size)
         return np.concatenate([sums[-reach:], sums[: reach + 1]])
 

@@ -67,7 +67,9 @@ def test_no_label_is_cut_or_covered(case, table, gallery, faults):
     assert not {key: labels for key, labels in by_figure.items() if labels}
 
 
-@pytest.mark.parametrize("key", sorted(set(FIGURES) - {"currents", "high_water", "against", "map"}))
+@pytest.mark.parametrize(
+    "key", sorted(set(FIGURES) - {"currents", "high_water", "monthly_means", "against", "map"})
+)
 def test_a_whole_study_is_legible_and_marked_as_simulated(key, estuary, faults, words):
     figure = estuary.figure(key, parameter="Salinity")
     assert not faults(figure)

@@ -16,7 +16,7 @@ from hydroreport.messages import Message
 from hydroreport.scoring import Sample, Study
 from hydroreport.vocabulary.vectors import find_vectors
 
-_MOST_ROWS = 80
+_MOST_ROWS = 40
 _MAIN_CONSTITUENTS = 3  # at each gauge
 
 
