@@ -21,7 +21,7 @@ from hydroreport.vocabulary.vectors import find_vectors
 
 # What watershed modellers call RME. Tables give its sign convention, as authors differ on it.
 PBIAS = "PBIAS"
-_MOST_DURATION_CURVES = 3  # stations, by default
+_FEW_STATIONS = 3
 _FEWEST_FOR_KIND = 20  # pairs, for the figures that a kind of study brings
 
 
@@ -185,8 +185,8 @@ def _plots(study: Study, settings: Settings) -> tuple[str, ...]:
             kind = RIVER_FLOW if asks_for_rivers(settings) else sample.kind
             if study.in_memory and sample.time is not None and len(sample) >= _FEWEST_FOR_KIND:
                 usual.update(kind.figures)
-        if len(study.stations) > _MOST_DURATION_CURVES:
-            usual.discard("duration")  # it would fill a page
+        if len(study.stations) > _FEW_STATIONS:
+            usual -= {"duration", "cumulative_volume"}  # a report on many stations must stay short
         return tuple(key for key in FIGURES if key in usual and possible(key))
     if "all" in settings.plots:
         return tuple(filter(possible, FIGURES))

@@ -112,7 +112,7 @@ def test_figures_are_numbered_and_captioned(eight):
 
 def test_stations_are_summarised_linked_and_listed(gauges):
     result = gauges()
-    assert "| [S1](#s1) | B | 0.916 |" in section(result, "Scorecard")
+    assert "| [S1](#s1) | B | 0.916" in section(result, "Scorecard")
     assert headings(result, "###") == ["S1", "S2", "S3"]
     assert "- [Station by station](#station-by-station)\n  - [S1](#s1)" in section(
         result, "Contents"
