@@ -144,10 +144,9 @@ def _flood_rows(floods: pd.DataFrame) -> list[dict[str, Any]]:
     rows = floods.to_dict("records")
     for row in rows:
         row["event"] = 0 if pd.isna(row["event"]) else int(row["event"])
-        for name in "start", "end", "peak_time":
+        for name in "start", "peak_time":
             row[name] = "" if pd.isna(row[name]) else f"{row[name]:%Y-%m-%d %H:%M}"
-        row["start"], row["end"] = row["start"][:10], row["end"][:10]
-        row["peak_time"] = row["peak_time"].removesuffix(" 00:00")
+            row[name] = row[name].removesuffix(" 00:00")
     return rows
 
 

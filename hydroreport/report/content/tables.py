@@ -42,11 +42,13 @@ class IndicatorTables:
 
     def pooled(self, samples: Sequence[Sample]) -> list[ReportTable]:
         """Score all the pairs as one group."""
-        indicators, entries = self._indicators(samples), []
+        not_pooled, entries = self.assessment.selection.not_pooled, []
+        indicators = [own for own in self._indicators(samples) if own not in not_pooled]
         for sample in samples:
             entries += self._pooled_values(sample, indicators, self.intervals)
         kind = "pooled" if has_stations(samples) else "whole"
-        return self._fit(self._table(kind, samples, [], entries))
+        headings = self._headings(indicators, samples[0].quantity.unit)
+        return self._fit(replace(self._table(kind, samples, [], entries), indicators=headings))
 
     def _pooled_values(
         self, sample: Sample, indicators: Sequence[Indicator], intervals: bool
