@@ -128,10 +128,15 @@ def app(source: tuple[str, ...], port: int | None, no_browser: bool, **typed: An
 @_port_option
 @_no_browser_option
 @click.option("--copy-only", cls=CommandOption, is_flag=True)
-def lessons(folder: Path, port: int | None, no_browser: bool, copy_only: bool) -> None:
+@click.option("--app", cls=CommandOption, is_flag=True)
+def lessons(folder: Path, port: int | None, no_browser: bool, copy_only: bool, app: bool) -> None:
     """Copy the course's notebooks to FOLDER and open them. Edited copies are kept."""
-    from hydroreport.lessons.course import copy_course, open_course
+    from hydroreport.lessons.course import copy_course, open_course, serve_course
 
     echo(copy_course(folder))
-    if not copy_only:
+    if copy_only:
+        return
+    if app:
+        serve_course(folder, port=port, browser=not no_browser)
+    else:
         open_course(folder, port=port, browser=not no_browser)

@@ -1,4 +1,4 @@
-"""The course: `Lesson(1)` to `Lesson(10)`, the `Capstone`, and what the other notebooks call."""
+"""The course: each `Lesson`, the `Capstone`, all as one `Course`, and what the notebooks call."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from hydroreport.lessons.displays import preview, show_figures, show_flags
     from hydroreport.lessons.machinery.capstone import Capstone
+    from hydroreport.lessons.machinery.course_page import Course
     from hydroreport.lessons.machinery.lesson import Lesson
     from hydroreport.lessons.paper import beside_table2, beside_the_text, shaikh_readings
     from hydroreport.lessons.practice import practice_files, scratch_folder
 
 __all__ = [
     "Capstone",
+    "Course",
     "Lesson",
     "beside_table2",
     "beside_the_text",
@@ -26,6 +28,7 @@ __all__ = [
 # Imported on first use, so that copying the course loads no widgets.
 _MODULES = {
     "machinery.capstone": ("Capstone",),
+    "machinery.course_page": ("Course",),
     "displays": ("preview", "show_figures", "show_flags"),
     "machinery.lesson": ("Lesson",),
     "paper": ("beside_table2", "beside_the_text", "shaikh_readings"),

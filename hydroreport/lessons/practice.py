@@ -1,8 +1,5 @@
-"""Somewhere to practise that is not among the learner's own files, and files to practise on."""
+"""A folder to practise in, beside the notebook, and files to practise on."""
 
-import atexit
-import shutil
-import tempfile
 from pathlib import Path
 
 from hydroreport.examples import example
@@ -12,17 +9,17 @@ _FOOT = 0.3048  # m
 
 
 def scratch_folder() -> Path:
-    """A new, empty folder, which is removed when Python ends."""
-    folder = tempfile.mkdtemp(prefix="hydroreport-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return Path(folder)
+    """The folder `practice`, which is made in the working folder so that the learner sees it."""
+    folder = Path("practice")
+    folder.mkdir(exist_ok=True)
+    return folder
 
 
 def practice_files() -> Path:
-    """A scratch folder with the simulated estuary's tide and salinity, as a study's files come.
+    """The folder `practice`, with the simulated estuary's tide and salinity as a study's files.
 
     The gauges' file has semicolons and decimal commas. The runs give the tide in feet, and know
-    the station Upper reach as XS44.
+    the station Upper reach as XS44. A file that is already there is kept.
     """
     estuary, folder = example("estuary"), scratch_folder()
     gauges = estuary.table.query("parameter != 'Temperature'")
@@ -33,5 +30,6 @@ def practice_files() -> Path:
         run.loc[tide, "value"] = (run.loc[tide, "value"] / _FOOT).round(3)
         run.loc[tide, "unit"] = "ft"
         texts[name.lower()] = run.to_csv(index=False)
-    write_files({folder / f"simulated-{name}.csv": text.encode() for name, text in texts.items()})
+    contents = {folder / f"simulated-{name}.csv": text.encode() for name, text in texts.items()}
+    write_files({path: content for path, content in contents.items() if not path.exists()})
     return folder

@@ -42,3 +42,9 @@ def learner():
 def read():
     """The words that an HTML widget shows."""
     return lambda widget: " ".join(html.unescape(re.sub("<[^>]+>", "", widget.value)).split())
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    """The course saves in the working folder."""
+    monkeypatch.chdir(tmp_path)

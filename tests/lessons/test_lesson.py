@@ -61,7 +61,7 @@ def test_an_error_in_a_handler_shows_and_then_clears(learner, read, monkeypatch)
         patch.setattr(Gallery, "image", lambda *_, **__: 1 / 0)
         lesson.experiment_view.sliders["high"].value = 5
         assert "ZeroDivisionError" in read(lesson.experiment_view.errors)
-        lesson.next.click()
+        lesson.again.click()
         assert "ZeroDivisionError" in read(lesson.errors)
     assert me.move(high=6).max_error.item() > 6
     lesson.check.click()
@@ -72,3 +72,23 @@ def test_an_error_in_a_handler_shows_and_then_clears(learner, read, monkeypatch)
 def test_an_unknown_lesson_is_refused(number):
     with pytest.raises(hr.InputError, match="Give 1 to 10"):
         hr.lessons.Lesson(number)
+
+
+def test_a_double_click_on_next_asks_one_question(learner):
+    lesson = learner(4, question=2).lesson
+    lesson.next.click()
+    assert lesson.question == 1 and lesson.errors.value == ""
+
+
+def test_lesson_3_is_checked_on_the_equation_that_it_asks_about(learner, read):
+    lesson = (me := learner(3)).lesson
+    me.predict()
+    me.move(factor=2)
+    lesson.check.click()
+    table = read(lesson.experiment_view.table)
+    assert "37.4" in table and "74.8" not in table
+
+
+def test_the_plot_that_a_flag_points_to_is_shown(learner, read):
+    shown = learner(7).lesson.experiment_view
+    assert "residual plot" in read(shown.flags) and 'alt="Residual' in shown.residuals.value

@@ -35,4 +35,3 @@ def test_the_practice_files_hold_the_estuary_once_paired_rightly():
     pairs = hr.pair(folder / "simulated-gauges.csv", runs, station_map={"Upper reach": "XS44"})
     direct = hr.evaluate(hr.example("estuary"), periods=None, parameters=["Tide", "Salinity"])
     assert hr.evaluate(pairs).table.rmse.tolist() == approx(direct.table.rmse.tolist(), rel=1e-3)
-    assert hr.lessons.practice_files() != folder

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from html import escape
 from typing import Any
 
 import ipywidgets as w
@@ -29,14 +30,17 @@ class ExperimentView(w.VBox):
                 options=[(slider.label(value), value) for value in slider.values],
                 value=slider.start,
                 description=script["sliders"][name],
+                # The slider's own readout takes typing, and then ignores it.
+                readout=False,
             )
             for name, slider in experiment.sliders.items()
         }
         self.table, self.plots, self.flags = text("scores"), text("plots"), text("findings")
-        self.errors = ErrorBox()
+        self.residuals, self.errors = text("plots"), ErrorBox()
         self._figures: dict[tuple[Any, ...], str] = {}
-        controls = box("stack controls", *self.sliders.values(), self.table)
-        super().__init__([controls, box("stack shown", self.errors, self.plots, self.flags)])
+        controls = box("stack controls", *map(_with_readout, self.sliders.values()), self.table)
+        shown = box("stack shown", self.errors, self.plots, self.flags, self.residuals)
+        super().__init__([controls, shown])
         styled(self, "experiment")
         # An error here is not caught: a lesson that cannot start fails its cell.
         self._draw()
@@ -65,6 +69,11 @@ class ExperimentView(w.VBox):
         if key not in self._figures:
             self._figures[key] = figures_html(trial.result, self.experiment.figure_size)
         self.plots.value = self._figures[key]
+        # This flag tells the learner to look at the residual plot.
+        if any(flag.code == "systematic-error" for flag in trial.result.flags):
+            self.residuals.value = figures_html(trial.result, keys=["residuals"])
+        else:
+            self.residuals.value = ""
 
     def _table_html(self, trial: Trial) -> str:
         """The indicators. Each cell goes with its value at the start, to mark what has changed."""
@@ -86,3 +95,9 @@ class ExperimentView(w.VBox):
             rows.append((label, label, "", cells))
         remark = paragraph(self.script.get("remark", ""), now=trial)
         return view("scores", [heading for heading, _, _ in columns], rows, remark)
+
+
+def _with_readout(slider: w.SelectionSlider) -> w.VBox:
+    readout = text("readout")
+    w.dlink((slider, "label"), (readout, "value"), escape)
+    return box("slider", slider, readout)

@@ -9,6 +9,7 @@ from hydroreport.errors import InputError
 from hydroreport.evaluation import Evaluation
 from hydroreport.lessons.machinery.error_box import ErrorBox
 from hydroreport.lessons.machinery.experiment_view import ExperimentView
+from hydroreport.lessons.machinery.notebook_output import LessonScript, NotebookOutput
 from hydroreport.lessons.machinery.texts import paragraph, read_script, styles, view
 from hydroreport.lessons.topics import SYLLABUS
 from hydroreport.messages import Message
@@ -16,7 +17,7 @@ from hydroreport.panel.labels import words
 from hydroreport.panel.widgets.controls import box, set_visible, styled, text
 
 
-class Lesson(w.VBox):
+class Lesson(NotebookOutput):
     """One of the course's lessons, by its number."""
 
     def __init__(self, number: int) -> None:
@@ -30,13 +31,14 @@ class Lesson(w.VBox):
         self.choice = w.RadioButtons()
         self.predict = errors.button("lesson-predict", self._predict)
         self.check = errors.button("lesson-check", self._check)
-        self.next = errors.button("lesson-next", lambda: self._ask(self.question + 1))
+        self.next = errors.button("lesson-next", self._next)
         self.again = errors.button("lesson-again", lambda: self._ask(0), "quiet")
         self.answer, self.slot = box("stack answer", self.choice, self.predict), box("")
         header = box("row header", self.steps, self.again)
-        card_row = box("row", self.card, self.check, self.next)
-        prose = box("stack talk", errors, card_row, self.answer, self.rule)
-        super().__init__([styles(), header, prose, self.slot])
+        card_row = box("row", self.card, self.check)
+        # Next is not where Check was, or a double click on Check would skip the explanation.
+        prose = box("stack talk", errors, card_row, self.next, self.answer, self.rule)
+        super().__init__([styles(), LessonScript(), header, prose, self.slot])
         styled(self, "panel lesson")
         self.choice.observe(self._chosen, "index")
         self._ask(0)
@@ -68,6 +70,11 @@ class Lesson(w.VBox):
             "predict", view("question", situation, paragraph(texts["question"], first=first))
         )
 
+    def _next(self) -> None:
+        # The second click of a double click arrives when the next question is already asked.
+        if self.step == "check":
+            self._ask(self.question + 1)
+
     def _chosen(self, _: object) -> None:
         self.predict.disabled = self.choice.index is None
 
@@ -92,7 +99,7 @@ class Lesson(w.VBox):
         self._show("check", view("verdict", self.choice.value, self.texts["answer"], explanation))
 
     def _show(self, step: str, card: str) -> None:
-        count = len(self.experiments)
+        self.step, count = step, len(self.experiments)
         is_last, is_checked = self.question == count - 1, step == "check"
         simulated = self.experiment_view.start.simulated
         self.steps.value = view("steps", step, self.question + 1, count, simulated)

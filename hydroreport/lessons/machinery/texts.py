@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from hydroreport.formatting import FILTERS
+from hydroreport.panel.labels import words
 from hydroreport.panel.widgets.controls import style_sheet
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False})
@@ -18,14 +19,15 @@ _ENVIRONMENT = Environment(undefined=StrictUndefined)
 _ENVIRONMENT.filters.update(FILTERS)
 
 
-def _read(name: str) -> str:
+def read_template(name: str) -> str:
+    """The text of a file in templates/lessons."""
     return (files("hydroreport.templates") / "lessons" / name).read_text("utf-8")
 
 
 @cache
 def read_script(name: str) -> dict[str, Any]:
     """What a lesson says. Its texts are Markdown, and Jinja2 templates over computed numbers."""
-    return tomllib.loads(_read(f"{name}.toml"))
+    return tomllib.loads(read_template(f"{name}.toml"))
 
 
 @cache
@@ -41,7 +43,8 @@ def paragraph(source: str, **numbers: Any) -> Markup:
 @cache
 def _macros() -> Any:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    return environment.from_string(_read("views.html")).module
+    environment.globals["message"] = words
+    return environment.from_string(read_template("views.html")).module
 
 
 def view(macro: str, *values: Any) -> str:
@@ -51,4 +54,4 @@ def view(macro: str, *values: Any) -> str:
 
 def styles() -> w.HTML:
     """A hidden widget that carries the panel's CSS and the course's."""
-    return style_sheet(_read("lesson.css"))
+    return style_sheet(read_template("lesson.css"))

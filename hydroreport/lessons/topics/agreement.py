@@ -25,7 +25,7 @@ def _stretched(factor: float) -> Evaluation:
 EXPERIMENTS = (
     Experiment(
         _stretched,
-        {"factor": Slider([step / 10 for step in range(1, 24)], 1, 2, "× {:.1f}")},
+        {"factor": Slider([step / 10 for step in range(1, 24)], 1, 1, "× {:.1f}")},
         facts=lambda _: {"rival": Trial(_real("Swamee-Jain"))},
     ),
 )

@@ -13,6 +13,8 @@ CALIBRATION, VALIDATION = "2023-04-01/2023-06-30", "2023-07-01/2023-09-30"
 REQUIREMENT = "delta95<=15"
 _USUAL_FLOWS = {"Head": 900.0, "Middle": 420.0, "Tail": 130.0}  # L/s
 _MODELS = ("Tuned", "Simple")
+# Of each half of the season. It leaves room for a warm-up, or for a few days that are excluded.
+_LEAST_SHARE = 0.8
 
 
 def _flows() -> pd.DataFrame:
@@ -83,27 +85,47 @@ def suitable_models(study: Evaluation) -> list[str]:
     return sorted(set(rows["model"]) - set(rows.query("verdict != 'met'")["model"]))
 
 
-def mended(result: Evaluation, study: Evaluation) -> dict[str, bool]:
-    """Whether a learner's `result` is rid of each fault of the flawed `study`."""
+def is_canal(result: Evaluation) -> bool:
+    """Whether `result` scores the canal's models against its gauges, and not some other data."""
+    has_models = set(result.assessment.study.models) <= set(_MODELS)
+    return has_models and result.settings.observed in (None, "observed") and Trial(result).simulated
+
+
+def mended(result: Evaluation) -> dict[str, bool]:
+    """Whether a learner's `result` is rid of each fault of the flawed study."""
     codes = {flag.code for flag in result.flags}
     families = {indicator.family for indicator in result.assessment.selection.indicators}
-    sound = repaired(study)
     return {
         "errors": "difference" in families,
         "plots": "no-graphical-analysis" not in codes,
         "stations": set(result.table.get("station", ())) == set(_USUAL_FLOWS),
-        "validation": _period_spans(sound) <= _period_spans(result),
-        "requirement": _requirements(sound) <= _requirements(result),
+        "validation": _is_validated(result),
+        "requirement": _tests_the_need(result),
         "rival": set(result.assessment.study.models) == set(_MODELS),
     }
 
 
-def _period_spans(result: Evaluation) -> set[tuple[Any, Any]]:
-    """The first and last day that each period scores, whatever it is called."""
-    times = (sample.time for sample in result.assessment.study.samples)
-    return {(days.min(), days.max()) for days in times if days is not None and days.size}
+def _is_validated(result: Evaluation) -> bool:
+    """Whether the fitted days and the unseen days are scored apart, and neither as the other."""
+    study = result.assessment.study
+    spans = {"calibration": CALIBRATION, "validation": VALIDATION}
+    days = {role: set(pd.date_range(*span.split("/"))) for role, span in spans.items()}
+    scored_apart: dict[str, set[pd.Timestamp]] = {role: set() for role in days}
+    for sample in study.samples:
+        if sample.time is None:
+            return False
+        role = study.period_roles.get(sample.period)
+        if role in days and not set(pd.DatetimeIndex(sample.time)) <= days[role]:
+            return False
+        for times in np.split(sample.time, sample.bounds[1:-1]):
+            group = set(pd.DatetimeIndex(times))
+            for role in days:
+                if group <= days[role]:
+                    scored_apart[role] |= group
+    return all(len(scored_apart[role]) >= _LEAST_SHARE * len(days[role]) for role in days)
 
 
-def _requirements(result: Evaluation) -> set[tuple[str, str, float]]:
-    """The requirements, however they are spelled."""
-    return {(rule.indicator.key, rule.relation[0], rule.limit) for rule in result.assessment.rules}
+def _tests_the_need(result: Evaluation) -> bool:
+    """Whether a requirement says that 95% of the flows are within 15%, in either of its forms."""
+    rules = {(rule.indicator.key, rule.relation[0], rule.limit) for rule in result.assessment.rules}
+    return bool(rules & {("delta95", "<", 15), ("within15", ">", 95)})

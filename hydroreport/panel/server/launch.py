@@ -20,10 +20,10 @@ _NOTIFICATIONS = "@jupyterlab/apputils-extension/notification.jupyterlab-setting
 # The path is set first, so that no module is ever imported from the working folder.
 _CELL = """\
 import json, os, sys
-sys.path[:], folder, source, settings = json.loads({!r})
+sys.path[:], folder, values = json.loads({given!r})
 os.chdir(folder)
 import hydroreport
-hydroreport.Panel(source, **settings).add_class("hr-app")
+{code}
 """
 
 
@@ -43,16 +43,32 @@ def serve(
 ) -> None:
     """Serve the panel until Ctrl-C or SIGTERM. Each browser tab gets a panel of its own."""
     _check_app_extra("app")
+    Session(source, settings)  # refuses a bad source here, where the user can read why
+    code = 'hydroreport.Panel(values["source"], **values["settings"]).add_class("hr-app")'
+    values = {"source": source, "settings": dict(settings)}
+    serve_widget("app", code, Path.cwd(), values, port=port, browser=browser)
+
+
+def serve_widget(
+    command: str,
+    code: str,
+    folder: Path,
+    values: Mapping[str, Any] | None = None,
+    *,
+    port: int | None,
+    browser: bool,
+) -> None:
+    """Serve the widget that `code` makes. It runs in `folder`, and can read `values`."""
+    _check_app_extra(command)
     import nbformat.v4 as notebooks
 
     from hydroreport.panel.server.privacy import private_site
     from hydroreport.panel.server.voila_app import VoilaApp
 
-    Session(source, settings)  # refuses a bad source here, where the user can read why
     with private_site(port) as site:
-        given = json.dumps([list(filter(None, sys.path)), str(Path.cwd()), source, dict(settings)])
+        given = json.dumps([list(filter(None, sys.path)), str(folder), values])
         notebook = notebooks.new_notebook(
-            cells=[notebooks.new_code_cell(_CELL.format(given))],
+            cells=[notebooks.new_code_cell(_CELL.format(given=given, code=code))],
             metadata={"title": "hydroreport"},
         )
         path = site.folder / "hydroreport.ipynb"
@@ -60,7 +76,9 @@ def serve(
         VoilaApp(site, path).run(browser=browser)
 
 
-def open_lab(folder: str | Path, start: str, *, port: int | None, browser: bool) -> None:
+def open_lab(
+    folder: str | Path, start: str, *, port: int | None, browser: bool, session_manager: str = ""
+) -> None:
     """Run JupyterLab on `folder`, opened at its file `start`, until Ctrl-C or SIGTERM."""
     _check_app_extra("lessons")
     from jupyterlab.labapp import LabApp
@@ -85,6 +103,8 @@ def open_lab(folder: str | Path, start: str, *, port: int | None, browser: bool)
             open_browser=False,
             log_level=logging.ERROR,
         )
+        if session_manager:
+            config.ServerApp.session_manager_class = session_manager
         config.LabApp.update(
             open_browser=False,
             log_level=logging.ERROR,
