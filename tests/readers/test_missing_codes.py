@@ -13,7 +13,6 @@ def test_a_power_of_ten_is_no_code_of_nines(largest):
     assert hr.read(text)["obs"].tolist() == [round(count) for count in counts]
 
 
-def test_nines_that_single_precision_has_rounded_are_still_a_code(tmp_path):
-    flows = pd.DataFrame({"obs": [1.1, 2.3, 99999999, 3.7, 99999999]}, dtype="float32")
-    flows.to_parquet(tmp_path / "flows.parquet")
-    assert hr.read(tmp_path / "flows.parquet")["obs"].isna().sum() == 2
+def test_nines_that_single_precision_has_rounded_are_still_a_code():
+    flows = {"obs": [1.1, 2.3, 99999999, 3.7, 99999999], "sim": [1, 2, 3, 4, 5]}
+    assert hr.evaluate(pd.DataFrame(flows, dtype="float32")).table["n"].tolist() == [3]
