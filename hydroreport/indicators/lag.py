@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hydroreport.indicators.blocks import Floats
-from hydroreport.indicators.even_steps import LONGEST_TIDAL_STEP, at_even_steps, vertex
+from hydroreport.indicators.even_steps import LONGEST_TIDAL_STEP, at_even_steps
 from hydroreport.indicators.time_order import GaugeSeries
 from hydroreport.messages import Message
 
@@ -34,14 +34,14 @@ def lag(series: GaugeSeries) -> float | Message:
     # The second limit keeps out what chance gives on a short record.
     if not np.any(correlation > max(_LEAST_CORRELATION, 4 / np.sqrt(count))):
         return Message("undefined-no-lag")
-    peak = _nearest_peak(correlation)
+    offsets, heights = _between_steps(correlation)
+    peak = _nearest_peak(heights)
     if np.isnan(correlation[max(peak - 1, 0) : peak + 2]).any():
         return Message("undefined-gappy-record")
     sides = correlation[:peak], correlation[peak + 1 :]
     if not all(np.any(side < correlation[peak] - _LEAST_FALL) for side in sides):
         return Message("undefined-no-lag")
-    offset, _ = vertex(correlation, np.array([peak]))
-    return round(float(peak - reach + offset[0]), 6) * even.step + 0.0
+    return round(float(peak - reach + offsets[peak]), 6) * even.step + 0.0
 
 
 def _correlations(observed: Floats, predicted: Floats, reach: int) -> Floats:
@@ -64,6 +64,20 @@ def _correlations(observed: Floats, predicted: Floats, reach: int) -> Floats:
     varies = (spread_x > 1e-9 * (x @ x)) & (spread_y > 1e-9 * (y @ y))
     usable = varies & (n >= present.sum() / 2)
     return np.where(usable, covariance / np.sqrt(spread_x * spread_y), np.nan)
+
+
+def _between_steps(correlation: Floats) -> tuple[Floats, Floats]:
+    """Move each peak to the top of a cosine through it and its neighbours: offsets and heights.
+
+    At a coarse step, a peak between two steps would otherwise lose to one a whole tide away.
+    """
+    before, middle, after = np.roll(correlation, 1), correlation, np.roll(correlation, -1)
+    is_peak = (middle > 0) & (middle >= before) & (middle >= after) & (before + after < 2 * middle)
+    is_peak[[0, -1]] = False
+    turn = np.arccos(np.clip((before + after) / (2 * middle), -0.5, 1))  # radians a step
+    slope = (after - before) / (2 * np.sin(turn))
+    offsets = np.where(is_peak, np.arctan2(slope, middle) / turn, 0)
+    return offsets, np.where(is_peak, np.minimum(np.hypot(middle, slope), 1), middle)
 
 
 def _nearest_peak(correlation: Floats) -> int:

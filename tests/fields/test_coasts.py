@@ -59,6 +59,13 @@ def test_a_late_tide_is_timed_finer_than_the_step(late):
     assert m2.rmse_without_tide == pytest.approx(0.1, abs=0.001)
 
 
+@pytest.mark.parametrize(("step", "late"), [(2, 1), (3, 1.5), (3, -0.4)])
+def test_a_coarse_step_does_not_move_the_lag_by_a_whole_tide(step, late):
+    hours = MONTH[::step]
+    table = level(hours, wave(hours), wave(hours - late)).table
+    assert table["lag"][0] == pytest.approx(late, abs=0.02)
+
+
 def test_the_lag_of_a_flood_is_in_hours():
     days = np.arange(200.0)
     flows = [np.exp(-(((days - peak) / 6) ** 2)) + 1 for peak in (90, 92.3)]
