@@ -19,7 +19,7 @@ _MOST_NAMED = 4  # in a note on what is left out
 # Every figure has every fact, so that a caption can ask for any.
 _VALUE_FACTS = (
     *("relative", "band", "unit", "by_model", "in_percent", "casts", "casts_not_shown"),
-    *("against", "classed_by", "classed_on", "unnamed"),
+    *("against", "classed_by", "classed_on", "unnamed", "strips"),
 )
 _LIST_FACTS = ("stations", "stations_not_shown", "not_shown")
 _BOOLEAN_FACTS = (
@@ -70,6 +70,7 @@ class FigureContent:
     period_spans: Callable[[], PeriodSpans]
     short_names: ShortNames
     width: float | None = None  # in inches, if the user has chosen it
+    window: str | None = None  # START/END, if a time series is to show only that
     options: FigureOptions = field(default_factory=FigureOptions)
     events: Sequence[str] = ()  # the floods that the user lists
     coastal: Sequence[CoastalRecord] = ()  # for the figures of tides and currents

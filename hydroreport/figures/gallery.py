@@ -32,6 +32,7 @@ class _FigureRequest(NamedTuple):
     size: str
     width: float | None = None
     dpi: int | None = None
+    window: str | None = None
 
 
 class Gallery:
@@ -39,11 +40,14 @@ class Gallery:
 
     A figure is 6.5 in wide, or 3.25 in if it is a lone panel with a short legend, so that two
     fit side by side; `time_series` is always 6.5 in. `inches` gives the size, and a PNG states its
-    resolution. `drawn` counts the figures drawn so far.
+    resolution. `drawn` counts the figures drawn so far. A time series shades the periods of the
+    study `shaded`, which is by default the same one.
     """
 
-    def __init__(self, study: Study, options: FigureOptions | None = None) -> None:
-        self.study = study
+    def __init__(
+        self, study: Study, options: FigureOptions | None = None, *, shaded: Study | None = None
+    ) -> None:
+        self.study, self.shaded = study, shaded or study
         self.options = options or FigureOptions()
         self.drawn = 0
         self._lock = RLock()
@@ -88,14 +92,16 @@ class Gallery:
         size: str = "full",
         width: float | None = None,
         dpi: int | None = None,
+        window: str | None = None,
     ) -> bytes:
         """The figure as png, svg or pdf. The size "compact" is lighter and has fewer panels.
 
-        With a `width` in inches it is laid out anew, so that its letters keep their size.
+        With a `width` in inches it is laid out anew, so that its letters keep their size. A
+        `window`, as START/END, is the part of a time series to show.
         """
         if format not in _FORMATS:
             raise unknown(Message("figure-format-term"), format, _FORMATS)
-        request = _FigureRequest(key, parameter, station, period, size, width, dpi)
+        request = _FigureRequest(key, parameter, station, period, size, width, dpi, window)
         with self._lock:
             if (request, format) not in self._images:
                 self._images[request, format] = self._drawing(request).encoded(format, dpi)
@@ -109,9 +115,12 @@ class Gallery:
         station: str | None = None,
         period: str | None = None,
         size: str = "full",
+        width: float | None = None,
+        dpi: int | None = None,
+        window: str | None = None,
     ) -> dict[str, Any]:
         """The plain values that a caption needs; the manual's page on figures lists them."""
-        request = _FigureRequest(key, parameter, station, period, size)
+        request = _FigureRequest(key, parameter, station, period, size, width, dpi, window)
         with self._lock:
             if request not in self._facts:
                 self._drawing(request)
@@ -136,7 +145,7 @@ class Gallery:
 
     @cached_property
     def _period_spans(self) -> PeriodSpans:
-        return period_spans(self.study.samples)
+        return period_spans(self.shaded.samples)
 
     def _draw(self, request: _FigureRequest) -> "Drawing":
         candidates = self._samples(request)
@@ -168,6 +177,7 @@ class Gallery:
             period_spans=lambda: self._period_spans,
             short_names=ShortNames(self.study),
             width=request.width,
+            window=request.window,
             options=self.options,
             events=self.study.events,
         )

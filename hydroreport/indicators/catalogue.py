@@ -118,11 +118,15 @@ def resolve(names: str | Iterable[str], *, relative: bool = True) -> tuple[Indic
     """The indicators that keys and presets stand for, in order and without repeats.
 
     `relative` says whether relative errors mean something, which `recommended` depends on.
+    A key with a minus sign before it, as in `recommended,-mae`, is taken out of those before.
     """
     indicators: list[Indicator] = []
     for name in names.split(",") if isinstance(names, str) else names:
         preset = str(name).strip().lower()
-        if preset == "all":
+        if preset.startswith("-"):
+            unwanted = find(preset[1:])
+            indicators = [indicator for indicator in indicators if indicator != unwanted]
+        elif preset == "all":
             indicators += catalogue()
         elif preset == "recommended" and not relative:
             indicators += map(find, _RECOMMENDED_ABSOLUTE.split())

@@ -171,15 +171,27 @@ class Sample:
         if not incomplete:
             return self
         if (incomplete, "shared") not in self._cache:
-            kept = self.has_all(incomplete)
-            counts = np.add.reduceat(kept, self.bounds[:-1], dtype=np.intp)
-            self._cache[incomplete, "shared"] = replace(
-                self,
-                index=self.index[kept],
-                bounds=np.concatenate([[0], np.cumsum(counts[counts > 0])]),
-                groups=self.groups[counts > 0].reset_index(drop=True),
-            )
+            self._cache[incomplete, "shared"] = self._only(self.has_all(incomplete))
         return self._cache[incomplete, "shared"]
+
+    def between(self, first: pd.Timestamp | None, last: pd.Timestamp | None) -> "Sample":
+        """The pairs from one time to another, both included. None is an open end."""
+        assert self.time is not None
+        kept = ~np.isnat(self.time)
+        if first is not None:
+            kept &= self.time >= first.to_datetime64()
+        if last is not None:
+            kept &= self.time <= last.to_datetime64()
+        return self._only(kept)
+
+    def _only(self, kept: NDArray[np.bool_]) -> "Sample":
+        counts = np.add.reduceat(kept, self.bounds[:-1], dtype=np.intp)
+        return replace(
+            self,
+            index=self.index[kept],
+            bounds=np.concatenate([[0], np.cumsum(counts[counts > 0])]),
+            groups=self.groups[counts > 0].reset_index(drop=True),
+        )
 
     @cached_property
     def by_gauge(self) -> "Sample":

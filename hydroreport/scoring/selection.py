@@ -74,6 +74,8 @@ def choose(study: Study, settings: Settings) -> Selection:
         chosen = resolve(
             own_names, relative="recommended" not in presets or scale.fitness.observation
         )
+        if not chosen:
+            raise InputError(Message("no-indicator-selected"))
         if scale.quantity.circular and "recommended" in presets:
             asked = (*named, *from_presets)
             chosen = tuple(

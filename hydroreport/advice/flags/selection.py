@@ -136,7 +136,11 @@ def unfit_relative_error(evidence: Evidence) -> Flag | None:
         return None
     # A preset stays, since it leaves out what is unfit, parameter by parameter.
     names = evidence.settings.indicators
-    kept = tuple(name for name in names if fold(name) in PRESETS or find(name).key not in dropped)
+    kept = tuple(
+        name
+        for name in names
+        if fold(name) in PRESETS or name.startswith("-") or find(name).key not in dropped
+    )
     replaced = not any(indicator.family == "difference" for indicator in resolve(kept))
     if replaced:
         kept = (*kept, "recommended")

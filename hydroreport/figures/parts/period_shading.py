@@ -28,7 +28,7 @@ class PeriodShading:
         self.x, self.spans, self.tints = x, {}, {}
         for (name, times), tint in zip(content.period_spans().items(), cycle(_TINTS)):
             days = date2num(times).clip(x.low, x.high)
-            if name in periods:
+            if name in periods or periods == {""}:
                 self.spans[name], self.tints[name] = days[days[:, 1] > days[:, 0]], tint
         spans = sorted(
             (start, end, name)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.dates import date2num, num2date
 from matplotlib.lines import Line2D
 
 from hydroreport.errors import InputError
@@ -41,6 +42,7 @@ from hydroreport.figures.parts.station_series import (
 from hydroreport.figures.parts.time_lines import DrawnLine, StationLines, station_lines
 from hydroreport.figures.styles import INK, Keywords
 from hydroreport.messages import Message
+from hydroreport.scoring.calendar import period_limits
 
 _MOST_STRIPS, _MOST_IN_ONE_COLUMN = 12, 6
 _STRIP_HEIGHTS = {1: 2.3, 2: 1.7, 3: 1.4, 4: 1.25}  # inches, by the number of rows
@@ -56,13 +58,18 @@ def draw(content: FigureContent) -> Drawing:
     """Draw a strip for each parameter, station and depth, with close-ups if the lines are busy."""
     strips = [station_lines(series) for series in _series(content)]
     zone = content.samples[0].pairs.zone
-    common_x, x_axes = _time_axes(strips, zone)
+    if content.window:
+        strips, common_x = _in_window(strips, content.window, zone)
+        x_axes = [common_x] * len(strips)
+    else:
+        common_x, x_axes = _time_axes(strips, zone)
     strips = [strip.between(x.low, x.high) for strip, x in zip(strips, x_axes, strict=True)]
     busiest, same_x = max(strips, key=StationLines.swings), all(x is common_x for x in x_axes)
     width = content.width or FULL_WIDTH
     is_narrow = width < 0.8 * FULL_WIDTH
     one_column = len(strips) <= _MOST_IN_ONE_COLUMN or is_narrow
-    close_ups = same_x and one_column and not is_narrow and busiest.swings() > _MOST_READABLE
+    has_room = same_x and one_column and not is_narrow
+    close_ups = has_room and not content.window and busiest.swings() > _MOST_READABLE
     columns = 1 if one_column and not close_ups else 2
     content.record_any(close_up=close_ups, traces=any(strip.has_traces for strip in strips))
     if close_ups:
@@ -96,7 +103,39 @@ def draw(content: FigureContent) -> Drawing:
         width = np.interp(strip.swings() * columns, [20, 150], [1.2, 0.5])
         for model, line in strip.models.items():
             _plot(content, ax, line, subplot, label=model, zorder=3, lw=width, **styles[model])
+    content.record(strips=[_place(ax, strip) for ax, (strip, _) in zip(axes, shown, strict=True)])
     return figure
+
+
+def _place(ax: Axes, strip: StationLines) -> dict[str, Any]:
+    """Where a strip lies in the figure and in time, so that a drag across it can be read."""
+    start, end = (num2date(day).replace(tzinfo=None).isoformat() for day in ax.get_xlim())
+    return {
+        "box": [float(share) for share in ax.get_position().bounds],
+        "parameter": strip.series.sample.parameter,
+        "station": strip.series.station,
+        "start": start,
+        "end": end,
+    }
+
+
+def _in_window(
+    strips: list[StationLines], window: str, zone: str
+) -> tuple[list[StationLines], TimeAxis]:
+    """The strips that have observations in the window, and its axis."""
+    first, last = period_limits(window, window)
+    ends = np.array([strip.observed.days[[0, -1]] for strip in strips])
+    start = ends.min() if first is None else date2num(first)
+    # As a number of days, the last instant of a day could be rounded up to the next.
+    end = ends.max() if last is None else date2num(last.floor("ms"))
+    kept = []
+    for strip in strips:
+        days, values, _ = strip.observed
+        if ((days >= start) & (days <= end) & ~np.isnan(values)).any():
+            kept.append(strip)
+    if not kept:
+        raise InputError(Message("explore-empty-window"))
+    return kept, time_axis(start, end, zone)
 
 
 def _series(content: FigureContent) -> list[StationSeries]:

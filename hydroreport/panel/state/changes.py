@@ -217,9 +217,14 @@ def with_model(outcome: Outcome, name: str, on: bool) -> Setup:
 
 
 def with_indicator(outcome: Outcome, key: str, on: bool) -> Setup:
-    """Tick or untick an indicator. A preset stays whole until it loses one of its indicators."""
-    names = outcome.settings.indicators if on else outcome.indicators
-    return outcome.setup.changed(indicators=toggled(names, key, on))
+    """Tick or untick an indicator. A preset stays, since it differs between parameters."""
+    names = [name for name in outcome.settings.indicators if name not in (key, f"-{key}")]
+    for chosen in names, [*names, key if on else f"-{key}"]:
+        setup = outcome.setup.changed(indicators=chosen)
+        after = outcome_of(setup, outcome.cache)
+        if after.result and (key in after.indicators) == on:
+            return setup
+    return outcome.setup.changed(indicators=toggled(outcome.indicators, key, on))
 
 
 def with_fix(outcome: Outcome, code: str) -> Setup:

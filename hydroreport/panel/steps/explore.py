@@ -1,27 +1,38 @@
 """The Explore step: flags, tables and figures, which follow the choices beside them."""
 
-from collections import Counter
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import ipywidgets as w
 import pandas as pd
 
-from hydroreport.advice import SCHEMES, Flag
-from hydroreport.advice.verdicts.ratings import rated_label
+from hydroreport.advice import Flag
 from hydroreport.errors import InputError
 from hydroreport.evaluation import Evaluation
 from hydroreport.figures import FIGURES
 from hydroreport.indicators.catalogue import NOTATION
+from hydroreport.messages import Message
 from hydroreport.panel.controller import Controller
 from hydroreport.panel.labels import words
 from hydroreport.panel.state import changes
+from hydroreport.panel.state.session import View
 from hydroreport.panel.state.setup import Outcome
+from hydroreport.panel.steps.explore_series import SeriesTab
 from hydroreport.panel.steps.explore_sidebar import ExploreSidebar
+from hydroreport.panel.steps.explore_tables import (
+    flag_places,
+    flood_samples,
+    floods_html,
+    scorecard_html,
+    worst_pairs_html,
+)
+from hydroreport.panel.steps.explore_verdicts import verdicts_html
 from hydroreport.panel.widgets.controls import (
     OptionalDropdown,
     TabButtons,
     box,
+    button,
     collapsible,
     named_button,
     set_class,
@@ -38,9 +49,20 @@ from hydroreport.panel.widgets.fragments import (
 )
 from hydroreport.panel.widgets.script import PanelScript
 from hydroreport.report import findings_html, tables_html
+from hydroreport.report.content.samples import has_stations
+from hydroreport.scoring import Study
 
-_TABS = ("results", "findings", "worst-pairs", "data-used", "formulas")
-_MOST_WORST_PAIRS = 300
+_TABS = (
+    *("results", "series", "scorecard", "floods"),
+    *("findings", "worst-pairs", "data-used", "formulas"),
+)
+# The tabs that each filter applies to.
+_FILTERED = {
+    "parameter": ("results", "series", "scorecard", "floods", "worst-pairs"),
+    "station": ("results", "series", "floods", "worst-pairs"),
+    "period": ("results", "scorecard", "floods", "worst-pairs"),
+}
+_WITH_FLAGS = ("results", "findings")
 _SHORT_TABLE_ROWS = 15
 
 
@@ -53,12 +75,14 @@ class FlagList(w.VBox):
         self.rows: dict[str, w.VBox] = {}
         styled(self, "flags")
 
-    def show(self, flags: list[Flag]) -> None:
+    def show(self, flags: list[Flag], study: Study | None) -> None:
         """Show these flags. Of several warnings, only the first is open."""
         for place, flag in enumerate(flags):
             row = self.rows.get(flag.code) or self._add_row(flag.code)
             finding, remedy = row.children
-            finding.value = fragment("flag", flag, place == 0 or flag.level != "warning")
+            is_open = place == 0 or flag.level != "warning"
+            places = flag_places(flag, study) if study else {}
+            finding.value = fragment("flag", flag, is_open, places)
             remedy.description = remedy.tooltip = flag.fix_label
             set_visible(remedy, flag.fix)
             set_class(row, "warning", flag.level == "warning")
@@ -71,12 +95,19 @@ class FlagList(w.VBox):
 
 
 class ExploreStep:
-    """Shows the flags above five tabs. It draws again only when the result or the view changes."""
+    """Shows the result in tabs. It draws again only when the result or the view changes."""
 
     def __init__(self, controller: Controller, script: PanelScript) -> None:
         self.controller, self.sidebar = controller, ExploreSidebar(controller)
         self.tabs = styled(TabButtons(controller, "tab", _TABS), "tabs")
         self.filters = {kind: self._filter(kind) for kind in ("parameter", "station", "period")}
+        parameter, station, period = self.filters.values()
+        self.steppers = [
+            button(f"explore-{name}", partial(self._step_station, step), tip=f"explore-{name}-tip")
+            for name, step in (("previous", -1), ("next", 1))
+        ]
+        self.series = SeriesTab(controller, script)
+        script.actions["sort"] = self._sort
         self.intervals = w.Checkbox(description=words("panel-intervals"), indent=False)
         controller.on_input(self.intervals, lambda on: controller.change_view(intervals=on))
         self.warnings, self.notes = FlagList(controller), FlagList(controller)
@@ -86,13 +117,15 @@ class ExploreStep:
         self.pictures: dict[str, bytes] = {}
         self.figures, self.under_table = box("figures"), box("figures below")
         self.results = box("evidence", box("numbers", self.table, self.under_table), self.figures)
-        filter_bar = box("row filters", *self.filters.values(), self.intervals)
+        stations = styled(station, "station"), *self.steppers
+        filter_bar = box("row filters", parameter, *stations, period, self.intervals)
+        self.flags = box("stack", self.warnings, self.notes_section)
         self.content = box(
             "stack fading",
-            self.warnings,
-            self.notes_section,
             box("row tabbar", self.tabs, filter_bar),
+            self.flags,
             self.results,
+            self.series,
             self.other_tab,
         )
         self.main = box("scroll", self.problem, self.content)
@@ -106,6 +139,24 @@ class ExploreStep:
 
         return styled(OptionalDropdown(self.controller, words(f"panel-{kind}"), pick), "inline")
 
+    def _step_station(self, step: int) -> None:
+        session = self.controller.session
+
+        def job() -> None:
+            names, chosen = session.filters()["station"]
+            if chosen:
+                session.change_view(station=names[(names.index(chosen) + step) % len(names)])
+            else:
+                session.change_view(station=names[0] if step > 0 else names[-1])
+
+        self.controller.submit(job)
+
+    def _sort(self, column: str) -> None:
+        """Sort by a column, or the other way if the table is sorted by it already."""
+        view = self.controller.session.view
+        descending = view.sort_column == column and not view.descending
+        self.controller.session.change_view(sort_column=column, descending=descending)
+
     def clear_outdated(self, outcome: Outcome) -> None:
         """Remove old numbers, unless the user is watching them being replaced for the same data."""
         if self.shown and self.shown is not outcome:
@@ -116,53 +167,70 @@ class ExploreStep:
     def _clear(self) -> None:
         self.table.value = self.other_tab.value = ""
         self.figures.children = self.under_table.children = []
-        self._draw_flags([])
+        self.series.clear()
+        self._draw_flags([], None)
         self.drawn_from = self.shown = None
 
     def show(self, outcome: Outcome) -> None:
         """Draw the step."""
         view = self.controller.session.view
         self.sidebar.show(outcome, view.search)
+        tabs = _tabs_for(outcome.result) if outcome.result else _TABS
+        if view.tab not in tabs:
+            view = replace(view, tab="results")
+        self.tabs.offer(tabs)
         self.tabs.show(view.tab)
         self.intervals.value = view.intervals
         where = {}
         for kind, (names, chosen) in self.controller.session.filters().items():
-            where[kind] = chosen
+            applies = view.tab in _FILTERED[kind]
+            where[kind] = chosen if applies else None
             self.filters[kind].show(words("panel-all"), names, chosen)
-            applies = view.tab in ("results", "worst-pairs")
-            set_visible(self.filters[kind], applies and len(names) > 1)
-        set_visible(self.intervals, view.tab == "results")
+            for widget in self.filters[kind], *(self.steppers if kind == "station" else ()):
+                set_visible(widget, applies and len(names) > 1)
+        set_visible(self.intervals, view.tab in ("results", "series"))
         set_visible(self.content, outcome.result)
         self.problem.value = "" if outcome.result else no_result_html(outcome)
-        wanted = outcome.result, view.tab, view.intervals, where
+        wanted = outcome.result, replace(view, step="", search=""), where
+        self.series.show_window()
         if not outcome.result:
             self._clear()
         elif wanted != self.drawn_from:
             self.drawn_from, self.shown = None, outcome
             try:
-                self._draw(outcome.result, view.tab, view.intervals, where)
+                self._draw(outcome.result, view, where)
             except Exception:
                 # What is left on show belongs to an older result.
                 self._clear()
                 raise
             self.drawn_from = wanted
 
-    def _draw(self, result: Evaluation, tab: str, intervals: bool, where: Any) -> None:
+    def _draw(self, result: Evaluation, view: View, where: Any) -> None:
+        tab, assessment = view.tab, result.assessment
         set_visible(self.results, tab == "results")
+        set_visible(self.series, tab == "series")
+        set_visible(self.flags, tab in _WITH_FLAGS)
         self.controller.begin("panel-scoring")
-        self.other_tab.value = "" if tab == "results" else _tab_html(result, tab, where)
+        self.other_tab.value = (
+            "" if tab in ("results", "series") else _tab_html(result, view, where)
+        )
+        if tab == "series":
+            self.series.show(result)
+        else:
+            self.series.clear()
         if tab == "results":
-            tables = tables_html(result.assessment, intervals=intervals, **where)
-            self.table.value = f"{_verdicts_html(result)}{tables}"
-        self.controller.begin("panel-reviewing")
-        self._draw_flags(result.flags)
+            tables = tables_html(assessment, intervals=view.intervals, **where)
+            self.table.value = f"{verdicts_html(assessment, where)}{tables}"
+        if tab in _WITH_FLAGS:
+            self.controller.begin("panel-reviewing")
+            self._draw_flags(result.flags, assessment.study)
         if tab == "results":
             self._draw_figures(result, where)
 
-    def _draw_flags(self, flags: list[Flag]) -> None:
+    def _draw_flags(self, flags: list[Flag], study: Study | None) -> None:
         notes = [flag for flag in flags if flag.level != "warning"]
-        self.warnings.show([flag for flag in flags if flag.level == "warning"])
-        self.notes.show(notes)
+        self.warnings.show([flag for flag in flags if flag.level == "warning"], study)
+        self.notes.show(notes, study)
         switch, titles = self.notes_section.children[0], [flag.title for flag in notes]
         switch.description = words("panel-notes", count=len(notes), titles=titles)
         set_visible(self.notes_section, notes)
@@ -174,15 +242,15 @@ class ExploreStep:
         for done, key in enumerate(keys):
             self.controller.begin("panel-drawing-figure", done, len(keys))
             try:
-                picture, inches = gallery.image(key, **where), gallery.inches(key, **where)
+                picture, facts = gallery.image(key, **where), gallery.facts(key, **where)
             except InputError as error:
                 self.cards[key].value, self.pictures[key] = fragment("notice", "info", error), b""
                 continue
-            if inches[0] < HALF_WIDTH_INCHES:
+            if facts["inches"][0] < HALF_WIDTH_INCHES:
                 narrow.append(key)
             # The gallery gives the same bytes for a kept picture, and they need not be sent again.
             if picture is not self.pictures.get(key):
-                self.cards[key].value = figure_html(FIGURES[key], picture, inches)
+                self.cards[key].value = figure_html(FIGURES[key], picture, facts)
             self.pictures[key] = picture
         # Beside a wide figure, a short table leaves room under it for a narrow one.
         is_short = self.table.value.count("<tr") <= _SHORT_TABLE_ROWS
@@ -191,31 +259,34 @@ class ExploreStep:
         self.figures.children = [self.cards[key] for key in keys if key not in moved]
 
 
-def _verdicts_html(result: Evaluation) -> str:
-    """Requirements and ratings in brief, over the whole study. The findings have each one."""
-    rows = []
-    if result.settings.require:
-        rows += result.requirements[["requirement", "model", "verdict"]].to_numpy().tolist()
-    if result.settings.ratings:
-        for row in result.ratings.itertuples():
-            test = f"{SCHEMES[row.scheme].name}: {rated_label(row.indicator)}"
-            rows.append((test, row.model, row.rating))
-    counts: dict[str, dict[str, Counter[str]]] = {}
-    for test, model, verdict in rows:
-        counts.setdefault(test, {}).setdefault(model, Counter())[verdict] += 1
-    return fragment("verdicts", result.assessment.study.models, counts) if counts else ""
+def _tabs_for(result: Evaluation) -> list[str]:
+    """The tabs that have something to show for this study."""
+    study = result.assessment.study
+    needs = {
+        "series": study.in_memory and study.pairs.time is not None,
+        "scorecard": has_stations(study.samples),
+        "floods": flood_samples(result.assessment),
+    }
+    return [tab for tab in _TABS if needs.get(tab, True)]
 
 
-def _tab_html(result: Evaluation, tab: str, where: Any) -> str:
+def _tab_html(result: Evaluation, view: View, where: Any) -> str:
+    tab, assessment = view.tab, result.assessment
+    samples = assessment.study.find(**where)
+    if tab == "scorecard":
+        return "".join(scorecard_html(assessment, sample, view) for sample in samples)
+    if tab == "floods":
+        rivers = [sample.parameter for sample in flood_samples(assessment)]
+        samples = [sample for sample in samples if sample.parameter in rivers]
+        none = fragment("notice", "info", words("explore-no-floods"))
+        return "".join(floods_html(assessment.study, sample, view) for sample in samples) or none
     if tab == "findings":
         return findings_html(result.assessment)
     if tab == "formulas":
         return fragment("formulas", result.assessment.selection.indicators, NOTATION)
     if tab == "worst-pairs":
-        worst = result.worst_pairs(**where)
-        for name in ("predicted", "error"):
-            worst[name] = [float(f"{value:.5g}") for value in worst[name]]
-        return _headed_table(worst.head(_MOST_WORST_PAIRS))
+        assessment.study.require_pairs(Message("purpose-worst-pairs"))
+        return "".join(worst_pairs_html(sample, view) for sample in samples)
     observations = result.ledger.query("outcome != 'not data'")
     groups = observations.groupby(["parameter", "outcome", "model", "reason"], sort=False)
     ledger = groups["count"].sum().reset_index()

@@ -102,17 +102,26 @@ def upload_button(label: str, receive: Callable[[list[Upload]], object]) -> w.Fi
     return widget
 
 
-def path_box(label: str, example: str, verb: str, receive: Callable[[str], object]) -> w.VBox:
-    """A box for a path, which Enter or the button `verb` hands to `receive`."""
+def entry_box(label: str, example: str, verb: str, receive: Callable[[str], object]) -> w.VBox:
+    """A box whose text Enter or the button `verb` hands to `receive`."""
     entry = w.Text(description=words(label), placeholder=example)
 
     def send() -> None:
-        # Windows copies a path with quotes around it.
-        if path := entry.value.strip().strip("\"'"):
-            receive(path)
+        receive(entry.value.strip())
 
     entry.on_msg(lambda _, content, __: send() if content.get("event") == "submit" else None)
     return box("row joined", entry, button(verb, send))
+
+
+def path_box(label: str, example: str, verb: str, receive: Callable[[str], object]) -> w.VBox:
+    """An `entry_box` for a path."""
+
+    def send(typed: str) -> None:
+        # Windows copies a path with quotes around it.
+        if path := typed.strip("\"'"):
+            receive(path)
+
+    return entry_box(label, example, verb, send)
 
 
 def _literal_description(name: str) -> dict[str, Any]:
@@ -182,10 +191,25 @@ class OptionalDropdown(w.Dropdown):
 class TabButtons(w.ToggleButtons):
     """A row of tabs that sets one field of the view. A tab's label is `panel-FIELD-KEY`."""
 
+    options: tuple[str, ...]
+
     def __init__(self, controller: Controller, field: str, keys: Sequence[str]) -> None:
-        super().__init__(options=[words(f"panel-{field}-{key}") for key in keys])
+        super().__init__()
+        self.field = field
+        self.offer(keys)
+        self.index = 0
+
+        def choose(position: int) -> None:
+            controller.change_view(**{field: self.tab_keys[position]})
+
+        controller.on_input(self, choose, "index")
+
+    def offer(self, keys: Sequence[str]) -> None:
+        """Have these tabs."""
         self.tab_keys = keys
-        controller.on_input(self, lambda i: controller.change_view(**{field: keys[i]}), "index")
+        labels = tuple(words(f"panel-{self.field}-{key}") for key in keys)
+        if labels != self.options:
+            self.options = labels
 
     def show(self, key: str) -> None:
         """Mark the open tab."""

@@ -45,7 +45,8 @@ def no_result_html(outcome: Outcome) -> str:
     return fragment("notice", "info" if outcome.pairs else "error", outcome.refusal)
 
 
-def _cell_text(value: Any) -> str:
+def cell_text(value: Any) -> str:
+    """A value as a table shows it."""
     if pd.isna(value) is True:
         return UNDEFINED
     if isinstance(value, pd.Timestamp):
@@ -60,15 +61,15 @@ def table_html(table: pd.DataFrame, roles: dict[str, str] | None = None) -> str:
         (str(name), dtype.kind in "iuf", (roles or {}).get(str(name), ""))
         for name, dtype in table.dtypes.items()
     ]
-    rows = [list(map(_cell_text, row)) for row in table.itertuples(index=False)]
+    rows = [list(map(cell_text, row)) for row in table.itertuples(index=False)]
     return fragment("table", columns, rows)
 
 
-def figure_html(kind: FigureType, png: bytes, inches: tuple[float, float]) -> str:
-    """A figure with its caption, which a click enlarges."""
-    width, height = (round(side * _PIXELS_PER_INCH) for side in inches)
-    data = Markup(b64encode(png).decode())
-    return fragment("figure", kind, data, width, height, inches[0] < HALF_WIDTH_INCHES)
+def figure_html(kind: FigureType, png: bytes, facts: dict[str, Any], caption: str = "") -> str:
+    """A figure with its caption. A click enlarges it, and a drag zooms a time series."""
+    width, height = (round(side * _PIXELS_PER_INCH) for side in facts["inches"])
+    data, half = Markup(b64encode(png).decode()), facts["inches"][0] < HALF_WIDTH_INCHES
+    return fragment("figure", kind, data, width, height, half, facts["strips"] or [], caption)
 
 
 def download_link(name: str, content: bytes, *, at_once: bool = False) -> str:

@@ -173,6 +173,7 @@ function listen(panel, model, signal) {
   let focused = null;
   within("click", "[data-action]", (button) => {
     focused = button.dataset.column ? button : null;
+    if (!focused) button.closest(".hr-main").scrollTo({ top: 0 });
     model.send({ ...button.dataset });
   });
   const changes = new MutationObserver(() => {

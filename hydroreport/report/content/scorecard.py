@@ -52,26 +52,29 @@ class ScoreColumn:
 
 
 class ScorecardRow(NamedTuple):
-    """One model at one station. Each cell has a `value`, an `outcome` and a `result`."""
+    """One model at one station. A cell has `value`, `number`, `outcome` and `result`."""
 
     place: list[str]
     model: str
     result: str  # pass, fail or undecided; empty if the study has no test
-    cells: list[dict[str, str]]
+    cells: list[dict[str, Any]]
 
 
 def scorecards(assessment: Assessment) -> list[dict[str, Any]]:
     """Give a card for each parameter and period. The manual's page on templates lists its keys."""
     if not has_stations(assessment.study.samples):
         return []
-    return [_card(assessment, sample) for sample in assessment.study.samples]
+    return [scorecard(assessment, sample) for sample in assessment.study.samples]
 
 
-def _card(assessment: Assessment, sample: Sample) -> dict[str, Any]:
+def scorecard(assessment: Assessment, sample: Sample, *, whole: bool = False) -> dict[str, Any]:
+    """Give one card. A `whole` one has every station and every indicator, however many."""
     columns = _judged_columns(assessment, sample)
     # Verdicts are given for each group, which may be one month at a station.
     groups = sample if columns else sample.by_station
-    columns += _other_columns(assessment, groups, columns)
+    # There is always room for one, so that the size of the errors is seen.
+    room = None if whole else max(_USUAL_COLUMNS - len(columns), 1)
+    columns += _other_columns(assessment, groups, columns, room)
     places = list(dict.fromkeys(place for column in columns for _, place in column.values))
     adequacy = assessment.adequacy[sample.parameter, sample.period]
     results = {model: adequacy.results.get(model, {}) for model in sample.models}
@@ -79,7 +82,7 @@ def _card(assessment: Assessment, sample: Sample) -> dict[str, Any]:
         places[0] in own for own in results.values()
     )
     shown, spreads = places, []
-    if len(places) > MOST_STATIONS:
+    if len(places) > MOST_STATIONS and not whole:
         shown = _worst_places(groups, places, results)
         spreads = [
             _spread(assessment, groups, column, model)
@@ -126,7 +129,7 @@ def _column_of(study: Study, rows: pd.DataFrame, label: str, outcome: str) -> Sc
 
 
 def _other_columns(
-    assessment: Assessment, groups: Sample, judged: list[ScoreColumn]
+    assessment: Assessment, groups: Sample, judged: list[ScoreColumn], room: int | None
 ) -> list[ScoreColumn]:
     """Fill the card up with what the stations are tested on, and the chosen indicators."""
     selection, wanted = assessment.selection, []
@@ -141,8 +144,7 @@ def _other_columns(
     taken = [column.indicator for column in judged]
     others = [indicator for indicator in dict.fromkeys(wanted) if indicator not in taken]
     columns, places = [], group_labels(groups)
-    # There is always room for one, so that the size of the errors is seen.
-    for indicator in others[: max(_USUAL_COLUMNS - len(judged), 1)]:
+    for indicator in others[:room]:
         values = {}
         for model in groups.models:
             undefined = np.isnan(selection.score(groups, indicator, model)[0])
@@ -182,7 +184,10 @@ def _rows(
         for column, cell in zip(columns, entry.cells, strict=True):
             outcome = column.outcomes.get((model, place), "")
             result = _result(column.scheme, outcome)
-            judged.append({"value": cell.value, "outcome": outcome, "result": result})
+            number = column.values.get((model, place), np.nan)
+            judged.append(
+                {"value": cell.value, "number": number, "outcome": outcome, "result": result}
+            )
         rows.append(ScorecardRow(entry.place, model, results.get(model, {}).get(place, ""), judged))
     return rows
 
