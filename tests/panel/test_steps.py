@@ -158,7 +158,7 @@ def test_every_setting_has_a_control(user):
         return own.union(*map(named, getattr(widget, "children", ())))
 
     by_hand = "source example runs run_reading sheet separator decimal date_order observed time"
-    ticked = "models by indicators plots ratings text pictures stations_file"
+    ticked = "models by indicators plots ratings kind text pictures stations_file"
     assert named(user().panel) | {*by_hand.split(), *ticked.split()} == set(hr.Settings.options())
 
 

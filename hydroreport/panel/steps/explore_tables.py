@@ -7,7 +7,6 @@ import pandas as pd
 from hydroreport.advice import Assessment, Flag
 from hydroreport.fields.events import event_table
 from hydroreport.fields.rivers import river_samples
-from hydroreport.formatting import significant
 from hydroreport.panel.labels import words
 from hydroreport.panel.state.session import View
 from hydroreport.panel.steps.explore_window import window_between
@@ -108,17 +107,16 @@ def _frame_html(
 ) -> str:
     """One sample's table. The column `link` leads to each row's window."""
     table = table.drop(columns=["parameter", "period"], errors="ignore")
-    table = table.loc[:, (table != "").any()]
+    table = table.loc[:, (table != "").any()].copy()
     headings, rows = [], []
     for name in table:
+        if name in _COMPUTED:
+            table[name] = [float(f"{value:.5g}") for value in table[name]]
         unit = sample.quantity.unit if name in _IN_DATA_UNIT else ""
         label = words("panel-heading", column=name)
         headings.append(words("explore-score-heading", label=label, unit=unit, scheme=""))
     for row, window in zip(table.to_dict("records"), windows, strict=True):
-        cells = [
-            SortedCell(significant(value, 4) if name in _COMPUTED else cell_text(value), value)
-            for name, value in row.items()
-        ]
+        cells = [SortedCell(cell_text(value), value) for value in row.values()]
         place = {"parameter": sample.parameter, "station": row.get("station", "")}
         rows.append(LinkedRow(cells, place | window if window else {}))
     column = list(table).index(link) if link in table else -1
