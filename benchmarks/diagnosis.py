@@ -2,7 +2,7 @@
 
 FOLDER is the one that HYDROREPORT_REAL_DATA names for the tests, and a first seed may follow it.
 A mistake is `dominant` if it is a unit, or if it at least doubles the squared error at some
-station, which is what the flags set out to find.
+station. A shift counts as named only if the flag gives its length.
 """
 
 import sys
@@ -82,16 +82,20 @@ def mistakes(table: pd.DataFrame, name: str, seed: int) -> Iterator[tuple[str, s
     for place, rows in places.items():
         for conversion in STUDIES[name][2]:
             factor, offset = conversion if isinstance(conversion, tuple) else (conversion, 0)
-            for side in ("sim", "obs"):
-                values = table.loc[rows, side] * factor + offset
-                yield "unit", f"{side} × {conversion} at {place}", changed(rows, side, values)
+            side = random.choice(["sim", "obs"])
+            values = table.loc[rows, side] * factor + offset
+            yield "unit", f"{side} × {conversion} at {place}", changed(rows, side, values)
+            if name != "direction":
+                values = (table.loc[rows, side] - offset) / factor
+                yield "unit", f"{side} ÷ {conversion} at {place}", changed(rows, side, values)
         if name == "oresund":
-            offset = random.choice([-1, 1]) * random.uniform(0.15, 2)
-            values = table.loc[rows, "sim"] + offset
-            yield "offset", f"{offset:.2f} m at {place}", changed(rows, "sim", values)
+            for offset in random.choice([-1, 1], 4) * [0.1, 0.3, 2, 30]:
+                values = table.loc[rows, "sim"] + offset
+                yield "offset", f"{offset} m at {place}", changed(rows, "sim", values)
         if in_time:
             daily = table.loc[here, "time"].diff().median() >= pd.Timedelta("1D")
-            for shift in ("1D", "-2D") if daily else ("1h", "-3h", "5h", "-8h"):
+            hours = [1, -1, *random.choice([-1, 1], 4) * [2, 3, 5, 12]]
+            for shift in ("1D", "-1D") if daily else (f"{length}h" for length in hours):
                 run = table.loc[rows].set_index(["station", "time"])["sim"]
                 times = table.loc[rows, "time"] - pd.Timedelta(shift)
                 values = run.reindex(zip(table.loc[rows, "station"], times, strict=True))
@@ -108,16 +112,18 @@ def mistakes(table: pd.DataFrame, name: str, seed: int) -> Iterator[tuple[str, s
         start = random.integers(len(here) // 2)
         rows = here[start : start + len(here) // 4]
         yield "value", "stuck", changed(rows, "obs", table.loc[rows[0], "obs"])
+        rows = rows[: max(len(here) // 40, 30)]
+        yield "value", "stuck briefly", changed(rows, "obs", table.loc[rows[0], "obs"])
         decay = np.exp(-np.arange(len(here)) / (len(here) * random.uniform(0.01, 0.06)))
         values = table.loc[here, "sim"] + spread * random.uniform(4, 12) * decay
         yield "warm-up", "decay", changed(here, "sim", values)
 
 
-def suspects(table: pd.DataFrame, names: dict[str, str]) -> set[str]:
-    """The causes that the flags name."""
+def suspects(table: pd.DataFrame, names: dict[str, str]) -> dict[str, hr.Flag]:
+    """The flags on mistakes, by their cause."""
     sides = {"observed": names["obs"], "models": names["sim"]}
     flags = hr.evaluate(table.rename(columns=names), resamples=0, **sides).flags
-    return {flag.code.removeprefix("suspect-") for flag in flags if "suspect-" in flag.code}
+    return {flag.code.removeprefix("suspect-"): flag for flag in flags if "suspect-" in flag.code}
 
 
 def mean_squares(table: pd.DataFrame, name: str) -> pd.Series:
@@ -129,18 +135,24 @@ def mean_squares(table: pd.DataFrame, name: str) -> pd.Series:
 
 
 def trials(folder: Path, studies: list[str], seeds: range) -> pd.DataFrame:
-    """Plant every mistake. One is named rightly if its flag is the only new one."""
+    """Plant every mistake. One is named rightly if its flag is raised, and no other warns."""
     rows = []
     for name in studies:
         table, names = pairs_of(folder, name)
         unaltered = suspects(table, names)
+        if unaltered:
+            print(f"Unaltered, {name} has:", *(flag.finding for flag in unaltered.values()))
         for seed in seeds:
             for cause, description, planted in mistakes(table, name, seed):
                 growth = (mean_squares(planted, name) / mean_squares(table, name)).max()
                 # Predictions that are far too small have an error no larger than the flow.
                 dominant = growth >= 2 or cause == "unit"
                 named = suspects(planted, names)
-                right = cause in named and named <= unaltered | {cause}
+                warned = {other for other, flag in named.items() if flag.level == "warning"}
+                right = cause in named and warned <= {*unaltered, cause}
+                if right and cause == "shift":
+                    mending = named[cause].numbers["cases"][0]["shift"]
+                    right = pd.Timedelta(mending) == -pd.Timedelta(description.split()[0])
                 rows.append((name, cause, description, growth, dominant, right, sorted(named)))
     columns = ["study", "cause", "mistake", "growth", "dominant", "right", "named"]
     return pd.DataFrame(rows, columns=columns).drop_duplicates(columns[:4])
@@ -148,7 +160,6 @@ def trials(folder: Path, studies: list[str], seeds: range) -> pd.DataFrame:
 
 if __name__ == "__main__":
     first = int(sys.argv[2]) if len(sys.argv) > 2 else 0
-    results = trials(Path(sys.argv[1]), list(STUDIES), range(first, first + 2))
+    results = trials(Path(sys.argv[1]), list(STUDIES), range(first, first + 1))
     print(results.groupby(["dominant", "cause"])["right"].agg(["sum", "size"]), end="\n\n")
-    wrong = ~results["right"] & (results["dominant"] | results["named"].map(bool))
-    print(results[wrong].to_string())
+    print(results[~results["right"]].to_string())

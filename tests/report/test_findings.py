@@ -125,7 +125,7 @@ def test_a_suspected_mistake_comes_before_the_judgement():
     assessment = rivers().assessment
     assessment.flags = [Flag("suspect-unit", "warning")]
     html = findings_html(assessment)
-    assert html.index("Check the set-up") < html.index("suspect-unit") < html.index("no better")
+    assert html.index("Check the set-up") < html.index("a unit or a sign") < html.index("no better")
 
 
 def test_the_figures_show_the_worst_stations_for_their_size():
@@ -167,7 +167,7 @@ def test_the_vistula(real_data):
         (
             "drogden/gauge.dfs0",
             {"runs": "drogden/model.dfs0", "stations": "Drogden"},
-            ["Check the set-up", "suspect-value", "suspect-offset", "0.255 m too high"],
+            ["Check the set-up", "may be false, and the datums may differ", "0.255 m too high"],
         ),
         ("mendota/field_data.csv", {"runs": "mendota/output.nc"}, ["beats the observed mean. It"]),
     ],

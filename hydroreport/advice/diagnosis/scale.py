@@ -19,8 +19,8 @@ _BIAS_POWER, _LARGEST_BIAS = 0.2, 2.5
 _LARGE_FACTOR, _SOME_CORRELATION = 20, 0.1
 _REMAINS_LARGE, _REMAINS_USUAL, _REMAINS_RARE = 0.85, 0.65, 0.2
 _REMAINS_DIRECTION = 0.5  # a tidal current that is some hours late also points the other way
-# In metres. A smaller constant is as likely the model's own bias.
-_LEAST_DATUM = 0.1
+# In metres: 0.1, as rounded. A smaller constant is as likely the model's own bias.
+_LEAST_DATUM = 0.095
 
 
 class Mistake(NamedTuple):
@@ -127,8 +127,12 @@ def suspect_offset(series: ComparedSeries) -> Suspicion | None:
         return None
     differences = series.predicted - series.observed
     bias, spread = float(differences.mean()), float(series.observed.std())
-    # Removing such a bias at least halves the RMSE.
-    if not (abs(bias) > math.sqrt(3) * differences.std() and abs(bias) > 0.5 * spread > 0):
+    # Removing such a bias at least halves the RMSE. The sea's mean level is well known, so on a
+    # tide a smaller one is already suspect.
+    least = max(math.sqrt(3) * differences.std(), spread / 2)
+    if series.tidal:
+        least = max(differences.std(), spread / 4)
+    if not (abs(bias) > least and spread > 0):
         return None
     unit = series.quantity.unit
     if units.convertible(unit, "m") and abs(bias) * units.conversion(unit, "m")[0] < _LEAST_DATUM:

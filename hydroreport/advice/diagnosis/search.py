@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable
 
-from hydroreport.advice.diagnosis import scale, timing, values
+from hydroreport.advice.diagnosis import scale, timing, values, warm_up
 from hydroreport.advice.diagnosis.series import ComparedSeries, Suspicion, compared_series
 from hydroreport.advice.groups import per_study
 from hydroreport.scoring import Study
@@ -19,7 +19,7 @@ _UNLIKE_SPREAD = 2.5
 
 @per_study
 def suspicions(study: Study) -> list[Suspicion]:
-    """The mistakes that would explain most of the error of some model at some station."""
+    """The mistakes that are suspected of any model at any station."""
     return [found for stations in compared_series(study) for found in _search(stations)]
 
 
@@ -30,6 +30,9 @@ def _search(stations: list[ComparedSeries]) -> list[Suspicion]:
 
     def run(check: Check, names: list[str], *, whole_run: bool = False) -> list[str]:
         raised = list(filter(None, (check(current[name]) for name in names)))
+        return accept(raised, whole_run=whole_run)
+
+    def accept(raised: list[Suspicion], *, whole_run: bool) -> list[str]:
         if whole_run and len(raised) > max(1, _WHOLE_RUN * len(current)):
             raised = _for_whole_run(raised, current)
         accepted.extend(raised)
@@ -43,8 +46,8 @@ def _search(stations: list[ComparedSeries]) -> list[Suspicion]:
     # A false value hides every other mistake, and a wrong unit or clock may hide a false value.
     run_for_values(list(current))
     run_for_values(run(_unit_unless_shift, list(current), whole_run=True))
-    run(timing.suspect_warm_up, list(current))
-    shifted = run(timing.suspect_shift, list(current), whole_run=True)
+    run(warm_up.suspect_warm_up, list(current))
+    shifted = accept(timing.suspect_shifts(list(current.values())), whole_run=True)
     run(_observed_value, shifted)
     run(scale.suspect_offset, list(current))
     return accepted

@@ -15,9 +15,11 @@ from hydroreport.scoring import Study
 from hydroreport.vocabulary import names
 
 # With fewer pairs, one simple cause fits by chance too often.
-FEWEST_PAIRS = 8
+FEWEST_PAIRS, FEWEST_TIMES = 8, 24
 # A cause must explain this share of the squared error.
 MOST = 0.5
+# An RMSE below this share of the observed standard deviation needs no explanation.
+NEGLIGIBLE = 0.05
 
 Cause = Literal["unit", "offset", "shift", "value", "warm-up"]
 
@@ -34,6 +36,7 @@ class ComparedSeries:
     predicted: Floats
     # Rising clock times in microseconds. None unless the pairs form one series in time.
     time: Ints | None
+    tidal: bool
     # What has been done to the predictions since they were paired.
     factor: float = 1.0
     offset: float = 0.0
@@ -97,12 +100,14 @@ class ComparedSeries:
 
 @dataclass(frozen=True, eq=False)
 class Suspicion:
-    """A mistake that would explain most of a series' error."""
+    """A mistake that is evident in a series, or that would explain most of its error."""
 
     cause: Cause
     kind: str  # which wording of the flag's case
     mended: ComparedSeries
     numbers: Mapping[str, Any] = field(default_factory=dict)  # for the wording and the fix
+    # The mistake is evident, but most of the error has other causes.
+    minor: bool = False
 
     @property
     def place(self) -> tuple[str, str, str]:
@@ -117,6 +122,7 @@ def compared_series(study: Study) -> Iterator[list[ComparedSeries]]:
         for sample in study.find(parameter):
             scored[sample.index] = True
         gauges = list(_gauges(pairs, np.flatnonzero(scored)))
+        tidal = any(sample.kind.tidal for sample in study.find(parameter))
         for model in study.models:
             stations = []
             for station, rows, time in gauges:
@@ -124,7 +130,9 @@ def compared_series(study: Study) -> Iterator[list[ComparedSeries]]:
                     pairs.observed.values[rows],
                     pairs.predicted[model].values[rows],
                 )
-                series = ComparedSeries(pairs, model, parameter, station, observed, predicted, time)
+                series = ComparedSeries(
+                    pairs, model, parameter, station, observed, predicted, time, tidal
+                )
                 if (absent := np.isnan(predicted)).any():
                     series = series.only(~absent)
                 if len(series) >= FEWEST_PAIRS:

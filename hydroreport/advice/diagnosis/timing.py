@@ -1,53 +1,141 @@
-"""Mistakes in time: a wrong clock, and a start that the model has not yet forgotten."""
+"""A wrong clock, and how it is told from a model's own lag."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from hydroreport.advice.diagnosis.series import FEWEST_PAIRS, MOST, ComparedSeries, Suspicion
+from hydroreport.advice.diagnosis.series import (
+    FEWEST_PAIRS,
+    FEWEST_TIMES,
+    MOST,
+    NEGLIGIBLE,
+    ComparedSeries,
+    Suspicion,
+)
 from hydroreport.indicators import errors
 from hydroreport.pairing.pairs import Floats, Ints
-from hydroreport.pairing.zones import DAY, HOUR, MINUTE, STAMP
+from hydroreport.pairing.zones import DAY, HOUR, MINUTE
 
 _MOST_HOURS, _MOST_STEPS = 14, 3  # the furthest time zone, and the furthest slip of rows
-_FEWEST_TIMES = 24
-_PROBES = 150  # the shifts are first tried on about this many pairs
-# The best lag must lie this near to the whole shift, as a share of it. Otherwise it is the model's.
-_NEAR_WHOLE = 0.25
-# An RMSE below this share of the observed standard deviation needs no explanation.
-_NEGLIGIBLE = 0.05
+# All the shifts are tried on about this many pairs, and the most promising on this many.
+_PROBES, _MOST_PAIRS = 150, 4000
+# The best lag must lie this near to the whole shift, in hours or longer steps.
+_NEAR_WHOLE = 1 / 3
+_OWN_LAG = 0.45  # a lag that is this far from any whole shift can only be the model's
+# The share of the error's variance that a shift must remove at one station of a tide,
+_CLEAR_GAIN = 0.15
+# and the sum of these shares over stations that agree on it.
+_GAIN_TOGETHER = 0.2
+_FEWEST_AGREEING = 3
+# Alone and not on a tide, it must remove this share and leave no more lag than this.
+_GAIN_IF_EXACT, _EXACT = 1 / 3, 0.2
 
-_LONGEST_WARM_UP = 1 / 3  # of the pairs
-_SHORT_WARM_UP = 0.03
-_WORSE_AT_START = 6  # the mean squared error, beside that of the rest
-_ONE_SIGNED = 0.7  # |ME| / MAE
+
+class BestShift(NamedTuple):
+    """The whole shift that fits a series best. It is 0 if the series is on time."""
+
+    series: ComparedSeries
+    shift: int = 0
+    gain: float = 0.0  # the share of the error's variance that it removes
+    remainder: float = 0.0  # the lag that it leaves, in hours or longer steps
+    steps: float = 0.0  # its own length, in the same
 
 
 def suspect_shift(series: ComparedSeries) -> Suspicion | None:
     """The shift by whole hours or steps that removes most of the error, if one does."""
-    if series.time is None or len(series) < _FEWEST_TIMES:
-        return None
-    if series.squares.mean() <= _NEGLIGIBLE**2 * series.observed.var():
-        return None
+    best = _best_shift(series)
+    return with_shift_mended(series, best.shift) if _is_decisive(best) else None
+
+
+def suspect_shifts(stations: Sequence[ComparedSeries]) -> list[Suspicion]:
+    """The shifts of one run's stations. A smaller gain counts if the other stations support it."""
+    fits = [_best_shift(series) for series in stations if series.time is not None]
+    shared = _shared_shift(fits)
+    # Where lags differ from station to station, one of them is a whole hour by chance.
+    lagging = [fit for fit in fits if fit.gain >= _CLEAR_GAIN]
+    is_one_lag = all(
+        fit.shift == lagging[0].shift and abs(fit.remainder) < _OWN_LAG for fit in lagging
+    )
+    suspicions = []
+    for fit in fits:
+        if _is_decisive(fit) or (is_one_lag and _is_clear(fit)):
+            suspicions.append(with_shift_mended(fit.series, fit.shift))
+        elif shared and (suspicion := with_shift_mended(fit.series, shared)):
+            harm = suspicion.mended.errors.var() / fit.series.errors.var() - 1
+            if harm < _CLEAR_GAIN:
+                suspicions.append(suspicion)
+    return list(filter(None, suspicions))
+
+
+def _is_decisive(fit: BestShift) -> bool:
+    """Whether a shift removes most of the error, and leaves a lag that is small beside it."""
+    return fit.gain > MOST and abs(fit.remainder) <= max(0.25, 0.2 * fit.steps)
+
+
+def _is_clear(fit: BestShift) -> bool:
+    """Whether a shift removes much of the error, and leaves almost no lag."""
+    # A tide's timing is known to minutes, while a river's model is often hours late.
+    if fit.series.tidal:
+        return fit.gain >= _CLEAR_GAIN and abs(fit.remainder) <= _NEAR_WHOLE
+    return fit.gain >= _GAIN_IF_EXACT and abs(fit.remainder) <= _EXACT
+
+
+def _shared_shift(fits: Sequence[BestShift]) -> int:
+    """The shift that is best at half of the stations or more, or else 0.
+
+    A model's own lags differ between stations and are seldom whole. A clock's error is neither.
+    """
+    if len(fits) < 2:
+        return 0
+    shift = Counter(fit.shift for fit in fits).most_common(1)[0][0]
+    agreeing = [fit for fit in fits if fit.shift == shift]
+    fewest = 2 if fits[0].series.tidal else _FEWEST_AGREEING
+    if len(agreeing) < max(fewest, len(fits) / 2):
+        return 0
+    if sum(fit.shift == 0 for fit in fits) > len(fits) / 4:
+        return 0
+    if any(fit.shift != shift and fit.gain >= _CLEAR_GAIN for fit in fits):
+        return 0
+    is_whole = np.median([abs(fit.remainder) for fit in agreeing]) <= _NEAR_WHOLE
+    return shift if is_whole and sum(fit.gain for fit in agreeing) >= _GAIN_TOGETHER else 0
+
+
+def _best_shift(series: ComparedSeries) -> BestShift:
+    if series.time is None or len(series) < FEWEST_TIMES:
+        return BestShift(series)
+    if series.errors.var() <= NEGLIGIBLE**2 * series.observed.var():
+        return BestShift(series)
     run = _run(series)
     shifts = _whole_shifts(series, run[0])
-    probes = slice(None, None, max(len(series) // _PROBES, 1) | 1)
-    squares = _mean_squares(series, run, shifts, probes)
-    promising = shifts[np.argsort(squares)[:4]][np.sort(squares)[:4] < 0.9 * squares[0]]
+    probed = _variances(series, run, shifts, _PROBES)
+    promising = shifts[np.argsort(probed)[:4]]
+    # With too few pairs to show a small gain, the probes can still show a clear loss.
+    promising = promising[(np.sort(probed)[:4] < 1.1 * probed[0]) & (promising != 0)]
     if not len(promising):
-        return None
+        return BestShift(series)
     shifts = np.array([0, *sorted(promising, key=abs)])
-    squares = _mean_squares(series, run, shifts)
-    # A tide fits again after a whole period, so the shortest of equally good shifts is taken.
-    best = np.argmax(squares <= 1.1 * np.nanmin(squares))
-    shift = int(shifts[best])
+    variances = _variances(series, run, shifts, _MOST_PAIRS)
     # Models are often some minutes late or early, so a shift of minutes must explain nearly all.
-    if not squares[best] < (1 - MOST if abs(shift) >= HOUR else 0.1) * squares[0]:
-        return None
-    if not _is_whole(series, run, shift):
-        return None
-    return with_shift_mended(series, shift)
+    variances[(shifts % HOUR != 0) & (variances > 0.1 * variances[0])] = np.inf
+    best = int(np.argmin(variances))
+    # A tide fits again after a whole period, so the shortest of equally good shifts is taken.
+    other_period = np.abs(shifts - shifts[best]) > _MOST_STEPS * max(HOUR, series.step)
+    rivals = np.flatnonzero(other_period & (variances <= 1.1 * variances[best]))
+    best = int(rivals.min(initial=best))
+    shift = int(shifts[best])
+    if shift == 0:
+        return BestShift(series)
+    spacing = min(abs(shift), HOUR)
+    if run[0] is series.time and spacing % series.step:
+        spacing = series.step
+    gain = 1 - variances[best] / variances[0]
+    return BestShift(
+        series, shift, gain, _remainder(series, run, shift, spacing), abs(shift) / spacing
+    )
 
 
 def with_shift_mended(series: ComparedSeries, shift: int) -> Suspicion | None:
@@ -58,7 +146,8 @@ def with_shift_mended(series: ComparedSeries, shift: int) -> Suspicion | None:
     mended = replace(series, predicted=predicted).only(~np.isnan(predicted))
     if len(mended) < max(FEWEST_PAIRS, len(series) / 2):
         return None
-    return Suspicion("shift", "late" if shift < 0 else "early", mended, {"shift": shift})
+    minor = bool(mended.squares.mean() > (1 - MOST) * series.squares.mean())
+    return Suspicion("shift", "late" if shift < 0 else "early", mended, {"shift": shift}, minor)
 
 
 def shift_text(shift: pd.Timedelta) -> str:
@@ -100,72 +189,29 @@ def _predictions(series: ComparedSeries, run: tuple[Ints, Floats], time: Ints) -
     return np.interp(time, run_time, predicted, left=np.nan, right=np.nan)
 
 
-def _mean_squares(
-    series: ComparedSeries, run: tuple[Ints, Floats], shifts: Ints, rows: slice = slice(None)
+def _variances(
+    series: ComparedSeries, run: tuple[Ints, Floats], shifts: Ints, pair_count: int
 ) -> Floats:
-    """The mean squared error under each shift, or infinity where it leaves too few pairs."""
+    """The errors' variance under each shift, or infinity where it leaves too few pairs.
+
+    No shift mends a bias, so the bias is set aside. About `pair_count` pairs are used.
+    """
     assert series.time is not None
+    rows = slice(None, None, max(len(series) // pair_count, 1) | 1)
     predicted = _predictions(series, run, series.time[rows] - shifts[:, None])
     observed = np.broadcast_to(series.observed[rows], predicted.shape)
     differences = errors(observed, predicted, series.quantity.circular)
     counts = np.count_nonzero(~np.isnan(differences), axis=1)
-    if series.is_level:
-        differences -= (np.nansum(differences, axis=1) / counts)[:, None]
-    squares = np.nansum(differences**2, axis=1) / counts
-    return np.where(counts > predicted.shape[1] / 2, squares, np.inf)
+    differences -= (np.nansum(differences, axis=1) / counts)[:, None]
+    variances = np.nansum(differences**2, axis=1) / counts
+    return np.where(counts > predicted.shape[1] / 2, variances, np.inf)
 
 
-def _is_whole(series: ComparedSeries, run: tuple[Ints, Floats], shift: int) -> bool:
-    """Whether the best lag, from a parabola through the neighbouring shifts, is near this one."""
-    spacing = min(abs(shift), HOUR)
-    if run[0] is series.time and spacing % series.step:
-        spacing = series.step
+def _remainder(series: ComparedSeries, run: tuple[Ints, Floats], shift: int, spacing: int) -> float:
+    """How many spacings the best lag is from a shift, by a parabola through its neighbours."""
     shifts = shift + spacing * np.array([-1, 0, 1])
-    before, here, after = _mean_squares(series, run, shifts)
+    before, here, after = _variances(series, run, shifts, _MOST_PAIRS)
     if np.isinf(before + after):
-        return True  # in a record of mixed steps, the neighbours may have too few pairs to tell
-    distance = spacing * abs(before - after) / (2 * (before - 2 * here + after))
-    return bool(0 <= distance <= _NEAR_WHOLE * abs(shift))
-
-
-def suspect_warm_up(series: ComparedSeries) -> Suspicion | None:
-    """A start of the run that holds most of the error, all on one side."""
-    count, squares = len(series), series.squares
-    if series.time is None or count < _FEWEST_TIMES:
-        return None
-    total, running = squares.sum(), np.cumsum(squares[: int(count * _LONGEST_WARM_UP)])
-    if not running[-1] > MOST * total > count * _NEGLIGIBLE**2 * series.observed.var() / 2:
-        return None
-    # The likeliest point at which the errors change from one variance to another.
-    lengths = np.arange(1, len(running) + 1)
-    first, rest = running / lengths, (total - running) / (count - lengths) + 1e-9 * total / count
-    misfit = lengths * np.log(first) + (count - lengths) * np.log(rest)
-    end = int(np.argmin(np.where(running > MOST * total, misfit, np.inf)))
-    length, core = end + 1, series.errors[: np.argmax(running > MOST * total) + 1]
-    if first[end] < _WORSE_AT_START * rest[end] or abs(core.sum()) < _ONE_SIGNED * abs(core).sum():
-        return None
-    # A wrong initial state shows at once, or at the latest in the first flood soon after.
-    at_once = first[length // 10] > max(_WORSE_AT_START * rest[end], first[end] / 2)
-    soon = len(core) <= _SHORT_WARM_UP * count and length >= FEWEST_PAIRS
-    if not (at_once or soon):
-        return None
-    trace = series.trace
-    if trace and series.time[0] - trace[0][0] > series.time[length] - series.time[0]:
-        return None  # the run began long before
-    until = _round_end(series, length)
-    kept = series.time >= until.to_datetime64().astype(STAMP).view(np.int64)
-    if kept.sum() < FEWEST_PAIRS:
-        return None
-    share = 100 * squares[~kept].sum() / total
-    numbers = {"until": until, "share": share, "core_count": len(core), "pair_count": count}
-    return Suspicion("warm-up", "start", series.only(kept), numbers)
-
-
-def _round_end(series: ComparedSeries, length: int) -> pd.Timestamp:
-    """The end of a warm-up as people choose it: whole years if there is room, or days or hours."""
-    assert series.time is not None
-    first, end, last = (pd.Timestamp(series.time[i], unit="us") for i in (0, length, -1))
-    years = first + pd.DateOffset(years=(end - first).days // 366 + 1)
-    if series.step >= DAY and (last - years).days >= (years - first).days - 1:
-        return years.floor("D")
-    return end.ceil("D" if (last - first).days >= 10 else "h")
+        return 0.0  # in a record of mixed steps, the neighbours may have too few pairs to tell
+    curvature = before - 2 * here + after
+    return float((before - after) / (2 * curvature)) if curvature > 0 else np.inf

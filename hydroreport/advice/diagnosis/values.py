@@ -3,21 +3,24 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from hydroreport.advice.diagnosis.series import FEWEST_PAIRS, MOST, ComparedSeries, Suspicion
 from hydroreport.pairing.pairs import Floats, Ints, Mask
-from hydroreport.pairing.zones import STAMP
+from hydroreport.pairing.zones import DAY, STAMP
 
 _WORSE = 4  # the suspects' mean squared error, beside that of the rest
 _MOST_SPIKES, _LONGEST_SPIKE = 20, 3
 # Where there are no neighbours in time to judge by, a value must lie this many ranges outside.
-_FAR_OUTSIDE = 10
+# Real samples scatter far more than a model does.
+_FAR_OUTSIDE, _FAR_OUTSIDE_A_RUN = 10, 2
 _SHORTEST_STUCK = 12
 _FEWEST_REPEATS = 3
+_WINTER = (11, 12, 1, 2, 3)
 
 
 def suspect_value(series: ComparedSeries) -> Suspicion | None:
-    """Values of either side that look false and hold most of the error."""
+    """Values of either side that look false and hold most of the error, or are plainly false."""
     total = series.squares.sum()
     if not total > 0:
         return None
@@ -28,9 +31,10 @@ def suspect_value(series: ComparedSeries) -> Suspicion | None:
         for kind, suspects in _candidates(series, own, other):
             count, share = int(suspects.sum()), series.squares[suspects].sum() / total
             others = len(series) - count
-            if share <= MOST or others < max(count, FEWEST_PAIRS - 1):
+            if others < max(count, FEWEST_PAIRS - 1):
                 continue
-            if share / count < _WORSE * (1 - share) / others:
+            minor = bool(share <= MOST or share / count < _WORSE * (1 - share) / others)
+            if minor and not _is_evident(series, kind, side, suspects):
                 continue
             # A run that is wrong from its first value, and never again, needs a warm-up.
             if side == "predicted" and series.time is not None and suspects[:count].all():
@@ -46,8 +50,41 @@ def suspect_value(series: ComparedSeries) -> Suspicion | None:
                 "spans": _spans(series, suspects),
                 "exclusions": _exclusions(series, kind, side, own, suspects),
             }
-            return Suspicion("value", kind, series.only(~suspects), numbers)
+            return Suspicion("value", kind, series.only(~suspects), numbers, minor)
     return None
+
+
+def _is_evident(series: ComparedSeries, kind: str, side: str, suspects: Mask) -> bool:
+    """Whether the values are false by their shape alone, whatever they do to the score."""
+    own, other = series.observed, series.predicted
+    if side == "predicted":
+        own, other = other, own
+    rest = own[~suspects]
+    if kind == "stuck":
+        # A model may hold a release constant, and a calm spell may leave a coarse gauge at rest.
+        should_move = side == "observed" and np.ptp(other[suspects]) > other.std() / 2
+        return should_move and not _is_under_ice(series, suspects)
+    gap = np.maximum(own[suspects] - rest.max(), rest.min() - own[suspects]).min()
+    if kind == "spike":
+        in_sequence = series.time is not None and _is_smooth(rest)
+        return bool(gap > (0 if in_sequence else _FAR_OUTSIDE * np.ptp(rest)))
+    if len(np.unique(rest)) <= FEWEST_PAIRS:
+        return False  # the few steps of a coarse gauge all stand apart
+    if gap > np.ptp(rest):
+        return True
+    # A code comes and goes in one leap, from wherever the series is.
+    leaps = np.abs(np.diff(own))
+    at_edge = suspects[1:] != suspects[:-1]
+    is_sudden = np.median(leaps[at_edge]) > np.percentile(leaps[~at_edge], 99)
+    return bool(len(_spells(suspects)) >= _FEWEST_REPEATS and is_sudden)
+
+
+def _is_under_ice(series: ComparedSeries, spells: Mask) -> bool:
+    """Whether these are low daily values in winter, which agencies fill in with one estimate."""
+    assert series.time is not None
+    months = pd.DatetimeIndex(series.time[spells].view(STAMP)).month
+    is_low = np.median(series.observed[spells]) <= np.median(series.observed)
+    return bool(series.step >= DAY and is_low and months.isin(_WINTER).mean() > 0.75)
 
 
 def _candidates(series: ComparedSeries, own: Floats, other: Floats) -> Iterator[tuple[str, Mask]]:
@@ -102,7 +139,8 @@ def _spikes(series: ComparedSeries, own: Floats, other: Floats) -> Mask | None:
     rest = own[~large]
     if series.time is None or not _is_smooth(rest):
         outside = np.maximum(own - rest.max(), rest.min() - own)
-        spikes = large & (outside > _FAR_OUTSIDE * np.ptp(rest)) & (np.ptp(rest) > 0)
+        far = _FAR_OUTSIDE if own is series.observed else _FAR_OUTSIDE_A_RUN
+        spikes = large & (outside > far * np.ptp(rest)) & (np.ptp(rest) > 0)
         # A heavy storm or a large sample is confirmed by a high value on the other side.
         spikes &= other <= other[~large].max()
         # Rain is mostly nothing, and a storm may be any multiple of the rest.

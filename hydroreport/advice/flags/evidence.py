@@ -21,6 +21,11 @@ class Evidence:
     rated: Mapping[str, Sequence[Indicator]]
     required: Mapping[str, Sequence[Indicator]]
 
+    def selected(self, parameter: str) -> dict[Indicator, str]:
+        """The indicators that the tables give for a parameter, with their labels."""
+        indicators = self.selection.by_parameter[parameter]
+        return {indicator: self.selection.label(indicator) for indicator in indicators}
+
     def reported(self, parameter: str) -> dict[Indicator, str]:
         """The indicators that are selected or rated for a parameter, with their labels."""
         indicators = (*self.selection.by_parameter[parameter], *self.rated[parameter])

@@ -76,7 +76,8 @@ def rank_conflict(evidence: Evidence) -> Flag | None:
     least_t = float(student_t((1 - bootstrap.confidence / 100) / tests, np.inf))
     conflicts: list[_Conflict] = []
     for sample in samples:
-        conflicts += _candidates(study, sample, evidence.reported(sample.parameter), least_t)
+        # A rating scheme classes each model by itself, so its indicators rank nothing.
+        conflicts += _candidates(study, sample, evidence.selected(sample.parameter), least_t)
     conflicts.sort(key=lambda conflict: -conflict.strength)
     cases: dict[tuple[str, ...], Case] = {}
     for conflict in conflicts[:MOST_CONFLICTS]:

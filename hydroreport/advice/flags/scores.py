@@ -10,9 +10,10 @@ from hydroreport.advice.flags.evidence import Evidence
 from hydroreport.advice.flags.flag import Flag, Level
 from hydroreport.advice.flags.tolerance import error_bound
 from hydroreport.advice.groups import group_name, model_samples, per_study, ranked, scores
-from hydroreport.indicators import Indicator, Sums, find
+from hydroreport.indicators import PRESETS, Indicator, Sums, find, resolve
 from hydroreport.indicators.blocks import Floats
 from hydroreport.scoring import Sample, Study
+from hydroreport.settings import fold
 
 HIGH, LOW = 0.9, 0.5
 # The first of these that is reported and high is the one that masked-error quotes.
@@ -167,16 +168,23 @@ def _wide_range(sample: Sample, model: str, indicator: Indicator, values: Floats
 
 def pooling_inflates(evidence: Evidence) -> Flag | None:
     """Warn of a pooled score that is high only because the stations differ from each other."""
-    cases = []
-    for sample, model in model_samples(evidence.study):
+    study, cases = evidence.study, []
+    named = resolve(name for name in evidence.settings.indicators if fold(name) not in PRESETS)
+    level: Level = "note"
+    for sample, model in model_samples(study):
         hidden = evidence.selection.not_pooled - set(evidence.rated[sample.parameter])
         keys = [key for key in POOLED if find(key) not in hidden]
-        if reported := evidence.reported_among(sample.parameter, keys):
-            cases.append(
-                _pooling_case(evidence.study, sample, sample.by_gauge, model, reported)
-                or _pooling_case(evidence.study, sample, sample.by_station, model, reported)
-            )
-    return flag_cases("pooling-inflates", "warning", cases)
+        if not (reported := evidence.reported_among(sample.parameter, keys)):
+            continue
+        for stations in sample.by_gauge, sample.by_station:
+            if case := _pooling_case(study, sample, stations, model, reported):
+                cases.append(case)
+                # A preset or a rating that is given for each station misleads nobody.
+                is_pooled = len(sample.groups) < len(stations.groups)
+                if is_pooled or any(indicator in named for indicator, _ in reported):
+                    level = "warning"
+                break
+    return flag_cases("pooling-inflates", level, cases)
 
 
 @per_study

@@ -15,13 +15,15 @@ from hydroreport.advice.diagnosis.search import suspicions
 from hydroreport.advice.diagnosis.series import Suspicion
 from hydroreport.advice.diagnosis.timing import shift_text
 from hydroreport.advice.flags.cases import Case, new_case, parameter_label
-from hydroreport.advice.flags.flag import MOST_NAMED, Flag
+from hydroreport.advice.flags.flag import MOST_NAMED, Flag, Level
 from hydroreport.advice.groups import per_study
 from hydroreport.pairing import PARAMETER, Column
 from hydroreport.scoring import Study
 from hydroreport.settings import Settings
 
 _CAUSES = ("unit", "value", "shift", "offset", "warm-up")
+# A mistake that explains little is a warning only if mending it removes this share of an RMSE.
+_MATTERS = 0.1
 
 
 def suspect_flags(study: Study, settings: Settings) -> tuple[list[Flag], Study]:
@@ -54,8 +56,10 @@ def _diagnosis(study: Study, settings: Settings) -> tuple[list[Flag], Study | No
         studies = study, study_with(study, settings, fix), together
         if cases := sorted(_cases(own, fix, *studies), key=lambda case: -case["weight"]):
             numbers = {"cases": cases, "changes": fix}
-            flags.append(Flag(f"suspect-{cause}", "warning", numbers, fix=fix))
-            explained += own
+            major = [suspicion for suspicion in own if not suspicion.minor]
+            level: Level = "warning" if major or cases[0]["weight"] >= _MATTERS else "note"
+            flags.append(Flag(f"suspect-{cause}", level, numbers, fix=fix))
+            explained += major
     return flags, _without(study, explained) if explained else None
 
 

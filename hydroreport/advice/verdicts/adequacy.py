@@ -9,8 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from hydroreport.advice.flags.skill import skill_on_seasonal_records
-from hydroreport.advice.groups import scores
+from hydroreport.advice.flags.skill import judged_nse, repeats_each_year, skill_on_seasonal_records
 from hydroreport.advice.verdicts.comparison import Comparison, falls_short
 from hydroreport.advice.verdicts.ratings import SCHEMES
 from hydroreport.indicators import Indicator, find
@@ -168,13 +167,13 @@ def rank_models(
 
 
 def _test_rivals(gauges: Sample, model: str) -> RivalTest:
-    nse = scores(gauges, "nse", model)
+    nse = judged_nse(gauges, model)
     with np.errstate(all="ignore"):
         skill = skill_on_seasonal_records(gauges, model, nse)
     seasonal = ~np.isnan(skill)
     # The margin keeps rounding from lifting the mean itself above 0.
     loses_to_mean = nse <= 1e-9
-    loses_to_calendar = (skill <= 1e-9) & ~loses_to_mean
+    loses_to_calendar = ((skill <= 1e-9) | repeats_each_year(gauges, model, skill)) & ~loses_to_mean
     narrow = not (np.where(seasonal, skill, nse) >= _NARROW).any()
     return RivalTest(~np.isnan(nse), seasonal, loses_to_mean, loses_to_calendar, narrow)
 

@@ -44,7 +44,11 @@ def findings(assessment: Assessment) -> dict[str, Any]:
             for samples in by_parameter(study.samples)
         ],
         "unscored": [name for name in judged_quantities(study) if name not in study.scales],
-        "suspicions": [flag.code for flag in assessment.flags if flag.code.startswith("suspect-")],
+        "suspicions": [
+            flag.code
+            for flag in assessment.flags
+            if flag.code.startswith("suspect-") and flag.level == "warning"
+        ],
         "tallies": requirement_tallies(assessment),
     }
 

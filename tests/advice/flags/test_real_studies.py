@@ -61,6 +61,13 @@ def test_the_vistula(studies):
     assert nse.tolist() == pytest.approx([0.7089, 0.2093, -0.2437], abs=5e-5)
 
 
+def test_our_own_schemes_add_no_warning_to_the_vistula(studies):
+    runs = {name: studies / "vistula" / name for name in ("sim1", "sim2")}
+    flags = hr.evaluate(runs=runs, ratings="moriasi2015").flags
+    assert [flag.code for flag in flags if flag.level == "warning"] == ["no-skill"]
+    assert not any(flag.code.startswith("suspect-") for flag in flags)
+
+
 def test_a_large_river_does_not_excuse_a_small_simulated_one(flags, observed, random):
     flow = observed * np.repeat([12, 1], 100)
     predicted = flow + random.normal(0, np.repeat([150, 40], 100))

@@ -78,3 +78,20 @@ def test_a_report_has_the_flag_once_with_its_table(basin, tmp_path, suffix):
 
 def test_the_panel_has_the_table_and_keeps_names_as_text(basin):
     assert "<td>Ford | &lt;b&gt;</td>" in fragment("flag", no_skill(basin), True)
+
+
+@pytest.mark.parametrize("day", [DAYS.day_of_year, DAYS.strftime("%m-%d")])
+def test_a_calendar_of_days_has_no_skill_either(evaluate, river, day):
+    result = evaluate(
+        river.to_numpy(), {"A": river.groupby(day).transform("mean").to_numpy()}, {"date": DAYS}
+    )
+    assert "the same values every year" in no_skill(result).finding
+    assert "does no better than the calendar" in " ".join(repr(result).split())
+
+
+def test_the_findings_and_the_flag_judge_the_same_stations(evaluate, observed):
+    predicted = observed + np.repeat([1, 40, 40], [100, 96, 4])
+    stations = {"station": np.repeat(["Good", "Poor", "Short"], [100, 96, 4])}
+    result = evaluate(observed, {"A": predicted}, stations, by="station")
+    assert "mean at 1 of 3 stations" in no_skill(result).finding
+    assert "mean at 1 of 3 stations" in " ".join(repr(result).split())

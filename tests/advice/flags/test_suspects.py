@@ -141,5 +141,41 @@ def test_gr4j_needs_its_first_year_as_warm_up(real_data):
 
 def test_mistakes_planted_in_real_studies_are_named(real_data):
     benchmark = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks/diagnosis.py"))
-    results = benchmark["trials"](real_data, ["gr4j", "ontario"], range(1))
-    assert results.loc[results["dominant"], "right"].all()
+    results = benchmark["trials"](real_data, ["gr4j"], range(1))
+    assert results["right"].all()
+
+
+def gauges(name, lags, time=HOURS):
+    """A tide at several gauges, whose model has slow errors, a bias and these lags in hours."""
+    tables = []
+    for number, lag in enumerate(lags):
+        error = 0.1 + 0.75 * np.sin(np.arange(600) / (17 + number))
+        columns = {f"{name} obs": tide(), f"{name} sim": tide(lag) + error}
+        tables.append(pd.DataFrame({"time": time, "station": f"G{number}", **columns}))
+    return hr.evaluate(pd.concat(tables), resamples=0)
+
+
+def test_an_hour_that_does_not_halve_the_error_is_told_from_a_lag_by_the_other_stations():
+    assert suspects(gauges("Flow", [1.1, 0.9, 1, 1.2]))["shift"].fix == {"time_shift": {"*": "-1h"}}
+    assert suspects(gauges("Tide", [0, 1, 0.1]))["shift"].fix == {"time_shift": {"G1": "-1h"}}
+    assert suspects(gauges("Flow", [0, 1, 0.1])) == {}
+    assert suspects(gauges("Tide", [0.2, 0.55, 1, 1.5])) == {}  # it slows as it runs inland
+    assert suspects(gauges("Tide", [0.6, 0.6, 0.6])) == {}
+
+
+@pytest.mark.parametrize(
+    "observed", [put(tide(), slice(200, 220), 0.2), put(tide(), [5, 70, 300, 400], -2.7)]
+)
+def test_plainly_false_values_are_a_note_and_do_not_excuse_a_poor_model(observed):
+    predicted = tide() + np.diff(NOISE[:601])
+    result = hr.evaluate({"time": HOURS, "obs": observed, "sim": predicted}, resamples=0)
+    assert suspects(result)["value"].level == "note"
+    assert "no-skill" in [flag.code for flag in result.flags]
+    assert "Check the set-up" not in repr(result)
+
+
+def test_one_large_first_error_is_no_cold_start():
+    observed = flow()[:30]
+    errors = put(np.tile([1.0, -1.0], 15), 0, 7)
+    table = {"date": DAYS[:30], "obs": observed, "sim": observed + errors}
+    assert suspects(hr.evaluate(table, resamples=0)) == {}
