@@ -66,6 +66,7 @@ def launch(tmp_path_factory):
     def start(*arguments, cwd=None, **variables):
         home = tmp_path_factory.mktemp("jupyter")
         own = {f"JUPYTER_{name}_DIR": str(home / name) for name in ("CONFIG", "DATA", "RUNTIME")}
+        own["HYDROREPORT_STATE_DIR"] = str(home / "state")
         process = subprocess.Popen(
             [sys.executable, *map(str, arguments)],
             cwd=cwd or home,

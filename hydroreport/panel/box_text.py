@@ -34,6 +34,9 @@ def as_value(text: str, option: Option) -> Any:
     """Read typed text as `Settings.replace` takes it. An empty box gives None, the default."""
     if not text.strip() or option.form == "one":
         return text.strip() or None
+    if option.form == "named":
+        # A semicolon can be part of a name. Between two named values, it separates them.
+        text = re.sub(r"(=[^=;\n]*);(?=.*=)", "\\1\n", text)
     parts = re.split("[;\n]" if option.form == "shared" else "\n", text)
     parts = [part.strip() for part in parts if part.strip()]
     if option.form == "list":

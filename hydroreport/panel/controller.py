@@ -42,6 +42,7 @@ class Controller:
             if self.session.notice is notice_on_screen:
                 self.session.notice = None
             job()
+            self.session.keep_work()
 
         self.in_background = from_browser()
         pause = _TYPING_PAUSE if typing and self.in_background else 0

@@ -1,18 +1,23 @@
 """The panel itself: a header, the four steps, and the drawing that follows the session."""
 
 import time
-from typing import Unpack
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, Unpack
 
 import ipywidgets as w
 
 from hydroreport.evaluation import Evaluation, Source
 from hydroreport.panel.controller import Controller
 from hydroreport.panel.labels import error_text, words
+from hydroreport.panel.state.recovery import Recovery, state_folder
 from hydroreport.panel.state.session import Notice, Session
 from hydroreport.panel.state.setup import Outcome
 from hydroreport.panel.steps.data import DataStep
+from hydroreport.panel.steps.data_set_aside import SetAsideList
 from hydroreport.panel.steps.explore import ExploreStep
 from hydroreport.panel.steps.project import ProjectStep
+from hydroreport.panel.steps.project_recovery import KeptWorkList
 from hydroreport.panel.steps.report import ReportStep
 from hydroreport.panel.widgets.columns import ColumnPicker
 from hydroreport.panel.widgets.controls import (
@@ -80,9 +85,15 @@ class Panel(w.VBox):
             name: box("page", styled(step.sidebar, "side"), styled(step.main, "main"))
             for name, step in self._steps.items()
         }
+        # The keyboard reaches the warnings before the many tick boxes, which stay on the left.
+        explore_page = styled(self._pages["explore"], "reversed")
+        explore_page.children = explore_page.children[::-1]
         self._step_buttons = styled(TabButtons(controller, "step", list(self._steps)), "steps")
         self._summary, self._status = text("summary"), text("status")
         self._undo = button("panel-undo", self._undo_change, "quiet undo", "panel-undo-tip")
+        redo = partial(controller.submit, self._session.redo)
+        self._redo = button("panel-redo", redo, "quiet", "panel-redo-tip")
+        self._set_aside, self._kept_work = SetAsideList(controller), KeptWorkList(controller)
         self._reload = button("panel-reload", controller.change_view, "quiet", "panel-reload-tip")
         self._download = button("panel-download-report", lambda: self._link.send_report(".html"))
         self._notice: Notice | None = None
@@ -91,13 +102,16 @@ class Panel(w.VBox):
         self._notice_bar = box("row message", self._notice_text, self._offer, close)
         self._progress_time = 0.0
         left = text("brand", "hydroreport"), self._step_buttons, self._summary
-        header = box("row header", *left, self._link, self._undo, self._reload, self._download)
+        right = self._link, self._undo, self._redo, self._reload, self._download
+        header = box("row header", *left, *right)
         pages = self._pages.values()
         self.children = [
             style_sheet(),
             self._script,
             header,
             self._notice_bar,
+            self._kept_work,
+            self._set_aside,
             *pages,
             self._status,
         ]
@@ -136,6 +150,9 @@ class Panel(w.VBox):
         self._report.clear_outdated(outcome)
         self._summary.value = _file_summary(outcome)
         self._undo.disabled = not self._session.history
+        self._redo.disabled = not self._session.undone
+        self._set_aside.show(outcome.setup.set_aside)
+        self._kept_work.show()
         self._download.disabled = not outcome.result
         settings = outcome.settings
         set_visible(self._reload, settings.source or settings.runs or settings.stations_file)
@@ -170,6 +187,14 @@ class Panel(w.VBox):
         if not done or time.monotonic() - self._progress_time > _PROGRESS_INTERVAL:
             self._progress_time = time.monotonic()
             self._status.value = fragment("progress", task, done, total)
+
+
+def app_panel(source: Source, settings: Mapping[str, Any]) -> Panel:
+    """The panel of one of the app's tabs. It fills the page, and its work outlives it."""
+    panel = Panel(source, **settings)
+    panel._session.recovery = Recovery(state_folder())
+    panel._controller.wait()
+    return styled(panel, "app")
 
 
 def _file_summary(outcome: Outcome) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from hydroreport.errors import InputError
 from hydroreport.messages import Message, naming_options
 from hydroreport.panel.box_text import NONE
+from hydroreport.panel.state.entries import Entry
 from hydroreport.settings import EVERY
 
 # The values of the dropdowns for reading a file, each with the code of its label.
@@ -58,6 +59,12 @@ def panel_option(setting: str, value: Any) -> str:
     typed = _suggested_text(value)
     typed = value_labels(setting).get(typed, typed)
     return words("panel-option-and-value", label=label, value=typed)
+
+
+def entry_label(entry: Entry) -> str:
+    """Name one value of a setting, as in “Periods” (dry = 2020/2021)."""
+    value = entry.value if entry.name is None else {entry.name: entry.value}
+    return panel_option(entry.setting, value)
 
 
 def _suggested_text(value: Any) -> str:

@@ -168,3 +168,21 @@ def test_leaving_the_app_asks_first_and_then_ends_the_kernel(app, page):
     page.once("dialog", lambda dialog: dialog.accept())
     page.goto("about:blank")
     assert not psutil.wait_procs([kernel], 60)[1]
+
+
+def test_a_stopped_server_is_shown_and_the_next_restores_the_work(launch, page, flows, tmp_path):
+    def start():
+        state = str(tmp_path / "state")
+        return launch("-m", "hydroreport", "app", "--no-browser", HYDROREPORT_STATE_DIR=state)
+
+    first = start()
+    page.goto(first.url)
+    upload(page, flows)
+    tick(page, "KGE").click()
+    expect(page.locator(".hr-tables")).to_contain_text("KGE")
+    first.terminate()
+    expect(page.get_by_role("alert")).to_contain_text("connection to hydroreport is lost")
+    expect(page.locator(".hr-panel")).to_have_attribute("inert", "")
+    page.goto(start().url)
+    button(page, "Restore").click()
+    expect(page.locator(".hr-tables")).to_contain_text("KGE")

@@ -32,11 +32,11 @@ def test_a_cell_sees_the_new_state_at_once_whichever_step_is_open(user, flows, a
 def test_a_click_made_while_a_bad_file_is_read_does_not_hide_its_message(
     user, flows, answering, monkeypatch
 ):
-    me, clicked, real = user(flows, plots="none"), Event(), data_sidebar.changes.with_source
+    me, clicked, real = user(flows, plots="none"), Event(), data_sidebar.new_data.with_source
     me.click("Data")
     answering("comm_msg")
     monkeypatch.setattr(
-        data_sidebar.changes, "with_source", lambda *a: clicked.wait(60) and real(*a)
+        data_sidebar.new_data, "with_source", lambda *a: clicked.wait(60) and real(*a)
     )
     me.upload("Upload a file", {"bad.csv": bytes(range(256))})
     me.click("Explore")

@@ -7,7 +7,7 @@ import pytest
 
 import hydroreport as hr
 from hydroreport.panel.box_text import as_text, as_value
-from hydroreport.panel.state import changes
+from hydroreport.panel.state import changes, new_data, runs
 from hydroreport.panel.state.session import Session
 from hydroreport.panel.state.setup import Stage
 from hydroreport.readers import Upload
@@ -69,7 +69,7 @@ def test_the_last_model_or_indicator_can_be_unticked_on_the_way_to_another(flows
 @pytest.mark.parametrize("content", [b"\0\1\2", b"", b"Dear Ana,\nthe data follow,soon\n"])
 def test_a_file_without_numbers_displaces_nothing_unless_the_user_insists(flows, content):
     session, bad = Session(flows), Upload("bad.csv", content)
-    session.load(partial(changes.with_source, source=bad))
+    session.load(partial(new_data.with_source, source=bad))
     assert session.notice.level == "error"
     assert mae(session) == [1]
     session.notice.accept()
@@ -80,16 +80,16 @@ def test_a_file_without_numbers_displaces_nothing_unless_the_user_insists(flows,
 
 def test_other_data_keep_the_users_words_but_no_offset(flows):
     session = Session(flows, {"title": "Mine", "datum_offset": 10})
-    session.load(partial(changes.with_source, source=Upload("flows.csv", b"obs,sim\n1,2\n2,3\n")))
+    session.load(partial(new_data.with_source, source=Upload("flows.csv", b"obs,sim\n1,2\n2,3\n")))
     assert mae(session) == [11]
-    session.load(partial(changes.with_source, source=Upload("other.csv", b"obs,sim\n1,2\n2,3\n")))
+    session.load(partial(new_data.with_source, source=Upload("other.csv", b"obs,sim\n1,2\n2,3\n")))
     assert (mae(session), session.outcome.settings.title) == ([1], "Mine")
 
 
 def test_an_examples_words_do_not_pass_to_the_users_data(flows):
     session = Session(hr.example("orifice"), {"authors": "Me"})
     assert session.outcome.simulated
-    session.load(partial(changes.with_source, source=str(flows)))
+    session.load(partial(new_data.with_source, source=str(flows)))
     assert session.outcome.settings.given() == {"source": str(flows), "authors": ("Me",)}
     assert not session.outcome.simulated
 
@@ -97,12 +97,12 @@ def test_an_examples_words_do_not_pass_to_the_users_data(flows):
 def test_runs_come_before_or_after_the_observations_and_go_again(gauge):
     observations, a, b = map(str, gauge)
     session = Session()
-    session.load(partial(changes.with_runs, sources=[a]))
-    session.load(partial(changes.with_source, source=observations))
-    session.load(partial(changes.with_runs, sources=[b, a]))
+    session.load(partial(runs.with_runs, sources=[a]))
+    session.load(partial(new_data.with_source, source=observations))
+    session.load(partial(runs.with_runs, sources=[b, a]))
     assert (session.outcome.models, mae(session)) == (["a", "b", "a 2"], [0, 1, 0])
     change(session, changes.with_reading, "b", "separator", ",")
-    change(session, changes.without_run, "b")
+    change(session, runs.renamed_run, "b", "")
     assert mae(session) == [0, 0]
 
 

@@ -44,7 +44,7 @@ def serve(
     """Serve the panel until Ctrl-C or SIGTERM. Each browser tab gets a panel of its own."""
     _check_app_extra("app")
     Session(source, settings)  # refuses a bad source here, where the user can read why
-    code = 'hydroreport.Panel(values["source"], **values["settings"]).add_class("hr-app")'
+    code = "from hydroreport.panel.frame import app_panel\napp_panel(**values)"
     values = {"source": source, "settings": dict(settings)}
     serve_widget("app", code, Path.cwd(), values, port=port, browser=browser)
 

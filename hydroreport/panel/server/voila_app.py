@@ -1,12 +1,15 @@
 """Voilà, cut down to one page that needs no network and serves no file of the user's."""
 
+import json
 import logging
 import re
 import secrets
 import signal
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from jupyter_core.utils import run_sync
 from tornado.ioloop import IOLoop
 from tornado.web import HTTPError, RequestHandler
 from voila.app import Voila
@@ -17,17 +20,13 @@ from hydroreport.messages import Message
 from hydroreport.panel.server.privacy import LOOPBACK, TORNADO_SETTINGS, PrivateSite, SameOrigin
 
 _OUTSIDE_LINK = re.compile(r'<link [^>]*href="https://[^>]*>')
-# Leaving the page ends its kernel, so ask first if there is work. Voilà ends it as soon as leaving
-# is proposed, and so must not hear of that until the page has really gone.
-_ASK_FIRST = """<head><script>
-addEventListener("beforeunload", event => {
-  if (!event.isTrusted || !document.querySelector(".hr-undo:enabled")) return;
-  event.stopImmediatePropagation();
-  event.preventDefault();
-  onpagehide = () => dispatchEvent(new Event("beforeunload"));
-}, true);
-</script>"""
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'self'"
+
+
+def _head() -> str:
+    script = (files(__package__) / "page.js").read_text("utf-8")
+    lost_text = json.dumps(str(Message("server-connection-lost")))
+    return f"<head><script>const lostText = {lost_text};\n{script}</script>"
 
 
 class PanelPage(TornadoVoilaHandler):
@@ -43,7 +42,7 @@ class PanelPage(TornadoVoilaHandler):
     def write(self, chunk: Any) -> None:
         if isinstance(chunk, str):
             # Voilà's page fetches an icon font, which the panel does without.
-            chunk = _OUTSIDE_LINK.sub("", chunk).replace("<head>", _ASK_FIRST, 1)
+            chunk = _OUTSIDE_LINK.sub("", chunk).replace("<head>", _head(), 1)
         super().write(chunk)
 
     def write_error(self, status_code: int, **details: Any) -> None:
@@ -102,6 +101,11 @@ class VoilaApp(Voila):
             (self.site.base, PanelPage, options),
             (".*", TokenRedirect, {"site": self.site}),
         ]
+
+    def stop(self) -> None:
+        # A page looks alive for as long as its kernel takes to end, and its work is kept already.
+        run_sync(self.kernel_manager.shutdown_all)(now=True)
+        super().stop()
 
     def run(self, *, browser: bool) -> None:
         """Serve until Ctrl-C or SIGTERM."""

@@ -2,30 +2,21 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
-from hydroreport.evaluation.inputs import Inputs, named_files
+from hydroreport.evaluation.inputs import Inputs
 from hydroreport.evaluation.pictures import shown_names
-from hydroreport.examples import example
 from hydroreport.messages import Message
 from hydroreport.pairing.describing.column_names import column_name
+from hydroreport.panel.state.entries import SetAside, entries_of
 from hydroreport.panel.state.folders import FolderTree, Side, as_side, suggested_name
-from hydroreport.panel.state.setup import Outcome, Setup, Stage, outcome_of
-from hydroreport.readers import Upload, reading_of
+from hydroreport.panel.state.setup import Outcome, Setup, outcome_of
+from hydroreport.readers import Upload
+from hydroreport.report import SECTIONS
 from hydroreport.report.images import own_picture
 from hydroreport.settings import EVERY, ReadOptions, Settings
-
-_FOR_ANY_DATA = ("indicators", "resamples", "confidence", "seed")
-_SET_BY_RUN = (
-    "run_reading",
-    "model_zone",
-    "model_unit",
-    "model_statistic",
-    "time_shift",
-    "model_factor",
-    "datum_offset",
-)
 
 
 def toggled(names: Iterable[str], name: str, on: bool, order: Sequence[str] = ()) -> list[str]:
@@ -36,50 +27,6 @@ def toggled(names: Iterable[str], name: str, on: bool, order: Sequence[str] = ()
         place = next((i for i, other in enumerate(kept) if other in later), len(kept))
         kept.insert(place, name)
     return kept
-
-
-def _settings_for_any_data(outcome: Outcome) -> dict[str, Any]:
-    """The user's own choices that say nothing about the data, and so hold for other data."""
-    settings, options = outcome.settings, Settings.options()
-    from_example = example(settings.example).settings.given() if settings.example else {}
-    return {
-        name: value
-        for name, value in settings.given().items()
-        if (name in _FOR_ANY_DATA or options[name].stage == "report")
-        and value not in ((), from_example.get(name))
-    }
-
-
-def _file_names(outcome: Outcome) -> set[str]:
-    return {reading_of(table).name for table in outcome.table.tables} if outcome.table else set()
-
-
-def _with_new_data(outcome: Outcome, **data: Any) -> Setup:
-    if outcome.stage is Stage.EMPTY:
-        data["stations_file"] = outcome.stations_file  # it was given for the data to come
-    return Setup(Inputs(Settings())).changed(**data, **_settings_for_any_data(outcome))
-
-
-def with_source(outcome: Outcome, source: Side) -> Setup:
-    """Open other data. A unit or an offset set for one file must not pass unseen to the next."""
-    if outcome.table:
-        newer = outcome.setup.changed(source=source)
-        after = outcome_of(newer, outcome.cache)
-        if _file_names(after) == _file_names(outcome) and after.stage >= outcome.stage:
-            return newer
-    alone = _with_new_data(outcome, source=source)
-    if not outcome.run_sources:
-        return alone
-    opened = outcome_of(alone, outcome.cache)
-    # Runs that hold their own pairs are a whole study, which only observations in time can join.
-    is_whole_study = not outcome.table and outcome.holds_pairs
-    if opened.holds_pairs or (is_whole_study and not opened.columns().times):
-        return alone
-    return alone.changed(
-        runs=outcome.run_sources,
-        run_reading=outcome.settings.run_reading,
-        stations_file=outcome.stations_file,
-    )
 
 
 def lies_in_folders(tree: FolderTree, present: Outcome) -> bool:
@@ -98,25 +45,11 @@ def sides_in(folders: Sequence[list[str | Upload]]) -> dict[str, Any]:
     if len(folders) == 1:
         observed = list(folders)
     source = [file for folder in observed for file in folder]
-    runs = _named([folder for folder in folders if folder not in observed], taken=())
+    runs = named_sides([folder for folder in folders if folder not in observed], taken=())
     return {"source": as_side(source) if source else None, "runs": runs}
 
 
-def with_folders(outcome: Outcome, folders: Sequence[list[str | Upload]]) -> Setup:
-    """Open a study that lies in folders."""
-    if len(folders) == 1:
-        return with_source(outcome, as_side(folders[0]))
-    return _with_new_data(outcome, **sides_in(folders))
-
-
-def with_example(outcome: Outcome, name: str) -> Setup:
-    """Open an example, with its own indicators."""
-    kept = _settings_for_any_data(outcome)
-    kept.pop("indicators", None)
-    return Setup(Inputs(example(name).settings)).changed(example=name, **kept)
-
-
-def _named(sides: Sequence[Side], taken: Collection[str], name: str = "") -> dict[str, Side]:
+def named_sides(sides: Sequence[Side], taken: Collection[str], name: str = "") -> dict[str, Side]:
     """Runs under `name`, or those of their files or folders, numbered to differ from `taken`."""
     runs: dict[str, Side] = {}
     for side in sides:
@@ -127,52 +60,6 @@ def _named(sides: Sequence[Side], taken: Collection[str], name: str = "") -> dic
             run = f"{stem} {number}" if stem else str(Message("panel-numbered-run", number=number))
         runs[run] = as_side(side) if isinstance(side, list) else side
     return runs
-
-
-def with_runs(outcome: Outcome, sources: Sequence[Side], name: str = "") -> Setup:
-    """Add runs, named after their files or folders. Only a `name` that is given replaces a run."""
-    runs: dict[str, Side] = dict(outcome.run_sources)
-    changes: dict[str, Any] = {}
-    if not outcome.runs and outcome.holds_pairs and _holds_pairs(sources[0], outcome):
-        # As mere observations, the open files would lose their predictions.
-        runs = _source_as_runs(outcome, name)
-        changes = {"source": None} if runs else {}
-    added = _named(sources, {*runs, *outcome.runs} - {name}, name)
-    models = list(outcome.settings.models)
-    if outcome.run_names and models != outcome.model_columns:
-        models += added
-    elif outcome.table and not changes:
-        models = []  # they were columns of the source
-    return outcome.setup.changed(runs=runs | added, models=models, **changes)
-
-
-def _holds_pairs(side: Side, outcome: Outcome) -> bool:
-    source = as_side(side) if isinstance(side, list) else side
-    alone = outcome.setup.changed(source=source)
-    if outcome.run_names:
-        alone = alone.changed(models=outcome.model_columns)
-    return outcome_of(alone, outcome.cache).holds_pairs
-
-
-def _source_as_runs(outcome: Outcome, next_name: str) -> dict[str, Side]:
-    source = outcome.setup.inputs.source or outcome.settings.source
-    if not source:
-        return {}
-    if outcome.run_names:
-        files = {PurePath(name).stem: file for name, file in named_files(source)}
-        return {run: files[run] for run in outcome.run_names}
-    run = suggested_name(source) or str(Message("panel-numbered-run", number=1))
-    return _named([source], [next_name], run)
-
-
-def without_run(outcome: Outcome, name: str) -> Setup:
-    """Remove a run, and every value that was set for it."""
-    settings = outcome.settings
-    by_run = {setting: dict(getattr(settings, setting)) for setting in _SET_BY_RUN}
-    by_run["runs"] = dict(outcome.run_sources)
-    for values in by_run.values():
-        values.pop(name, None)
-    return outcome.setup.changed(models=toggled(settings.models, name, False), **by_run)
 
 
 def with_reading(outcome: Outcome, run: str, option: str, value: Any) -> Setup:
@@ -195,7 +82,8 @@ def with_choice(outcome: Outcome, setting: str, value: Any) -> Setup:
         }
     if isinstance(current, Mapping):
         by_name = value if isinstance(value, Mapping) else {EVERY: value}
-        value = {**current, **by_name}
+        # A choice that would add nothing is one that leaves a value out.
+        value = by_name if {**current, **by_name} == dict(current) else {**current, **by_name}
     return outcome.setup.changed(**{setting: value})
 
 
@@ -213,7 +101,7 @@ def with_model(outcome: Outcome, name: str, on: bool) -> Setup:
     """Tick or untick a model."""
     if models := toggled(outcome.models, name, on, outcome.offered_models):
         return outcome.setup.changed(models=[*models, *outcome.model_columns])
-    return Setup(outcome.setup.inputs, no_models=True)
+    return replace(outcome.setup, no_models=True)
 
 
 def with_indicator(outcome: Outcome, key: str, on: bool) -> Setup:
@@ -225,6 +113,21 @@ def with_indicator(outcome: Outcome, key: str, on: bool) -> Setup:
         if after.result and (key in after.indicators) == on:
             return setup
     return outcome.setup.changed(indicators=toggled(outcome.indicators, key, on))
+
+
+def using_again(outcome: Outcome, item: SetAside) -> Setup:
+    """Use a setting that was set aside. A value that it displaces is set aside in its turn."""
+    before = entries_of(outcome.settings)
+    setup = discarding(outcome, [item]).with_entries([*before, item.entry])
+    after = entries_of(setup.inputs.settings)
+    reason = str(Message("panel-displaced"))
+    return setup.setting_aside([SetAside(entry, reason) for entry in before if entry not in after])
+
+
+def discarding(outcome: Outcome, items: Sequence[SetAside]) -> Setup:
+    """Forget settings that were set aside."""
+    kept = tuple(item for item in outcome.setup.set_aside if item not in items)
+    return replace(outcome.setup, set_aside=kept)
 
 
 def with_fix(outcome: Outcome, code: str) -> Setup:
@@ -246,6 +149,9 @@ def with_text(outcome: Outcome, sections: Sequence[tuple[str, str]]) -> Setup:
     order = outcome.settings.sections
     if order:
         removed = outcome.settings.text.keys() - text.keys()
+        added = text.keys() - outcome.settings.text.keys() - SECTIONS.keys()
+        if len(removed) == len(added) == 1:  # a renamed section keeps its place
+            order = tuple(min(added) if name in removed else name for name in order)
         order = tuple(name for name in order if name not in removed)
     return outcome.setup.changed(text=text, sections=order)
 

@@ -10,7 +10,7 @@ from pathlib import PurePath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from hydroreport.errors import InputError
-from hydroreport.evaluation.inputs import GivenData, HeldData, parts_of
+from hydroreport.evaluation.inputs import GivenData, HeldData, named_files, parts_of
 from hydroreport.files import expanded
 from hydroreport.messages import Message
 from hydroreport.readers import Upload
@@ -125,6 +125,21 @@ def paths_of(side: Side) -> list[str]:
     parts = [part.data if isinstance(part, HeldData) else part for part in parts_of(side)]
     names = [name_of(part) for part in parts if isinstance(part, str | Upload)]
     return [name for name in names if "\n" not in name]
+
+
+def is_missing(side: GivenData) -> bool:
+    """Whether a path leads to no file. An upload without content stands for a file to come."""
+    try:
+        files = [file for _, file in named_files(side)]
+    except InputError:
+        return True
+    for file in files:
+        if isinstance(file, str):
+            if not os.path.exists(file):  # noqa: PTH110 (never raises)
+                return True
+        elif isinstance(file.data, Upload) and not file.data.content:
+            return True
+    return False
 
 
 def suggested_name(side: Side) -> str:

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from hydroreport.files import expanded
 from hydroreport.messages import Message
-from hydroreport.panel.state import changes, projects
+from hydroreport.panel.labels import setting_label
+from hydroreport.panel.state import changes, new_data, projects, runs
+from hydroreport.panel.state.entries import entries_of
 from hydroreport.panel.state.folders import (
     FolderTree,
     Side,
@@ -17,8 +19,9 @@ from hydroreport.panel.state.folders import (
     tree_of,
     unpacked,
 )
+from hydroreport.panel.state.recovery import kept_setup
 from hydroreport.panel.state.session import Notice, Session
-from hydroreport.panel.state.setup import Outcome, Stage
+from hydroreport.panel.state.setup import FileRole, Outcome, Setup, Stage
 from hydroreport.readers import Upload, reading_of
 from hydroreport.readers.file_sets import is_plainly_no_data
 from hydroreport.settings import fold
@@ -30,16 +33,67 @@ def open_sources(session: Session, sources: Sequence[str | Upload]) -> None:
     if project := projects.project_among(files):
         setup, note = projects.open_project(project, [f for f in files if isinstance(f, Upload)])
         session.notice = Notice(note, "info") if note else None
-        session.load(lambda _: setup)
+        open_setup(session, setup)
         return
-    tree = tree_of(files)
-    if changes.lies_in_folders(tree, session.outcome):
+    tree, before = tree_of(files), session.outcome
+    if changes.lies_in_folders(tree, before):
         session.notice = _beside_the_folders(session, tree)
-        session.load(partial(changes.with_folders, folders=tree.folders))
+        session.load(partial(new_data.with_folders, folders=tree.folders))
+    else:
+        if isinstance(files[0], Upload):
+            session.notice = _left_out([file for folder in tree.folders for file in folder])
+        session.load(lambda old: new_data.with_source(old, as_side(tree.top)))
+    _tell_what_went_on(session, before)
+
+
+def open_setup(session: Session, setup: Setup) -> None:
+    """Open a whole set-up in place of the present one."""
+    had_work = session.history or session.outcome.stage is not Stage.EMPTY
+    session.load(lambda _: setup, project=True)
+    if session.recovery:
+        session.recovery.start_anew()
+    if had_work:
+        session.tell(Message("panel-project-replaced-work"))
+
+
+def restore(session: Session, folder: Path) -> None:
+    """Go on with the work of an earlier tab, which becomes this tab's."""
+    assert session.recovery
+    open_setup(session, kept_setup(folder))
+    session.recovery.keep(session.outcome.setup)
+    session.recovery.discard(folder)
+
+
+def _tell_what_went_on(session: Session, before: Outcome) -> None:
+    """Name the settings that new observations took over, since no trial can prove them right."""
+    after = session.outcome
+    if after.setup == before.setup or before.stage is Stage.EMPTY or after.settings.example:
         return
-    if isinstance(files[0], Upload):
-        session.notice = _left_out([file for folder in tree.folders for file in folder])
-    session.load(lambda old: changes.with_source(old, as_side(tree.top)))
+    kept = [entry for entry in entries_of(after.settings) if not new_data.is_for_any_data(entry)]
+    if labels := list(dict.fromkeys(setting_label(entry.setting) for entry in kept)):
+        session.tell(Message("panel-settings-kept", labels=labels))
+
+
+def replace_file(session: Session, role: FileRole, sources: Sequence[str | Upload]) -> None:
+    """Put other files in the place of one, or say where it has moved. The settings stay."""
+    before, side = session.outcome, as_side(unpacked(sources))
+    if role.setting == "source":
+        session.load(partial(new_data.replacing_source, source=side), explore=False)
+    elif role.run:
+        session.load(partial(runs.replacing_run, name=role.run, side=side), explore=False)
+    elif role.setting == "stations_file":
+        set_stations_file(session, side)
+    else:
+        session.apply(lambda old: old.setup.changed(outline=side))
+    _tell_what_went_on(session, before)
+
+
+def remove_file(session: Session, role: FileRole) -> None:
+    """Remove a run with what was set for it, or a stations file or an outline."""
+    if role.run:
+        session.apply(partial(runs.renamed_run, old=role.run, new=""), Stage.EMPTY)
+    else:
+        session.apply(lambda old: old.setup.changed(**{role.setting: None}), Stage.EMPTY)
 
 
 def add_runs(session: Session, sources: Sequence[str | Upload], name: str) -> None:
@@ -47,8 +101,8 @@ def add_runs(session: Session, sources: Sequence[str | Upload], name: str) -> No
     before, tree = session.outcome, tree_of(unpacked(sources))
     files = tree.top
 
-    def add(runs: Sequence[Side]) -> None:
-        session.load(lambda _: changes.with_runs(before, runs, name), explore=False)
+    def add(sides: Sequence[Side]) -> None:
+        session.load(lambda _: runs.with_runs(before, sides, name), explore=False)
 
     if changes.lies_in_folders(tree, before):
         session.notice = _left_out([file for file in files if isinstance(file, Upload)])
@@ -83,8 +137,8 @@ def _beside_the_folders(session: Session, tree: FolderTree) -> Notice | None:
     return notice
 
 
-def set_stations_file(session: Session, file: Side | None) -> None:
-    """Take a stations file, or none. One that cannot be read as such changes nothing."""
+def set_stations_file(session: Session, file: Side) -> None:
+    """Take a stations file. One that cannot be read as such changes nothing."""
     setup = session.outcome.setup.changed(stations_file=file)
     setup.inputs.stations(session.outcome.cache)
     session.apply(lambda _: setup, Stage.EMPTY)

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePath, PurePosixPath
 from typing import Any
@@ -108,8 +108,9 @@ def open_project(project: str | Upload, uploads: Sequence[Upload]) -> tuple[Setu
         if len(set(places.values())) < len(places):
             raise InputError(Message("panel-project-names-clash", name=name))
         files = {path: [file for file in uploads if file.name == places[path]] for path in places}
-    if missing := [path for path in files if not files[path]]:
-        raise InputError(Message("panel-project-lacks-files", name=name, paths=missing))
+    # The project opens without them, so that its text and settings are within reach.
+    missing = [path for path in files if not files[path]]
+    files |= {path: [Upload(posixpath.basename(path), b"")] for path in missing}
 
     def uploads_of(side: str | tuple[str, ...]) -> Side:
         return as_side([file for path in paths_of(side) for file in files[path]])
@@ -124,6 +125,8 @@ def open_project(project: str | Upload, uploads: Sequence[Upload]) -> tuple[Setu
     if settings.outline:
         changes["outline"] = files[settings.outline][0]
     note = Message("panel-templates-left-out") if settings.templates else None
+    if missing:
+        note = Message("panel-project-lacks-files", name=name, paths=missing)
     return Setup(Inputs(settings).changed(changes)), note
 
 
@@ -152,7 +155,7 @@ def _uploads_at(place: str, uploads: Sequence[Upload]) -> list[Upload]:
     return [file for file in uploads if PurePosixPath("/", file.name).match(f"/{place}")]
 
 
-def would_replace(outcome: Outcome, path: Path, written: Mapping[Path, bytes]) -> bool:
+def would_replace(outcome: Outcome, path: Path, written: bytes | None) -> bool:
     """Whether `path` holds another project. Anything else there is refused without a question."""
     if path.suffix.lower() != ".toml":
         return False
@@ -161,7 +164,7 @@ def would_replace(outcome: Outcome, path: Path, written: Mapping[Path, bytes]) -
     if not real_path(path).is_file():
         return False
     content = project_files(outcome.setup.inputs, outcome.cache, path)[path]
-    return fetch(real_path(path)).content not in (content, written.get(path))
+    return fetch(real_path(path)).content not in (content, written)
 
 
 def save(outcome: Outcome, path: Path) -> bytes:

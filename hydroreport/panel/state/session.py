@@ -1,6 +1,5 @@
 """The panel without its widgets: the set-up, its history, and which changes are accepted."""
 
-import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,14 +9,23 @@ from hydroreport.errors import InputError
 from hydroreport.evaluation import Evaluation
 from hydroreport.evaluation.inputs import inputs_for, named_files
 from hydroreport.messages import Message
+from hydroreport.pairing import candidates
+from hydroreport.panel.labels import setting_label
 from hydroreport.panel.state.changes import lies_in_folders, sides_in
-from hydroreport.panel.state.folders import tree_of
-from hydroreport.panel.state.setup import Outcome, Setup, Stage, outcome_of
+from hydroreport.panel.state.fitting import fitted
+from hydroreport.panel.state.folders import is_missing, tree_of
+from hydroreport.panel.state.recovery import Recovery
+from hydroreport.panel.state.runs import with_fresh_copies
+from hydroreport.panel.state.setup import FileRole, Outcome, Setup, Stage, outcome_of
+from hydroreport.readers import reading_of
 from hydroreport.readers.sources import fetch
+from hydroreport.report.outline import outline
+from hydroreport.report.templating import templates_in
 from hydroreport.scoring import Sample
+from hydroreport.settings import Settings
 
 Change = Callable[[Outcome], Setup]
-_UNDO_STEPS = 30
+_UNDO_STEPS = 500
 
 
 @dataclass(frozen=True)
@@ -60,61 +68,123 @@ class Session:
             tree = tree_of([path])
             if lies_in_folders(tree, self.outcome):
                 self.outcome = outcome_of(Setup(inputs).changed(**sides_in(tree.folders)), cache)
-        if self.outcome.refusal and self.outcome.stage in (Stage.UNREAD, Stage.PAIRED):
+        can_be_located = inputs.project and self.outcome.setup.missing_files
+        is_stuck = self.outcome.stage in (Stage.UNREAD, Stage.PAIRED) and not can_be_located
+        if self.outcome.refusal and is_stuck:
             raise self.outcome.refusal
         self.view = View(step="explore" if self.outcome.result else "data")
         self.notice: Notice | None = None
         self.history: list[Setup] = []
+        self.undone: list[Setup] = []
         self._typed_in: object = None
+        self.recovery: Recovery | None = None  # only the app has one
+        self._kept = self.outcome.setup
 
     def refresh(self) -> None:
         """Read again the files that have changed."""
-        self.outcome = outcome_of(self.outcome.setup, self.outcome.cache, self.outcome)
+        self.outcome = self._outcome_of(self.outcome.setup)
+
+    def _outcome_of(self, setup: Setup) -> Outcome:
+        before = self.outcome
+        after = outcome_of(setup, before.cache, before)
+        had_copies = before.setup.copied_columns and setup.copied_columns
+        if had_copies and after.table and after.table is not before.table:
+            return outcome_of(with_fresh_copies(after), after.cache)
+        return after
 
     def apply(self, change: Change, needs: Stage = Stage.SCORED, typed_in: object = None) -> None:
         """Make a change. Refuse it if it sets the work back to a stage before `needs`.
 
-        Changes in a row that were `typed_in` the same box are undone as one.
+        Changes in a row with an equal `typed_in` are undone as one.
         """
         self.refresh()
-        after = outcome_of(change(self.outcome), self.outcome.cache, self.outcome)
-        if after.stage < min(needs, self.outcome.stage):
+        before = self.outcome
+        after = self._outcome_of(change(before))
+        if after.stage < min(needs, before.stage):
             raise after.refusal or InputError(Message("panel-no-data"))
+        _check_report_settings(before.settings, after.settings)
+        if before.stage < after.stage == Stage.PAIRED:
+            after = fitted(after)  # only now can the periods and requirements be tried
         self._accept(after, typed_in)
 
-    def load(self, change: Change, *, explore: bool = True) -> None:
-        """Open other files. One without numbers displaces no work, unless the user insists."""
-        setup = change(self.outcome)
-        settings = setup.inputs.settings
-        for side in filter(None, (settings.source, *settings.runs.values())):
-            for path, _ in named_files(side):
-                if not os.path.exists(path):  # noqa: PTH110 (never raises)
-                    fetch(path)  # says what is wrong with the path, which no option would mend
-        after = outcome_of(setup, self.outcome.cache)
-        if after.stage is Stage.EMPTY and not after.run_sources:
-            raise InputError(Message("panel-project-has-no-data"))
-        has_no_numbers = after.stage < Stage.PAIRED and not after.columns().numeric
-        if has_no_numbers and self.outcome.columns().numeric:
-            insist = partial(self._open, after, "data")
-            self.notice = Notice(after.refusal, "error", Message("panel-keep-file"), insist)
-        else:
-            self._open(after, "explore" if explore and after.result else "data")
+    def load(self, change: Change, *, explore: bool = True, project: bool = False) -> None:
+        """Try other files, and open them. One without data displaces nothing unless insisted on.
 
-    def _open(self, outcome: Outcome, step: str) -> None:
-        self._accept(outcome)
+        A `project` opens as it is, even if a file of it has moved.
+        """
+        self.refresh()
+        before = self.outcome
+        after = self._outcome_of(change(before))
+        if after.stage is Stage.EMPTY and not after.settings.given():
+            raise InputError(Message("panel-project-has-no-data"))
+        if project:
+            self._open(after, explore)
+            return
+        old_files = before.setup.given_files
+        new = {r: side for r, side in after.setup.given_files.items() if side != old_files.get(r)}
+        for side in new.values():
+            for path, file in named_files(side):
+                if isinstance(file, str) and is_missing(file):
+                    fetch(path)  # says what is wrong with the path, which no option would mend
+        after = fitted(after)
+        has_work = before.stage >= Stage.READ and before.columns().numeric
+        if has_work and not all(_may_hold_data(after, role) for role in new):
+            problem = Message("panel-file-not-opened", problem=after.refusal)
+            insist = partial(self._open, after, False)
+            self.notice = Notice(problem, "error", Message("panel-keep-file"), insist)
+        elif lost := _models_lost(before, after):
+            question = Message("panel-models-would-go", names=lost, count=len(lost))
+            insist = partial(self._open, after, False)
+            self.notice = Notice(question, "question", Message("panel-add-anyway"), insist)
+        else:
+            self._open(after, explore)
+
+    def _open(self, after: Outcome, explore: bool) -> None:
+        before = self.outcome
+        self._accept(after)
+        step = "explore" if explore and after.result else "data"
         self.view = View(step=step, intervals=self.view.intervals, search=self.view.search)
+        roles = before.setup.given_files.keys() - after.setup.given_files.keys()
+        closed = sorted(run or setting_label(name) for name, run in roles if name != "source")
+        if closed:
+            self.tell(Message("panel-files-closed", names=closed))
+        if after.setup.copied_columns and not before.setup.copied_columns:
+            self.tell(Message("panel-columns-copied", names=list(after.setup.copied_columns)))
+
+    def tell(self, message: Message) -> None:
+        """Add a sentence to the notice."""
+        if self.notice:
+            self.notice = replace(self.notice, text=f"{self.notice.text}\n{message}")
+        else:
+            self.notice = Notice(message, "info")
 
     def _accept(self, outcome: Outcome, typed_in: object = None) -> None:
-        still_typing = typed_in is not None and typed_in is self._typed_in
-        if outcome is not self.outcome and not still_typing:
-            self.history = [*self.history, self.outcome.setup][-_UNDO_STEPS:]
-        self.outcome, self._typed_in = outcome, typed_in
+        if outcome.setup != self.outcome.setup:
+            if typed_in is None or typed_in != self._typed_in:
+                self.history = [*self.history, self.outcome.setup][-_UNDO_STEPS:]
+            self.undone, self._typed_in = [], typed_in
+        self.outcome = outcome
 
     def undo(self) -> None:
         """Go back to the set-up before the last change."""
-        if self.history:
-            self.outcome = outcome_of(self.history.pop(), self.outcome.cache)
-            self._typed_in = None
+        self._move(self.history, self.undone)
+
+    def redo(self) -> None:
+        """Make again the change that was last undone."""
+        self._move(self.undone, self.history)
+
+    def _move(self, origin: list[Setup], destination: list[Setup]) -> None:
+        if origin:
+            destination.append(self.outcome.setup)
+            self.outcome, self._typed_in = self._outcome_of(origin.pop()), None
+
+    def keep_work(self) -> None:
+        """Write the set-up to the recovery folder, if it has changed."""
+        if self.recovery and self.outcome.setup != self._kept:
+            self._kept, known = self.outcome.setup, self.recovery.too_large
+            self.recovery.keep(self._kept)
+            if names := [name for name in self.recovery.too_large if name not in known]:
+                self.tell(Message("panel-too-large-to-keep", names=names))
 
     def change_view(self, **choices: Any) -> None:
         """Change what is shown."""
@@ -144,6 +214,36 @@ class Session:
                 chosen = None
             filters[kind] = names, chosen
         return filters
+
+
+def _check_report_settings(before: Settings, after: Settings) -> None:
+    """Refuse a bad section or folder at its box. Scoring does not look at them."""
+    if after.sections != before.sections:
+        outline(after)
+    if after.templates != before.templates:
+        templates_in(after.templates)
+
+
+def _may_hold_data(outcome: Outcome, role: FileRole) -> bool:
+    """Whether a file was paired, or has values and something to pair them by."""
+    if outcome.stage >= Stage.PAIRED:
+        return True
+    if set(outcome.setup.missing_files) - {role}:
+        return True  # it cannot be tried until the others are back
+    table = outcome.frame(role.run)
+    if table is None:
+        return False
+    columns = candidates(table)
+    usable = {*columns.numeric, *columns.times, *reading_of(table).unsettled}
+    return len(usable) > 1
+
+
+def _models_lost(before: Outcome, after: Outcome) -> list[str]:
+    """The models of a table of pairs that its first run would put out of use."""
+    same_table = before.table and before.table is after.table
+    if not (before.result and same_table and after.runs and not before.runs):
+        return []
+    return [model for model in before.models if model not in after.models or not after.result]
 
 
 def _names(sample: Sample, kind: str) -> list[str]:

@@ -1,10 +1,11 @@
 """What the user has set up, and how far that set-up gets: read, paired or scored."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -16,22 +17,69 @@ from hydroreport.indicators import resolve
 from hydroreport.messages import Message
 from hydroreport.pairing import Candidates, Pairs, candidates
 from hydroreport.pairing.describing.file_faults import StudyFiles
+from hydroreport.panel.state.entries import Entry, SetAside, as_changes, entries_of
+from hydroreport.panel.state.folders import is_missing
 from hydroreport.readers import TableSet, reading_of
 from hydroreport.settings import Settings
 
 
-@dataclass(frozen=True)
+class FileRole(NamedTuple):
+    """What a file is for: the setting that names it and, under `runs`, the run."""
+
+    setting: str
+    run: str = ""
+
+
+@dataclass(frozen=True, eq=False)
 class Setup:
     """The data and the settings. Undo goes back to an earlier one."""
 
     inputs: Inputs
     # The settings cannot say this: to them, an empty list of models means all models.
     no_models: bool = False
+    set_aside: tuple[SetAside, ...] = ()
+    # The runs that are copies of a column in the table of pairs, each with its column.
+    copied_columns: Mapping[str, str] = field(default_factory=dict)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Setup) and self._parts() == other._parts()
+
+    def _parts(self) -> tuple[object, ...]:
+        inputs = {**vars(self.inputs), "run_order": list(self.inputs.given_runs)}
+        return inputs, self.no_models, self.set_aside
 
     def changed(self, **changes: Any) -> "Setup":
         """A copy with new values for some settings."""
         no_models = self.no_models and not changes.keys() & {"models", "runs"}
-        return Setup(self.inputs.changed(changes), no_models)
+        return replace(self, inputs=self.inputs.changed(changes), no_models=no_models)
+
+    def with_entries(self, entries: Iterable[Entry]) -> "Setup":
+        """A copy with the same files, and these settings only."""
+        return self.changed(**as_changes(entries, self.inputs.settings))
+
+    def setting_aside(self, items: Sequence[SetAside]) -> "Setup":
+        """A copy in which these settings are out of use, but not lost."""
+        unused = [item.entry for item in items]
+        kept = [entry for entry in entries_of(self.inputs.settings) if entry not in unused]
+        earlier = [item for item in self.set_aside if item.entry not in unused]
+        return replace(self.with_entries(kept), set_aside=(*items, *earlier))
+
+    @property
+    def given_files(self) -> dict[FileRole, GivenData]:
+        """The user's files by what they are for."""
+        inputs, settings = self.inputs, self.inputs.settings
+        files = {
+            FileRole("source"): inputs.source or settings.source,
+            **{FileRole("runs", name): run for name, run in inputs.given_runs.items()},
+            FileRole("stations_file"): inputs.stations_table or settings.stations_file,
+            FileRole("outline"): inputs.outline_upload or settings.outline,
+        }
+        return {role: side for role, side in files.items() if side}
+
+    @property
+    def missing_files(self) -> list[FileRole]:
+        """The files that have moved, or that did not come with their project."""
+        return [role for role, side in self.given_files.items() if is_missing(side)]
 
 
 class Stage(IntEnum):
@@ -62,11 +110,6 @@ class Outcome:
     def run_sources(self) -> dict[str, GivenData]:
         """The runs that the user gave, as opposed to an example's."""
         return self.setup.inputs.given_runs
-
-    @property
-    def stations_file(self) -> GivenData | None:
-        """The stations file, as a path or as data."""
-        return self.setup.inputs.stations_table or self.settings.stations_file
 
     @property
     def simulated(self) -> bool:

@@ -19,6 +19,8 @@ from hydroreport.panel.labels import (
 )
 from hydroreport.panel.state import changes
 from hydroreport.panel.state.setup import Outcome, Setup, Stage
+from hydroreport.panel.steps.data_glimpse import glimpse
+from hydroreport.panel.steps.data_series import understood_html
 from hydroreport.panel.steps.data_sidebar import DataSidebar
 from hydroreport.panel.widgets.choice_buttons import ChoiceButtons, text_above_buttons
 from hydroreport.panel.widgets.controls import (
@@ -59,7 +61,7 @@ class DataStep:
         self.one_of_files = OptionalDropdown(
             controller, words("panel-shown-file"), lambda file: controller.change_view(file=file)
         )
-        self.file_lists = text()
+        self.file_lists, self.glimpse, self.understood = text(), text(), text()
         self.dropdowns = {
             name: OptionalDropdown(controller, setting_label(name), partial(self._pick, name))
             for name in ("sheet", *READING_VALUES)
@@ -75,10 +77,12 @@ class DataStep:
         self.loaded = box(
             "stack",
             self.problem,
+            self.glimpse,
             self.choice_buttons,
             self.asked_boxes,
             self.column_card,
             self.file_lists,
+            self.understood,
             box(
                 "row", self.title, styled(self.file, "inline"), styled(self.one_of_files, "inline")
             ),
@@ -103,11 +107,16 @@ class DataStep:
         first = words("panel-auto", value=columns.times[0] if len(columns.times) == 1 else None)
         self.time.show(first, [*columns.times, *columns.labels], outcome.settings.time)
         self._show_file(outcome, self._shown_run(outcome))
+        self.understood.value = understood_html(outcome, self._shown_run(outcome))
 
     def _show_problem(self, outcome: Outcome) -> None:
         self.problem.value = _next_action_html(outcome)
         time_refusal = outcome.pairs.time_refusal if outcome.pairs else None
-        self.choice_buttons.show(outcome.refusal or time_refusal)
+        question = outcome.refusal or time_refusal
+        self.choice_buttons.show(question)
+        self.glimpse.value = ""
+        if question and question.choices:
+            self.glimpse.value = fragment("glimpse", *glimpse(outcome, question))
         # The sidebar's boxes that a refusal asks for are also shown under it.
         asked = settings_named_by(outcome.refusal) if outcome.refusal else []
         boxes = self.sidebar.pairing.children
@@ -190,6 +199,8 @@ class DataStep:
 
 def _next_action_html(outcome: Outcome) -> str:
     """A notice of what the user should do next, if anything."""
+    if outcome.setup.missing_files:
+        return fragment("notice", "error", words("panel-files-missing", problem=outcome.refusal))
     columns = outcome.columns()
     has_observed = outcome.settings.observed or columns.observed or columns.parameters
     faults = any(side.faults or not side.tables for side in outcome.files.values())

@@ -2,19 +2,17 @@
 
 from collections.abc import Sequence
 from functools import partial
-from pathlib import PurePath
 
 import ipywidgets as w
-from markupsafe import escape
 
 from hydroreport.examples import EXAMPLES
 from hydroreport.panel.controller import Controller
 from hydroreport.panel.labels import words
 from hydroreport.panel.server.upload_limit import upload_limit
-from hydroreport.panel.state import changes, opening
-from hydroreport.panel.state.folders import paths_of
+from hydroreport.panel.state import new_data, opening
 from hydroreport.panel.state.session import Change
-from hydroreport.panel.state.setup import Outcome, Stage
+from hydroreport.panel.state.setup import Outcome
+from hydroreport.panel.steps.data_files import FileRows
 from hydroreport.panel.widgets.controls import (
     box,
     button,
@@ -22,7 +20,6 @@ from hydroreport.panel.widgets.controls import (
     heading,
     named_button,
     path_box,
-    set_visible,
     styled,
     text,
     upload_button,
@@ -52,22 +49,19 @@ class DataSidebar(w.VBox):
         self.run_name = w.Text(
             description=words("panel-run-name"), placeholder=words("panel-run-name-default")
         )
-        self.run_rows = box("stack")
-        self.run_files: dict[str, str | None] = {}
+        self.source_rows = FileRows(controller, "source")
+        self.run_rows = FileRows(controller, "runs")
+        self.other_rows = FileRows(controller, "stations_file", "outline")
         self.pairing = SettingBoxes(controller, settings_of("pair", but=["observed", "time"]))
-        self.stations_name = text("name grow")
-        remove = button("panel-remove", lambda: self._set_stations(None), "quiet")
-        self.stations_row = box("row run", self.stations_name, remove)
         self.stations = collapsible(
             "panel-stations-file",
-            self.stations_row,
             upload_button("panel-upload-stations", lambda files: self._set_stations(files[0])),
             path_box("panel-stations-path", "stations.csv", "panel-use", self._set_stations),
             text("hint", Settings.options()["stations_file"].help),
         )
         examples = []
         for name, summary in EXAMPLES.items():
-            load = partial(self._load, partial(changes.with_example, name=name))
+            load = partial(self._load, partial(new_data.with_example, name=name))
             examples.append(named_button(name.capitalize(), load, "", summary))
         paste = collapsible("panel-paste", self.cells, button("panel-use-cells", self._use_cells))
         super().__init__(
@@ -82,6 +76,7 @@ class DataSidebar(w.VBox):
                     lambda p: open_sources([p]),
                 ),
                 styled(paste, "paste"),
+                self.source_rows,
                 heading("panel-examples"),
                 box("pairs", *examples),
                 heading("panel-model-runs"),
@@ -94,44 +89,19 @@ class DataSidebar(w.VBox):
                     "panel-add",
                     lambda p: self._add_runs([p]),
                 ),
+                self.other_rows,
                 self.stations,
                 collapsible("panel-pairing", self.pairing),
             ]
         )
 
     def show(self, outcome: Outcome) -> None:
-        """Show the pairing settings and the list of runs."""
+        """Show the pairing settings and the files."""
         self.pairing.show(outcome.settings)
-        set_visible(self.stations_row, outcome.stations_file)
-        paths = paths_of(outcome.stations_file or ())
-        self.stations_name.value = escape(
-            PurePath(paths[0]).name if paths else words("panel-in-memory")
-        )
-        # An example's own runs have no file, and cannot be removed.
-        files: dict[str, str | None] = dict.fromkeys(outcome.runs)
-        for name, run in outcome.run_sources.items():
-            paths = [PurePath(path).name for path in paths_of(run)]
-            count = len(outcome.files[name].tables) if name in outcome.files else len(paths)
-            if count > 1:
-                files[name] = words("panel-files", count=count)
-            else:
-                files[name] = paths[0] if paths else words("panel-in-memory")
-        if files != self.run_files:
-            self.run_rows.children = [self._run_row(name, file) for name, file in files.items()]
-            self.run_files = files
+        for rows in self.source_rows, self.run_rows, self.other_rows:
+            rows.show(outcome)
 
-    def _run_row(self, name: str, file: str | None) -> w.VBox:
-        def remove() -> None:
-            self.controller.change(lambda old: changes.without_run(old, name), Stage.EMPTY)
-
-        origin = text("hint name", file or words("panel-from-example"))
-        parts = [box("grow", text("name", name), origin)]
-        if file:
-            tooltip = words("panel-remove-run", run=name)
-            parts.append(named_button(words("panel-remove"), remove, "quiet", tooltip))
-        return box("row run", *parts)
-
-    def _set_stations(self, file: str | Upload | None) -> None:
+    def _set_stations(self, file: str | Upload) -> None:
         self.controller.submit(lambda: opening.set_stations_file(self.controller.session, file))
 
     def _use_cells(self) -> None:

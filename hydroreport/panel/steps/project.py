@@ -30,7 +30,8 @@ class ProjectStep:
             open_files(controller, [path])
 
         self.session = controller.session
-        self.written: dict[Path, bytes] = {}
+        # What was last saved at each path, and from which data.
+        self.written: dict[Path, tuple[bytes, object]] = {}
         self.sidebar = box(
             "",
             heading("panel-save"),
@@ -73,10 +74,13 @@ class ProjectStep:
         outcome = self._outcome_to_save()
         if not path.suffix:
             path = path.with_name(f"{path.name}.toml")
-        if not replace and projects.would_replace(outcome, path, self.written):
+        data = outcome.setup.given_files, outcome.settings.example, outcome.setup.inputs.project
+        content, saved_data = self.written.get(path, (None, None))
+        own_content = content if saved_data == data else None
+        if not replace and projects.would_replace(outcome, path, own_content):
             question = Message("panel-project-exists", path=path)
             insist = partial(self._save, path, replace=True)
             self.session.notice = Notice(question, "question", Message("panel-replace"), insist)
         else:
-            self.written[path] = projects.save(outcome, path)
+            self.written[path] = projects.save(outcome, path), data
             self.session.notice = Notice(Message("panel-saved", path=path), "done")

@@ -50,12 +50,12 @@ class OwnSections(w.VBox):
     def _row(self, title: str, body: str) -> w.VBox:
         def remove() -> None:
             self.rows.children = [other for other in self.rows.children if other is not row]
-            self._apply(typing=False)
+            self._apply()
 
         entries = w.Text(title), w.Textarea(body)
         for entry, code in zip(entries, ("panel-own-heading", "panel-own-text"), strict=True):
             entry.description, entry.placeholder = words(code), words(f"{code}-example")
-            self.controller.on_input(entry, lambda _: self._apply(typing=True))
+            self.controller.on_input(entry, partial(self._typed, entry))
         remove_button = button("panel-remove", remove, "quiet", "panel-remove-section")
         picture_button = upload_button("panel-add-picture", partial(self._add_pictures, entries[1]))
         picture_button.accept = ",".join(PICTURE_SUFFIXES)
@@ -74,16 +74,18 @@ class OwnSections(w.VBox):
     def _add(self) -> None:
         self.rows.children += (self._row("", ""),)
 
-    def _apply(self, *, typing: bool) -> None:
+    def _typed(self, entry: w.Widget, typed: str) -> None:
+        self._apply(typed_in=(entry, len(typed.split())))  # Undo takes back a word at a time
+
+    def _apply(self, typed_in: object = None) -> None:
         session = self.controller.session
         sections = self._typed_sections()
 
         def job() -> None:
-            typed_in = self if typing else None
             session.apply(lambda old: changes.with_text(old, sections), typed_in=typed_in)
             self.applied_text = session.outcome.settings.text
 
-        self.controller.submit(job, typing=typing)
+        self.controller.submit(job, typing=bool(typed_in))
 
 
 def _section_names(outcome: Outcome) -> list[str]:

@@ -98,7 +98,7 @@ class SettingBox(w.VBox):
             try:
                 value = as_value(typed, self.option)
                 needs = _NEEDS.get(self.option.stage, Stage.SCORED)
-                typed_in = self if self.live else None
+                typed_in = (self, len(typed.split())) if self.live else None  # a word at a time
                 self.controller.session.apply(lambda old: self.change(old, value), needs, typed_in)
             except Exception as error:
                 self._show_refusal("" if self.choices else error_text(error))

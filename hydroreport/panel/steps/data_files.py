@@ -1,0 +1,99 @@
+"""A row for each open file, to replace, locate, rename or remove it."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import PurePath
+
+import ipywidgets as w
+
+from hydroreport.evaluation.inputs import HeldData
+from hydroreport.panel.controller import Controller
+from hydroreport.panel.labels import setting_label, words
+from hydroreport.panel.state import opening, runs
+from hydroreport.panel.state.folders import paths_of
+from hydroreport.panel.state.setup import FileRole, Outcome
+from hydroreport.panel.widgets.controls import (
+    box,
+    button,
+    named_button,
+    path_box,
+    set_visible,
+    styled,
+    text,
+    upload_button,
+)
+from hydroreport.readers import Upload
+
+
+class FileRows(w.VBox):
+    """The files that these settings name."""
+
+    def __init__(self, controller: Controller, *settings: str) -> None:
+        super().__init__()
+        self.controller, self.settings = controller, settings
+        self.listed: list[tuple[FileRole, str | None, bool]] = []
+        styled(self, "stack")
+
+    def show(self, outcome: Outcome) -> None:
+        """Replace the rows only if a file has changed, so that no box loses its text."""
+        # An example's own runs have no file, and cannot be changed.
+        files: dict[FileRole, str | None] = {}
+        if "runs" in self.settings:
+            files = {FileRole("runs", run): None for run in outcome.runs}
+        roles = [role for role in outcome.setup.given_files if role.setting in self.settings]
+        files |= {role: _file_text(outcome, role) for role in roles}
+        missing = outcome.setup.missing_files
+        listed = [(role, file, role in missing) for role, file in files.items()]
+        if listed != self.listed:
+            self.children, self.listed = [self._row(*row) for row in listed], listed
+
+    def _row(self, role: FileRole, file: str | None, is_missing: bool) -> w.VBox:
+        name = text("name", role.run or setting_label(role.setting))
+        if file is None:
+            return box("run", name, text("hint", words("panel-from-example")))
+        controller, replace = self.controller, partial(self._replace, role)
+        if is_missing:
+            file = words("panel-file-missing", file=file)
+            path = path_box("panel-new-path", "", "panel-locate", lambda path: replace([path]))
+        else:
+            path = path_box("panel-other-path", "", "panel-use", lambda path: replace([path]))
+        boxes = box("stack", path)
+        if role.run:
+            boxes.children += (
+                path_box("panel-new-name", role.run, "panel-rename", partial(self._rename, role)),
+            )
+        set_visible(boxes, is_missing)
+        unfold = words("panel-path-or-name" if role.run else "panel-path-of-file")
+        buttons = [
+            styled(upload_button("panel-replace-file", replace), "quiet"),
+            named_button(unfold, lambda: set_visible(boxes, boxes.layout.display), "quiet", unfold),
+        ]
+        if role.setting != "source":
+            remove = partial(opening.remove_file, controller.session, role)
+            buttons.append(button("panel-remove", partial(controller.submit, remove), "quiet"))
+        classes = "run missing" if is_missing else "run"
+        return box(classes, name, text("hint name", file), box("row", *buttons), boxes)
+
+    def _replace(self, role: FileRole, sources: Sequence[str | Upload]) -> None:
+        self.controller.submit(
+            partial(opening.replace_file, self.controller.session, role, sources)
+        )
+
+    def _rename(self, role: FileRole, name: str) -> None:
+        self.controller.change(partial(runs.renamed_run, old=role.run, new=name))
+
+
+def _file_text(outcome: Outcome, role: FileRole) -> str:
+    if role.run in outcome.setup.copied_columns:
+        return words("panel-copy-of-column")
+    side = outcome.setup.given_files[role]
+    paths = paths_of(side)
+    count = len(paths)
+    if role.setting in ("source", "runs") and role.run in outcome.files:
+        count = len(outcome.files[role.run].tables)
+    if count > 1:
+        return words("panel-files", count=count)
+    if paths:
+        return PurePath(paths[0]).name
+    is_text = isinstance(side, HeldData) and isinstance(side.data, str)
+    return words("panel-pasted" if is_text else "panel-in-memory")
