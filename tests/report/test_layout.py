@@ -61,6 +61,13 @@ def test_many_stations_give_the_spread_and_the_worst(gauges):
     assert {row.place[0] for row in card["rows"][:2]} == {"S40", "S41"}
 
 
+def test_each_model_has_its_own_worst_stations(gauges):
+    (card,) = scorecards(gauges(41, require="mae<=3.95").assessment)
+    worst = {row.model: row.place for row in reversed(card["rows"])}
+    assert worst["A"] in (["S40"], ["S41"])
+    assert worst["B"] == ["S1"]
+
+
 def test_a_model_is_shown_without_its_unit():
     table = pd.DataFrame({"obs (m3/s)": [1, 2, 4], "sim1 (m3/s)": 2, "sim2 (m3/s)": [1, 2, 5]})
     result = hr.evaluate(table, plots="none", resamples=0, sections="summary,tables")

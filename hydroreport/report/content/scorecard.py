@@ -81,9 +81,13 @@ def scorecard(assessment: Assessment, sample: Sample, *, whole: bool = False) ->
     has_results = adequacy.basis not in ("none", "bound") and any(
         places[0] in own for own in results.values()
     )
-    shown, spreads = places, []
+    shown, spreads = list(product(places, sample.models)), []
     if len(places) > MOST_STATIONS and not whole:
-        shown = _worst_places(groups, places, results)
+        shown = [
+            (place, model)
+            for model in sample.models
+            for place in _worst_places(groups, places, model, results[model])
+        ]
         spreads = [
             _spread(assessment, groups, column, model)
             for column in columns
@@ -167,11 +171,11 @@ def _heading(column: ScoreColumn, sample: Sample) -> dict[str, str]:
 def _rows(
     assessment: Assessment,
     columns: list[ScoreColumn],
-    places: list[Labels],
+    shown: list[tuple[Labels, str]],
     results: dict[str, Results],
 ) -> list[ScorecardRow]:
     entries, digits = [], assessment.settings.digits
-    for place, model in product(places, assessment.study.models):
+    for place, model in shown:
         cells = [
             report_cell(column.indicator, column.values.get((model, place), np.nan), digits=digits)
             for column in columns
@@ -202,16 +206,15 @@ def _result(scheme: str, outcome: str) -> str:
 
 
 def _worst_places(
-    groups: Sample, places: list[Labels], results: dict[str, Results]
+    groups: Sample, places: list[Labels], model: str, results: Results
 ) -> list[Labels]:
-    """Choose the places at which most models fail, and among those the ones that fit worst."""
+    """Choose the places at which the model fits worst, starting with those at which it fails."""
     measure = station_measure(groups)
-    values = np.array([groups.score(measure, model).values for model in groups.models])
-    largest = np.nan_to_num(distance_from_ideal(measure, values)).max(axis=0)
-    distances = dict(zip(group_labels(groups), largest, strict=True))
+    values = np.nan_to_num(distance_from_ideal(measure, groups.score(measure, model).values))
+    distances = dict(zip(group_labels(groups), values, strict=True))
 
-    def badness(place: Labels) -> tuple[int, float]:
-        return sum(own.get(place) == "fail" for own in results.values()), distances.get(place, 0)
+    def badness(place: Labels) -> tuple[bool, float]:
+        return results.get(place) == "fail", distances.get(place, 0)
 
     return sorted(places, key=badness, reverse=True)[:WORST_STATIONS]
 
