@@ -24,7 +24,7 @@ def test_the_warning_is_in_every_format_whatever_the_sections(eight, shown, suff
     flag = next(flag for flag in result.flags if flag.code == "no-difference-indicator")
     text = shown(result, suffix).replace("\\%", "%")
     for part in (flag.title, flag.finding, flag.source, flag.code):
-        assert part in text
+        assert part in text.replace("- ", "-")  # a line of the PDF may end at a hyphen
 
 
 @pytest.mark.parametrize("suffix", FORMATS)

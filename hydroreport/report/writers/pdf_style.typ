@@ -8,7 +8,7 @@
 
 #let joined(..parts) = parts.pos().map(part => [#part]).sum(default: [])
 #let long-word(word) = joined(..word.clusters().intersperse(box()))
-#let code(body) = text(font: "DejaVu Sans Mono", size: 0.76em, body)
+#let code(body) = box(text(font: "DejaVu Sans Mono", size: 0.76em, body))
 #let small-print(body) = text(size: 0.85em, fill: muted, weight: "regular", body)
 
 #let report(title, authors, width, height, body) = {
