@@ -19,7 +19,7 @@ class ShortNames:
 
     def __init__(self, study: Study) -> None:
         models = list(study.models)
-        short = [_without_unit(model) for model in models]
+        short = _without_units(models, [scale.quantity.unit for scale in study.scales.values()])
         stems = {PurePath(file_name(source.name)).stem for source in study.pairs.sources}
         if len(models) > 1 and set(models) <= stems and max(map(len, models)) > _LONGEST_WHOLE_NAME:
             short = _without_shared_words(models)
@@ -36,12 +36,15 @@ class ShortNames:
         return self._pattern.sub(lambda match: self.names[match[0]], text)
 
 
-def _without_unit(name: str) -> str:
-    """`sim2 (m3/s)` becomes `sim2`. A word such as the `A` of `Run (A)` is no unit of the data."""
-    match = _UNIT_IN_BRACKETS.fullmatch(name)
-    if match and units.dimension(match[2]):
-        return match[1]
-    return name
+def _without_units(names: Sequence[str], data_units: Sequence[str]) -> list[str]:
+    """`sim2 (m3/s)` becomes `sim2`. If any brackets hold no unit of the data, all are kept."""
+    short = []
+    for name in names:
+        match = _UNIT_IN_BRACKETS.fullmatch(name)
+        if match and not any(unit and units.convertible(match[2], unit) for unit in data_units):
+            return list(names)
+        short.append(match[1] if match else name)
+    return short
 
 
 def _without_shared_words(names: Sequence[str]) -> list[str]:

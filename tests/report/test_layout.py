@@ -75,6 +75,12 @@ def test_a_model_is_shown_without_its_unit():
     assert "(m3/s)" not in result.document.text()
 
 
+def test_brackets_that_hold_no_unit_are_kept():
+    table = pd.DataFrame({"obs (°C)": [1, 2, 4], "Case (B)": 2, "Case (C)": [1, 2, 5]})
+    options = {"models": ["Case (B)", "Case (C)"], "plots": "none", "sections": "summary"}
+    assert "Case (B) and Case (C) are" in hr.evaluate(table, **options).document.markdown()
+
+
 def test_long_file_names_lose_their_shared_words_and_close_values_are_told_apart(tmp_path):
     for run, error in (28, 12.81), (29, 12.84):
         table = pd.DataFrame({"obs": [10.0, 50, 90, 130]})
