@@ -9,7 +9,12 @@ from time import perf_counter
 from typing import Any
 
 
-def best_times(*works: Callable[[], Any], budget: float = 3.0, rounds: int = 3) -> list[float]:
+def best_times(
+    *works: Callable[[], Any],
+    budget: float = 3.0,
+    rounds: int = 3,
+    clock: Callable[[], float] = perf_counter,
+) -> list[float]:
     """The best time of each, in seconds. They take turns, so that load on the machine hits all."""
     best = [float("inf")] * len(works)
     start, done = perf_counter(), 0
@@ -17,9 +22,9 @@ def best_times(*works: Callable[[], Any], budget: float = 3.0, rounds: int = 3) 
         for i, work in enumerate(works):
             if done < rounds:
                 gc.collect()
-            before = perf_counter()
+            before = clock()
             work()
-            best[i] = min(best[i], perf_counter() - before)
+            best[i] = min(best[i], clock() - before)
         done += 1
     return best
 

@@ -19,6 +19,8 @@ class FigureType:
     needs_casts: bool = False  # observations at several depths at one time and station
     needs_against: bool = False  # an input column, named by the setting `against`
     needs_places: bool = False  # several stations with coordinates
+    of_all_runs: bool = False  # it draws every run, even where only the best are shown
+    needs_history: bool = False  # successive runs
     suits_directions: bool = True
     # What it needs of a record, in days: the longest time step (0 for any) and the least length.
     longest_step: float = 0
@@ -54,6 +56,8 @@ _RECORDS = (
     FigureType("profile", by_default=True, needs_times=True, needs_casts=True),
     FigureType("currents", by_default=True, coastal=True),
     FigureType("high_water", by_default=True, needs_times=True, coastal=True),
+    FigureType("trade_off", of_all_runs=True),
+    FigureType("history", by_default=True, of_all_runs=True, needs_history=True),
 )
 
 FIGURES = {record.key: record for record in _RECORDS}

@@ -5,6 +5,7 @@ from functools import cached_property
 import pandas as pd
 
 from hydroreport.advice.flags import Evidence, Flag, raise_flags
+from hydroreport.advice.runs import Ranking, rank_runs
 from hydroreport.advice.verdicts.adequacy import Adequacy, judge_adequacy, rank_models
 from hydroreport.advice.verdicts.comparison import (
     Comparison,
@@ -27,14 +28,35 @@ class Assessment:
     """
 
     def __init__(
-        self, study: Study, selection: Selection, bootstrap: Bootstrap, settings: Settings
+        self,
+        study: Study,
+        selection: Selection,
+        bootstrap: Bootstrap,
+        settings: Settings,
+        of_all_runs: "Assessment | None" = None,
     ) -> None:
+        self._of_all_runs = of_all_runs
         self.study, self.selection = study, selection
         self.bootstrap, self.settings = bootstrap, settings
         self.rules = parse_requirements(study, settings)
         self.applied_schemes = choose_ratings(study, settings)
         # The keys of the rating schemes that are chosen, whether or not they rate anything.
         self.schemes = tuple(dict.fromkeys(applied.scheme.key for applied in self.applied_schemes))
+
+    @property
+    def whole(self) -> "Assessment":
+        """The assessment of every run, even if this one is of the best few."""
+        return self._of_all_runs or self
+
+    @cached_property
+    def ranking(self) -> Ranking | None:
+        """The order of all the runs, if they are too many to be shown side by side."""
+        if self._of_all_runs:
+            return self._of_all_runs.ranking
+        if not self.study.has_many_runs:
+            return None
+        # Random trials are numbered too, and the last of those is of no interest.
+        return rank_runs(self.study, self.rules, with_last=bool(self.settings.successive))
 
     @cached_property
     def flags(self) -> list[Flag]:

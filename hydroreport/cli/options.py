@@ -32,7 +32,11 @@ class SettingOption(click.Option):
 
     def __init__(self, name: str, option: Option) -> None:
         names = [option.in_shell(name), name]
-        super().__init__(names, multiple=option.form != "one", metavar=option.metavar)
+        if option.default is False:
+            # Left out, it must not overrule a project file.
+            super().__init__(names, is_flag=True, default=None)
+        else:
+            super().__init__(names, multiple=option.form != "one", metavar=option.metavar)
         self.option = option
         self.stage = option.stage
 
@@ -94,7 +98,7 @@ def shell_option(setting: str, value: Any) -> str:
     if option is None:
         return python_option(setting, value)
     flag = option.in_shell(setting)
-    if value is None:
+    if value is None or option.default is False:
         return flag
     items = _named_items(value, option) if isinstance(value, Mapping) else _items(value)
     return " ".join(f"{flag} {shlex.quote(item)}" for item in items)

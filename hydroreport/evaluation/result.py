@@ -1,13 +1,14 @@
 """`hr.evaluate` and its result, which never changes and computes each part when first asked."""
 
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import cached_property, partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 import pandas as pd
 
 from hydroreport.advice import Assessment, Flag
+from hydroreport.advice.runs import ensemble_study
 from hydroreport.advice.verdicts.station_verdicts import judged_classes
 from hydroreport.errors import InputError
 from hydroreport.evaluation.cluster import cluster_study, collected, partitioned
@@ -26,6 +27,7 @@ from hydroreport.fields.tides import constituent_table
 from hydroreport.files import expanded
 from hydroreport.messages import Message
 from hydroreport.scoring import Study, choose, select, tables
+from hydroreport.scoring.runs import FEWEST_TO_PLOT
 from hydroreport.settings import Settings
 from hydroreport.settings.keywords import EvaluateKeywords, ReplaceKeywords
 from hydroreport.settings.signatures import Data, shows_settings
@@ -111,8 +113,18 @@ class Evaluation(Reusable):
 
     @property
     def assessment(self) -> Assessment:
-        """What the flags and verdicts rest on, such as `comparisons` and `worst_stations`."""
-        return self._assessment
+        """What the findings and flags rest on. Of many runs it has the best, and `whole` all."""
+        return self._shown
+
+    @cached_property
+    def _shown(self) -> Assessment:
+        """The one place where the runs to show are chosen, for every front end."""
+        whole, study = self._assessment, self._study
+        if whole.ranking is None:
+            return whole
+        shown = whole.ranking.shown
+        best = self._cache.get("shown", (study, shown), lambda: study.only_models(shown))
+        return Assessment(best, self._selection, self._bootstrap, whole.settings, whole)
 
     @property
     @_computed_once
@@ -158,9 +170,13 @@ class Evaluation(Reusable):
     @property
     @_computed_once
     def differences(self) -> pd.DataFrame:
-        """Paired intervals for the difference between each two models."""
+        """Paired intervals for the difference of each two models, or each of many and the best."""
         self._study.require_pairs(Message("purpose-interval"))
-        return tables.at_each_step(self._study, difference_table, self._selection, self._bootstrap)
+        ranking = self._assessment.ranking
+        best = ranking.order[0] if ranking else None
+        return tables.at_each_step(
+            self._study, difference_table, self._selection, self._bootstrap, best
+        )
 
     @property
     @_computed_once
@@ -183,17 +199,17 @@ class Evaluation(Reusable):
     @property
     def requirements(self) -> pd.DataFrame:
         """Each requirement for each model and group: met, not met or too close to call."""
-        return tables.with_station_ids(self._study, self.assessment.requirements.copy())
+        return tables.with_station_ids(self._study, self._assessment.requirements.copy())
 
     @property
     def passed(self) -> bool:
         """False if any requirement fails or is undefined, as it is for an incomplete run."""
-        return self.assessment.passed
+        return self._assessment.passed
 
     @property
     def ratings(self) -> pd.DataFrame:
         """The classes that the chosen rating schemes give."""
-        return tables.with_station_ids(self._study, self.assessment.ratings.copy())
+        return tables.with_station_ids(self._study, self._assessment.ratings.copy())
 
     @property
     @_computed_once
@@ -258,11 +274,22 @@ class Evaluation(Reusable):
 
         self._study.require_pairs(Message("purpose-figure"))
         settings, judged = self.settings, partial(judged_classes, self.assessment)
-        options = FigureOptions(settings.fitted_line, settings.map_unit, self._outline, judged)
-        key: tuple[object, ...] = self._study, options
+        study, selection = self.assessment.study, self._selection
+        options = FigureOptions(
+            settings.fitted_line,
+            settings.map_unit,
+            self._outline,
+            judged,
+            settings.weights,
+            selection.trade_off,
+            selection.by_parameter,
+        )
+        key: tuple[object, ...] = study, options
+        if len(study.successive) >= FEWEST_TO_PLOT:  # the history shows the indicators
+            key += (selection.indicators,)
         if self._study.station_facts:  # the map shows verdicts and ratings
             key += settings.require, settings.ratings, settings.key("score")
-        return self._cache.get("gallery", key, lambda: Gallery(self._study, options))
+        return self._cache.get("gallery", key, lambda: Gallery(study, options))
 
     def figure(
         self,
@@ -323,7 +350,7 @@ def _study(inputs: Inputs, cache: StepCache) -> Study:
     settings = inputs.settings
     if source := partitioned(inputs):
         cause = None
-        if not settings.stations:
+        if not (settings.stations or settings.ensemble):
             key = source, settings.key("source", "read", "pair", "select")
             outcome = cache.get("cluster", key, lambda: cluster_study(inputs))
             if isinstance(outcome, Study):
@@ -332,6 +359,9 @@ def _study(inputs: Inputs, cache: StepCache) -> Study:
         inputs = collected(inputs, cache, cause)
         settings = inputs.settings
     pairs = inputs.pairs(cache)
+    if settings.ensemble:
+        chosen_by = pairs, settings.key("select"), settings.require
+        return cache.get("ensemble", chosen_by, lambda: ensemble_study(pairs, settings))
     return cache.get("select", (pairs, settings.key("select")), lambda: select(pairs, settings))
 
 

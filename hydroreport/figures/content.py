@@ -9,17 +9,19 @@ from hydroreport.fields.coastal_records import CoastalRecord
 from hydroreport.fields.station_classes import StationClasses
 from hydroreport.figures.periods import PeriodSpans
 from hydroreport.figures.styles import ModelStyle
+from hydroreport.indicators import Indicator
 from hydroreport.messages import Message
 from hydroreport.readers.outline import Outline
 from hydroreport.scoring import Sample
 from hydroreport.scoring.short_names import ShortNames
+from hydroreport.settings import Named
 
 MOST_SUBPLOTS = 24
 _MOST_NAMED = 4  # in a note on what is left out
 # Every figure has every fact, so that a caption can ask for any.
 _VALUE_FACTS = (
     *("relative", "band", "unit", "by_model", "in_percent", "casts", "casts_not_shown"),
-    *("against", "classed_by", "classed_on", "unnamed", "strips"),
+    *("against", "classed_by", "classed_on", "unnamed", "strips", "unbeaten"),
 )
 _LIST_FACTS = ("stations", "stations_not_shown", "not_shown")
 _BOOLEAN_FACTS = (
@@ -56,6 +58,10 @@ class FigureOptions:
     judged_classes: Callable[[str], StationClasses | None] = field(
         default=lambda parameter: None, compare=False
     )
+    weights: Named[float] = field(default_factory=Named)
+    trade_off: tuple[Indicator, ...] = ()
+    # By parameter, for the history of successive runs.
+    indicators: Mapping[str, Sequence[Indicator]] = field(default_factory=dict, compare=False)
 
 
 @dataclass(eq=False)
@@ -74,6 +80,7 @@ class FigureContent:
     options: FigureOptions = field(default_factory=FigureOptions)
     events: Sequence[str] = ()  # the floods that the user lists
     coastal: Sequence[CoastalRecord] = ()  # for the figures of tides and currents
+    incomplete: Collection[str] = ()  # the names of the incomplete runs
     notes: list[str] = field(default_factory=list)  # printed under the subplots
     _facts: dict[str, Any] = field(default_factory=dict)
 
@@ -88,8 +95,7 @@ class FigureContent:
     @cached_property
     def models(self) -> list[str]:
         """The models that have pairs in any sample."""
-        present = {model for sample in self.samples for model in models_in(sample)}
-        return [model for model in self.styles if model in present]
+        return [model for model in self.styles if any(own.n(model).any() for own in self.samples)]
 
     def title(self, sample: Sample, *, before: str = "", after: str = "") -> str:
         """A subplot's title: the figure's station, and the parameter if there are several."""

@@ -135,7 +135,10 @@ class Gallery:
             raise unknown(Message("figure-term"), request.key, FIGURES)
         if request.size not in _SIZES:
             raise unknown(Message("figure-size-term"), request.size, _SIZES)
-        return self.study.find(request.parameter, request.station, request.period)
+        study = self.study
+        if FIGURES[request.key].of_all_runs:
+            study = study.all_runs or study
+        return study.find(request.parameter, request.station, request.period)
 
     def _drawing(self, request: _FigureRequest) -> "Drawing":
         """Draw the figure, or reuse the latest one: its facts and formats are asked for in turn."""
@@ -180,6 +183,7 @@ class Gallery:
             window=request.window,
             options=self.options,
             events=self.study.events,
+            incomplete={shortfall.model for shortfall in self.study.shortfalls},
         )
         # An error divided by a tiny observation is infinite, and lies off the axis.
         with house_style(), np.errstate(over="ignore"):

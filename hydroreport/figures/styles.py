@@ -44,7 +44,9 @@ class ModelStyle(NamedTuple):
 def model_styles(study: Study) -> dict[str, ModelStyle]:
     """Style the models by their place among all paired, so that dropping one changes no other."""
     styles = {}
-    for place, model in enumerate(dict.fromkeys((*study.pairs.roster, *study.pairs.predicted))):
+    # The best of many runs are styled by rank, or two of them could get one colour.
+    models = study.models if study.all_runs else (*study.pairs.roster, *study.pairs.predicted)
+    for place, model in enumerate(dict.fromkeys(models)):
         # When the colours are used again, each gets another marker and other dashes.
         repeats, colour = divmod(place, len(_COLOURS))
         shape = (colour + repeats) % len(_MARKERS)

@@ -13,13 +13,14 @@ from hydroreport.indicators.biases import BIASES
 from hydroreport.indicators.blocks import Floats
 from hydroreport.indicators.differences import DIFFERENCES, WITH_NUMBER
 from hydroreport.indicators.efficiencies import EFFICIENCIES
+from hydroreport.indicators.ensemble import ENSEMBLE
 from hydroreport.indicators.indicator import FAMILIES, Indicator, Kind, Unit, WordedKeys
 from hydroreport.indicators.time_order import GaugeSeries, TimeOrderIndicator
 from hydroreport.indicators.timing import TIMING, TIMING_WITH_NUMBER
 from hydroreport.indicators.volumes import VOLUMES
 from hydroreport.messages import Message
 
-_BUILT_IN = (*DIFFERENCES, *BIASES, *VOLUMES, *EFFICIENCIES, *TIMING)
+_BUILT_IN = (*DIFFERENCES, *BIASES, *VOLUMES, *EFFICIENCIES, *TIMING, *ENSEMBLE)
 _registered: dict[str, Indicator] = {}
 
 NOTATION = Message("indicator-notation")

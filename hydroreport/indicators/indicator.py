@@ -33,7 +33,8 @@ class WordedKeys(Mapping[str, str]):
 
 
 FAMILIES = WordedKeys(
-    "indicator-family", "difference bias pattern efficiency correlation agreement summary other"
+    "indicator-family",
+    "difference bias pattern efficiency correlation agreement ensemble summary other",
 )
 # The families that must not be reported without a difference-based indicator.
 DISCOURAGED_ALONE = ("efficiency", "correlation", "agreement")
@@ -47,6 +48,7 @@ Kind = Literal[
     "extreme",  # a largest or smallest value; it gets no interval
     "sequence",  # sums over neighbours in time; it gets no interval
     "time_order",  # see `TimeOrderIndicator`; it gets no interval
+    "ensemble",  # see `EnsembleIndicator`; it gets no interval
 ]
 Unit = Literal["", "%", "data", "data²", "hours"]
 

@@ -21,6 +21,7 @@ Rows = Ints | slice
 
 STATION = "station"
 PARAMETER = "parameter"
+ENSEMBLE_MODEL = "ensemble"  # the name under which the members' median is scored
 
 OUTSIDE = Message("outside-run")
 NO_PARAMETER = Message("no-such-parameter")
@@ -170,6 +171,8 @@ class Pairs:
     tables: tuple[InputTable, ...] = ()
     # Of a table: every model that it offers, selected or not, so that each can keep its colour.
     roster: tuple[str, ...] = ()
+    # If the one model is the median of an ensemble: its members.
+    members: Mapping[str, Column] = field(default_factory=dict)
     # Pairs the same data again under other settings, to see what a correction does.
     pair_again: Callable[[Settings], "Pairs"] | None = None
     # By the station's id, which is "" if the data name none. In `labels` and `traces`, a station

@@ -16,6 +16,7 @@ from hydroreport.report.content.figures import FigurePlan, PlannedFigure
 from hydroreport.report.content.findings import findings
 from hydroreport.report.content.ranges import ranges
 from hydroreport.report.content.rivers import RiverTables, step_tables
+from hydroreport.report.content.runs import run_tables
 from hydroreport.report.content.samples import by_parameter, has_stations
 from hydroreport.report.content.scorecard import scorecards
 from hydroreport.report.content.tables import IndicatorTables
@@ -125,6 +126,7 @@ class Composition:
             "requirements": lambda: verdicts.requirements(assessment),
             "ratings": lambda: verdicts.ratings(assessment),
             "tables": self._indicator_tables,
+            "runs": lambda: run_tables(assessment),
             "ranges": lambda: ranges(study),
             "steps": lambda: step_tables(assessment),
             "rivers": lambda: {"rivers": self._rivers.summary()},

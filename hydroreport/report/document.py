@@ -82,8 +82,9 @@ class Report:
             case ".xlsx":
                 return {name: workbook(spreadsheet_tables(self.assessment))}
             case ".csv":
-                table = tables.indicator_table(self.assessment.study, self.assessment.selection)
-                table = tables.with_station_ids(self.assessment.study, table)
+                study = self.assessment.whole.study
+                table = tables.indicator_table(study, self.assessment.selection)
+                table = tables.with_station_ids(study, table)
                 flags = flag_table(self.assessment)
                 return {name: csv_bytes(table), f"{stem}-flags.csv": csv_bytes(flags)}
             case ".tex":

@@ -9,8 +9,8 @@ from hydroreport.vocabulary import topic
 
 # The built-in sections, in their usual order. Each has a template, KEY.md.j2.
 _KEYS = [
-    *("summary", "flags", "contents", "findings", "stations", "requirements", "ratings", "tables"),
-    *("steps", "rivers", "coasts", "ranges", "figures", "station_details"),
+    *("summary", "flags", "contents", "findings", "runs", "stations", "requirements", "ratings"),
+    *("tables", "steps", "rivers", "coasts", "ranges", "figures", "station_details"),
     *("data", "worst_pairs", "method", "references", "provenance", "review"),
 ]
 SECTIONS = {key: str(Message(f"section-title-{key}")) for key in _KEYS}

@@ -12,6 +12,7 @@ from hydroreport.messages import Message
 from hydroreport.report.content.common import common_variables
 from hydroreport.report.content.corrections import corrections
 from hydroreport.report.content.flags import flag_values
+from hydroreport.report.content.runs import scope
 from hydroreport.report.images import Image, own_picture
 from hydroreport.report.markup import Node, descendants, escape, parse, plain_text, printable, role
 from hydroreport.report.templating import LOGOS, Templates, built_in_templates
@@ -57,7 +58,11 @@ class SectionRenderer:
         blocks = self.section("title")
         if self.variables["simulated"] and "important" not in map(role, blocks):
             blocks += self._render(built_in_templates(), "simulated", {})
-        return blocks
+        return blocks + self.scope()
+
+    def scope(self) -> list[Node]:
+        """Say which of many runs are shown, or what the ensemble is. No template can drop it."""
+        return self._render(built_in_templates(), "scope", scope(self.assessment))
 
     def corrections(self, content: Mapping[str, Any] | None = None) -> list[Node]:
         """Render the user's corrections to the data. No template of the user's can drop them."""

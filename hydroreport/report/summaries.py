@@ -9,6 +9,7 @@ from hydroreport.report.content.findings import findings
 from hydroreport.report.content.flags import flag_values
 from hydroreport.report.content.ranges import ranges
 from hydroreport.report.content.rivers import RiverTables, step_tables
+from hydroreport.report.content.runs import run_tables
 from hydroreport.report.content.samples import by_parameter
 from hydroreport.report.content.tables import MOST_ROWS, IndicatorTables
 from hydroreport.report.markup import Node, parse
@@ -28,6 +29,7 @@ def summary_text(assessment: Assessment, *, table: bool = True) -> str:
     renderer = SectionRenderer(assessment, "terminal")
     blocks = _findings(renderer) + renderer.corrections()
     if table:
+        blocks += _runs(renderer)
         blocks += _tables(renderer, IndicatorTables(assessment)) + _ranges(renderer)
         if asks_for_rivers(assessment.settings):
             blocks += _rivers(renderer)
@@ -48,6 +50,7 @@ def summary_html(assessment: Assessment) -> str:
     """Summarise for a notebook. The HTML takes its colours from the page."""
     renderer = SectionRenderer(assessment, "notebook")
     blocks = _findings(renderer) + renderer.corrections() + renderer.flags() + _verdicts(renderer)
+    blocks += _runs(renderer)
     blocks += _tables(renderer, IndicatorTables(assessment, most_rows=_ROWS_ON_SCREEN))
     return _fragment(blocks + _ranges(renderer) + _notes(renderer))
 
@@ -70,16 +73,20 @@ def tables_html(
 ) -> str:
     """Give the tables of indicators, for the whole study or a part of it."""
     tables = IndicatorTables(assessment, intervals=intervals, most_rows=_ROWS_ON_SCREEN)
-    blocks = _tables(SectionRenderer(assessment, "notebook"), tables, parameter, station, period)
-    return _fragment(_without_heading(blocks))
+    renderer, where = SectionRenderer(assessment, "notebook"), (parameter, station, period)
+    blocks = renderer.scope() + _without_heading(_tables(renderer, tables, *where))
+    return _fragment(blocks + _without_heading(_runs(renderer, *where)))
 
 
 def _findings(renderer: SectionRenderer) -> list[Node]:
     if not renderer.assessment.study.in_memory:
         return []
-    return renderer.section("simulated") + renderer.section(
-        "findings", findings(renderer.assessment)
-    )
+    opening = renderer.section("simulated") + renderer.scope()
+    return opening + renderer.section("findings", findings(renderer.assessment))
+
+
+def _runs(renderer: SectionRenderer, *where: str | None) -> list[Node]:
+    return renderer.section("runs", run_tables(renderer.assessment, *where))
 
 
 def _verdicts(renderer: SectionRenderer, most_rows: int = 0) -> list[Node]:

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from hydroreport.indicators.blocks import Floats, Indices
-from hydroreport.pairing.pairs import PARAMETER, Column, Pairs, Quantity
+from hydroreport.indicators.ensemble import Members
+from hydroreport.pairing.pairs import ENSEMBLE_MODEL, PARAMETER, Column, Pairs, Quantity
 from hydroreport.scoring.grouping import group_codes, label_keys
 from hydroreport.scoring.row_filter import Mask
 
@@ -121,9 +122,20 @@ def aggregate_pairs(
         means = pd.Series(against.values[index]).groupby(bin_of).mean().to_numpy()
         against = replace(against, values=means[np.concatenate(bins)])
     rain = None if pairs.rain is None else np.bincount(bin_of, pairs.rain[index]).astype(float)
+    # An ensemble's median and band are those of its members' means, not the means of its own.
+    members = {
+        name: Column(combined(column, every_row)[np.concatenate(bins)])
+        for name, column in pairs.members.items()
+    }
+    if members:
+        median = Members.of(column.values for column in members.values()).quantile(0.5)
+        # Where every member has a gap, the mean of the medians is all that there is.
+        of_medians = np.concatenate(predicted[ENSEMBLE_MODEL])
+        predicted[ENSEMBLE_MODEL] = [np.where(np.isnan(median), of_medians, median)]
     new_pairs = replace(
         pairs,
         against=against,
+        members=members,
         observed=Column(np.concatenate(observed)),
         predicted={model: Column(np.concatenate(pieces)) for model, pieces in predicted.items()},
         labels=pairs.labels.iloc[index[origin]].reset_index(drop=True),

@@ -134,8 +134,9 @@ def _outcomes_of_rows(
     if pairs.repeated_rows:
         parts.append((pairs.repeated_rows[0], outcome_of_pair[pairs.repeated_rows[1]]))
     used = entries[0].rows
-    for model in models if pairs.has_runs else ():
-        run = pairs.run_rows[model](used[~np.isnan(pairs.predicted[model].values[used])])
+    columns = pairs.members or {model: pairs.predicted[model] for model in models}
+    for model in columns if pairs.has_runs else ():
+        run = pairs.run_rows[model](used[~np.isnan(columns[model].values[used])])
         reasons = _in_words(run.why)
         codes = np.where(run.used, 0, len(outcomes) + reasons.codes.astype(np.intp))
         parts.append((run.positions, codes))

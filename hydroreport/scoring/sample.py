@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from hydroreport.errors import unknown
 from hydroreport.indicators import GaugeSeries, Indicator, Score, Sums, TimeOrderIndicator, errors
 from hydroreport.indicators.blocks import Floats, Indices
+from hydroreport.indicators.ensemble import EnsembleIndicator, Members
 from hydroreport.indicators.indicator import prepare
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Pairs, Quantity, Times
@@ -43,6 +44,8 @@ class Sample:
     station_columns: tuple[str, ...]
     # The study's station columns, which keep the gauges' series apart even in a pooled sample.
     study_stations: tuple[str, ...]
+    # All the study's runs from first to last, if they are successive.
+    successive: tuple[str, ...] = field(default=(), kw_only=True)
     _cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
@@ -67,6 +70,11 @@ class Sample:
     def predicted(self) -> Mapping[str, Floats]:
         """The predicted value of each pair, by model."""
         return {model: self.pairs.predicted[model].values.take(self.index) for model in self.models}
+
+    @cached_property
+    def members(self) -> Members:
+        """The values of the ensemble's members at each pair."""
+        return Members.of(column.values[self.index] for column in self.pairs.members.values())
 
     def errors(self, model: str) -> Floats:
         """P − O for each pair."""
@@ -275,6 +283,11 @@ class Sample:
 
     def _score(self, indicator: Indicator, model: str) -> Score:
         """The indicator for the groups in which the model has pairs."""
+        if isinstance(indicator, EnsembleIndicator) and self.pairs.members:
+            with np.errstate(all="ignore"):
+                of_pairs = indicator.of_pairs(self.observed, self.members)
+                present = ~np.isnan(self.predicted[model])
+                return indicator.score_members(self.sums(model), of_pairs[present])
         if indicator.kind == "sequence":
             return indicator.score(self.chronological.sums(model, series=True))
         if self.pairs.time is None or not indicator.follows_time:

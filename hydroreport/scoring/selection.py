@@ -8,12 +8,14 @@ import numpy as np
 
 from hydroreport.errors import InputError
 from hydroreport.figure_types import FIGURES, FigureType
-from hydroreport.indicators import EFDC_LABELS, PRESETS, Indicator, Score, resolve
+from hydroreport.indicators import EFDC_LABELS, PRESETS, Indicator, Score, find, resolve
+from hydroreport.indicators.ensemble import ENSEMBLE
 from hydroreport.indicators.volumes import usual_step
 from hydroreport.messages import Message
 from hydroreport.scoring.calendar import times_for
 from hydroreport.scoring.kinds import RIVER_FLOW, Kind
 from hydroreport.scoring.places import LEAST_PLACES, station_places
+from hydroreport.scoring.runs import FEWEST_TO_PLOT
 from hydroreport.scoring.sample import Sample
 from hydroreport.scoring.study import Study
 from hydroreport.settings import Settings, fold
@@ -36,6 +38,7 @@ class Selection:
     # Scores that the kind of study brings by itself. Pooling flatters them, so a study of
     # several stations gives them only station by station.
     not_pooled: frozenset[Indicator] = frozenset()
+    trade_off: tuple[Indicator, ...] = ()  # the two that the user has chosen for that figure
 
     def label(self, indicator: Indicator) -> str:
         """The heading to print."""
@@ -66,6 +69,11 @@ def choose(study: Study, settings: Settings) -> Selection:
     if not names:
         raise InputError(Message("no-indicator-selected"))
     presets = {fold(name) for name in names}
+    if study.pairs.members and presets.intersection(PRESETS):
+        names = (*names, *(indicator.key for indicator in ENSEMBLE))
+    # Coverage is never reported without width.
+    if find("p_factor") in resolve(names):
+        names = (*names, "r_factor")
     named = resolve(name for name in names if fold(name) not in PRESETS)
     from_presets = resolve(presets.intersection(PRESETS) - {"recommended"})
     by_parameter = {}
@@ -99,7 +107,15 @@ def choose(study: Study, settings: Settings) -> Selection:
         _plots(study, settings),
         labels,
         not_pooled=frozenset(scores - set(resolve(names)) if len(study.stations) > 1 else ()),
+        trade_off=_trade_off(settings),
     )
+
+
+def _trade_off(settings: Settings) -> tuple[Indicator, ...]:
+    indicators = resolve(settings.trade_off)
+    if indicators and (len(indicators) != 2 or any(own.ideal is None for own in indicators)):
+        raise InputError(Message("trade-off-needs-two"))
+    return indicators
 
 
 def asks_for_rivers(settings: Settings) -> bool:
@@ -144,6 +160,10 @@ def cannot_plot(key: str, sample: Sample) -> str:
         return str(Message("cannot-plot-high_water"))
     if key == "currents" and not _is_half_of_current(sample):
         return str(Message("cannot-plot-currents"))
+    if FIGURES[key].needs_history and len(sample.successive) < FEWEST_TO_PLOT:
+        return str(Message("cannot-plot-without-history", least=FEWEST_TO_PLOT))
+    if FIGURES[key].of_all_runs and len(sample.models) < FEWEST_TO_PLOT:
+        return str(Message("cannot-plot-few-runs", least=FEWEST_TO_PLOT))
     if not FIGURES[key].suits_directions and sample.quantity.circular:
         return str(Message("undefined-for-directions"))
     if FIGURES[key].longest_step:
@@ -183,6 +203,8 @@ def _plots(study: Study, settings: Settings) -> tuple[str, ...]:
 
     if settings.plots is None:
         usual = {key for key in FIGURES if FIGURES[key].by_default}
+        if study.has_many_runs or settings.trade_off:
+            usual.add("trade_off")
         for sample in study.samples:
             kind = RIVER_FLOW if asks_for_rivers(settings) else sample.kind
             if study.in_memory and sample.time is not None and len(sample) >= _FEWEST_FOR_KIND:

@@ -26,6 +26,7 @@ from hydroreport.scoring.grouping import group_codes, sort_into_groups
 from hydroreport.scoring.ledger import count_file_rows, count_observations
 from hydroreport.scoring.period_roles import period_roles, role_notes
 from hydroreport.scoring.row_filter import Mask, RowFilter, match_names
+from hydroreport.scoring.runs import MOST_IN_FULL, successive_order
 from hydroreport.scoring.sample import Sample
 from hydroreport.scoring.scale import ObservedTotals, Scale, observed_totals
 from hydroreport.settings import EVERY, Settings, fold
@@ -65,6 +66,33 @@ class Study:
     # The steps that the pairs are aggregated to. The samples are at the first, which is the finest.
     steps: Sequence[str] = ()
     select_step: Callable[[str], "Study"] | None = None
+    # The study of all the runs, if this one has only the best of them.
+    all_runs: "Study | None" = None
+    # Of an ensemble: the runs that its members were picked from.
+    offered_members: tuple[str, ...] = ()
+
+    @property
+    def successive(self) -> tuple[str, ...]:
+        """All the runs from first to last, if they are successive."""
+        return self.samples[0].successive
+
+    @property
+    def has_many_runs(self) -> bool:
+        """Whether the runs are too many to be shown side by side."""
+        return self.in_memory and len(self.models) > MOST_IN_FULL
+
+    def only_models(self, models: tuple[str, ...]) -> "Study":
+        """The study of some of the runs, on the same pairs. It keeps every run's shortfalls."""
+        unshared, step = self.select_unshared, self.select_step
+        return replace(
+            self,
+            models=models,
+            samples=tuple(replace(sample, models=models) for sample in self.samples),
+            count=lambda: self.ledger,
+            select_unshared=(lambda: unshared().only_models(models)) if unshared else None,
+            select_step=(lambda name: step(name).only_models(models)) if step else None,
+            all_runs=self,
+        )
 
     @cached_property
     def at_steps(self) -> Mapping[str, "Study"]:
@@ -270,7 +298,9 @@ def select(pairs: Pairs, settings: Settings, *, whole: bool = True, share: bool 
 
 def _model_names(pairs: Pairs, settings: Settings) -> Sequence[str]:
     """A table's pairs hold just the selected columns, perhaps under shorter names."""
-    return settings.models if settings.models and pairs.has_runs else list(pairs.predicted)
+    if settings.models and pairs.has_runs and not pairs.members:
+        return settings.models
+    return list(pairs.predicted)
 
 
 def _by_columns(pairs: Pairs, settings: Settings, whole: bool) -> tuple[str, ...]:
@@ -308,6 +338,7 @@ def _samples(
     parameters, periods, *labels = (key.categories.take(key.codes[first]) for key in keys)
     groups = pd.DataFrame(dict(zip([*stations, *calendar], labels, strict=True)), range(len(first)))
 
+    successive = successive_order(models, settings.successive)
     samples, scales, start = [], {}, 0
     for (parameter, period), members in groupby(
         zip(parameters.tolist(), periods.tolist(), strict=True)
@@ -339,6 +370,7 @@ def _samples(
                 groups=sample_groups,
                 station_columns=stations,
                 study_stations=stations,
+                successive=successive,
             )
         )
         start = stop

@@ -129,12 +129,31 @@ def station_mean(
     Of a signed bias it is the mean size, since errors of opposite sign would cancel.
     """
     values = selection.score(sample.by_station, indicator, model).values
+    return float(_mean_of_stations(sample, indicator, values, weights))
+
+
+def _mean_of_stations(
+    sample: Sample, indicator: Indicator, values: Floats, weights: Floats
+) -> Floats:
+    """The mean along the last axis, which is that of the stations."""
     if is_signed(indicator):
         values = np.abs(values)
-    defined = ~np.isnan(values) & (weights > 0)
-    if not defined.any() or (sample.quantity.circular and indicator.family == "summary"):
-        return np.nan
-    return float(np.average(values[defined], weights=weights[defined]))
+    counted = ~np.isnan(values) * weights
+    if sample.quantity.circular and indicator.family == "summary":
+        counted[:] = 0
+    with np.errstate(invalid="ignore"):
+        return np.nansum(values * counted, axis=-1) / counted.sum(axis=-1)
+
+
+def run_values(
+    sample: Sample, indicator: Indicator, models: Sequence[str], weights: Named[float]
+) -> Floats:
+    """One value for each run: the mean over stations, since pooling flatters an efficiency."""
+    stations = sample.by_station
+    values = np.array([stations.score(indicator, model).values for model in models])
+    if len(sample.stations) == 1:
+        return values[:, 0]
+    return _mean_of_stations(sample, indicator, values, station_weights(sample, weights))
 
 
 def station_means(study: Study, selection: Selection, weights: Named[float]) -> pd.DataFrame:

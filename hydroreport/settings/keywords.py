@@ -102,6 +102,10 @@ class PairKeywords(ReadKeywords, total=False):
     """Score daily, monthly or yearly means of the pairs, or several of these."""
     events: str | Sequence[str | datetime.date] | Iterable[str | Sequence[str | datetime.date]] | None
     """A flood to score, in place of the largest ones."""
+    ensemble: bool | None
+    """Take the runs as the members of one prediction, with a median and a 95% band."""
+    successive: bool | None
+    """Whether each run follows from the one before (true if their names are numbered)."""
     water_year_start: int | None
     """The month in which the water year starts (10)."""
     kind: Literal['river_flow', 'tide', 'currents', 'water_quality', 'equations', 'general'] | Mapping[str, Literal['river_flow', 'tide', 'currents', 'water_quality', 'equations', 'general']] | None
@@ -123,9 +127,11 @@ class PairKeywords(ReadKeywords, total=False):
     indicators: str | Iterable[str] | None
     """Indicator keys or presets (recommended)."""
     plots: str | Iterable[str] | None
-    """Figures: map, one_to_one, rec, residuals, against, time_series, duration, monthly_means, cumulative_volume, events, taylor, target, profile, currents, high_water, all or none."""
+    """Figures: map, one_to_one, rec, residuals, against, time_series, duration, monthly_means, cumulative_volume, events, taylor, target, profile, currents, high_water, trade_off, history, all or none."""
     fitted_line: bool | None
     """Whether the 1:1 plot also has the fitted line and its equation (true for equations)."""
+    trade_off: str | Iterable[str] | None
+    """The two indicators of the trade-off plot."""
     outline: str | PathLike[str] | None
     """A GeoJSON file of lines to draw on the map, such as a coast."""
     map_unit: Literal['degrees', 'm', 'ft'] | None

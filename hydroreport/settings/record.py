@@ -195,6 +195,14 @@ class Settings(ReadOptions):
     events: tuple[str, ...] = option(
         values.list_of(values.event), "select", "A flood to score, in place of the largest ones.",
         default=(), form="list", metavar="START/END", flag="event")
+    ensemble: bool = option(
+        values.boolean, "select",
+        "Take the runs as the members of one prediction, with a median and a 95% band.",
+        default=False)
+    successive: bool | None = option(
+        values.boolean, "select",
+        "Whether each run follows from the one before (true if their names are numbered).",
+        metavar="true|false")
     water_year_start: int = option(
         values.whole_number(1, 12), "select", "The month in which the water year starts (10).",
         default=10, metavar="MONTH")
@@ -239,6 +247,9 @@ class Settings(ReadOptions):
         values.boolean, "show",
         "Whether the 1:1 plot also has the fitted line and its equation (true for equations).",
         metavar="true|false")
+    trade_off: tuple[str, ...] = option(
+        values.list_of(commas=True), "show", "The two indicators of the trade-off plot.",
+        default=(), form="list", metavar="A,B")
     outline: str | None = option(
         values.path, "show", "A GeoJSON file of lines to draw on the map, such as a coast.",
         metavar="FILE")

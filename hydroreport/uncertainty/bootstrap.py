@@ -210,6 +210,8 @@ class Bootstrap:
             return Message("interval-too-slow")
         if indicator.kind == "extreme":
             return Message("interval-extreme")
+        if indicator.kind == "ensemble":
+            return Message("interval-ensemble")
         if indicator.kind in ("sequence", "time_order"):
             return Message("interval-time-order")
         return None

@@ -30,16 +30,23 @@ def interval_table(study: Study, selection: Selection, bootstrap: Bootstrap) -> 
     return labelled(study, study.samples, rows)
 
 
-def difference_table(study: Study, selection: Selection, bootstrap: Bootstrap) -> pd.DataFrame:
+def difference_table(
+    study: Study, selection: Selection, bootstrap: Bootstrap, best: str | None = None
+) -> pd.DataFrame:
     """One row for each group, two models and indicator that has an ideal value.
 
     `difference` is how much further from the ideal `model` is than `other`. `better` names one of
     them, or is empty if the data cannot tell them apart; `reason` says why there is no interval.
+    Given the `best` model, each of the others is compared with it alone.
     """
+    if best is None:
+        compared = list(combinations(study.models, 2))
+    else:
+        compared = [(model, best) for model in study.models if model != best]
 
     def rows(sample: Sample) -> Iterable[Columns]:
         ranked = [indicator for indicator in selection.shown(sample) if indicator.ideal is not None]
-        for model, other in combinations(study.models, 2):
+        for model, other in compared:
             differences = bootstrap.differences(sample, ranked, model, other)
             for indicator, (value, low, high, reasons) in zip(ranked, differences, strict=True):
                 better = np.select([high < 0, low > 0], [model, other], "").astype(object)

@@ -111,8 +111,8 @@ KNOWN = {
 
 def test_every_indicator_has_an_oracle_and_a_full_record():
     for indicator in hr.catalogue():
-        # Indicators that need times have their own tests.
-        assert indicator.key in ORACLES or indicator.kind == "time_order"
+        # Indicators that need times or members have their own tests.
+        assert indicator.key in ORACLES or indicator.kind in ("time_order", "ensemble")
         assert indicator.formula and indicator.pitfall and indicator.name
         assert not indicator.reference or indicator.reference in REFERENCES
         assert all(

@@ -162,7 +162,8 @@ def rank_models(
                 -wins[model],
                 np.nan_to_num(sample.value(find("mae"), model), nan=np.inf),
             )
-        rankings[case] = sorted(order, key=order.__getitem__)
+        # The best of many runs are in their order already.
+        rankings[case] = list(order) if study.all_runs else sorted(order, key=order.__getitem__)
     return rankings
 
 

@@ -147,7 +147,7 @@ def all_met(study: Study, rules: Sequence[Requirement]) -> bool:
     if not rules:
         return True
     judged = {rule.parameter for rule in rules}
-    if any(shortfall.parameter in judged for shortfall in study.shortfalls):
+    if any(own.parameter in judged and own.model in study.models for own in study.shortfalls):
         return False
     return all(
         rule.holds(sample.score(rule.indicator, model).values).all()
@@ -191,6 +191,7 @@ def _unscored_rows(study: Study, rules: Sequence[Requirement]) -> Iterator[tuple
     places = dict.fromkeys(
         (shortfall.parameter, shortfall.period, shortfall.group, shortfall.model)
         for shortfall in study.shortfalls
+        if shortfall.model in study.models
     )
     for parameter, period, group, model in places:
         if (parameter, period, " · ".join(map(str, group))) in scored:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from hydroreport.figures.content import FigureContent, join_names, wording
 from hydroreport.indicators.blocks import Floats, Indices
+from hydroreport.indicators.ensemble import Members
 from hydroreport.pairing.pairs import Times
 from hydroreport.scoring import Sample
 from hydroreport.scoring.stations import distance_from_ideal, station_measure
@@ -33,6 +34,7 @@ class StationSeries(NamedTuple):
     predicted: dict[str, Floats]  # only the models that have values here
     has_other_depths: bool = False  # whether the station has more series
     rain: Floats | None = None
+    band: Floats | None = None  # of an ensemble: a row for each pair, with its two edges
 
     @property
     def at_one_depth(self) -> bool:
@@ -54,6 +56,7 @@ class StationSeries(NamedTuple):
             time=self.time[rows],
             depth=self.depth[rows],
             rain=None if self.rain is None else self.rain[rows],
+            band=None if self.band is None else self.band[rows],
             observed=self.observed[rows],
             predicted={model: values[rows] for model, values in self.predicted.items()},
         )
@@ -157,6 +160,10 @@ def _in_time_order(station: str, gauge: str, station_rows: StationRows) -> Stati
     predicted = {model: pairs.predicted[model].values[index] for model in first.models}
     predicted = {model: values for model, values in predicted.items() if not np.isnan(values).all()}
     rain = None if pairs.rain is None else pairs.rain[index]
+    band = None
+    if pairs.members:
+        members = Members.of(column.values[index] for column in pairs.members.values())
+        band = np.column_stack(members.band)
     return StationSeries(
-        first, station, gauge, pairs.time[index], depth, observed, predicted, rain=rain
+        first, station, gauge, pairs.time[index], depth, observed, predicted, rain=rain, band=band
     )

@@ -42,6 +42,7 @@ class StationLines(NamedTuple):
     observed: DrawnLine
     models: dict[str, DrawnLine]
     has_traces: bool  # whether a run is drawn at its own times
+    band: tuple[DrawnLine, ...] = ()  # the two edges of an ensemble's band
 
     def between(self, start: float, end: float) -> "StationLines":
         """The part between two times. Observations become dots if they are few enough."""
@@ -49,7 +50,8 @@ class StationLines(NamedTuple):
         if len(observed.days) <= _MOST_DOTS:
             observed = self.observed._replace(joined=False).between(start, end)
         models = {model: line.between(start, end) for model, line in self.models.items()}
-        return self._replace(observed=observed, models=models)
+        band = tuple(edge.between(start, end) for edge in self.band)
+        return self._replace(observed=observed, models=models, band=band)
 
     def swings(self) -> float:
         """How many times the busiest model's line goes up or down by its whole range."""
@@ -95,7 +97,9 @@ def station_lines(series: StationSeries) -> StationLines:
         observed = DrawnLine(days, series.observed % 360, joined=False)
     else:
         observed = DrawnLine(days, series.observed, can_join).with_gaps(gaps)
-    return StationLines(series, observed, models, has_traces)
+    edges = () if series.band is None else series.band.T
+    band = tuple(DrawnLine(days, edge, can_join).with_gaps(gaps) for edge in edges)
+    return StationLines(series, observed, models, has_traces, band)
 
 
 def _gaps(steps: Floats) -> NDArray[np.bool_]:

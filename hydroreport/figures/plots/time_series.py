@@ -50,6 +50,7 @@ _SHORT_SERIES = 0.05  # of the common time axis; a shorter series gets its own a
 _HEADROOM = 1.2  # for the periods' names or ribbons
 # Swings over the full width: the most for dashed lines, the most to read, and those of a close-up.
 _MOST_DASHED, _MOST_READABLE, _CLOSE_UP_SWINGS = 30, 100, 9
+_BAND_COLOUR = "#b3d5e8"  # a tint of the first model's colour
 _OBSERVED_DOTS: Keywords = {"color": INK, "marker": "o", "zorder": 4}
 _OBSERVED_LINE: Keywords = _OBSERVED_DOTS | {"linewidth": 0.45, "alpha": 0.85}
 
@@ -98,6 +99,8 @@ def draw(content: FigureContent) -> Drawing:
             ax.axvspan(close_x.low, close_x.high, 0, top, fill=False, ec=INK, lw=0.7, zorder=5)
         if has_rain(strip.series):
             draw_rain(ax, strip.series, subplot.x)
+        if strip.band:
+            _draw_band(ax, *strip.band)
         keywords = _OBSERVED_LINE if strip.observed.joined else _OBSERVED_DOTS
         _plot(content, ax, strip.observed, subplot, label=wording("figure-observed"), **keywords)
         width = np.interp(strip.swings() * columns, [20, 150], [1.2, 0.5])
@@ -172,7 +175,7 @@ def _time_axes(strips: list[StationLines], zone: str) -> tuple[TimeAxis, list[Ti
 
 def _subplot(content: FigureContent, strip: StationLines, x: TimeAxis, headroom: bool) -> Subplot:
     series, quantity = strip.series, strip.series.sample.quantity
-    predicted = [line.values for line in strip.models.values()]
+    predicted = [line.values for line in (*strip.models.values(), *strip.band)]
     y = value_axis(quantity, [strip.observed.values], predicted, name=quantity.name)
     rain = rain_scale(series) if has_rain(series) else ""
     if rain or headroom:
@@ -206,9 +209,20 @@ def _legend(strips: list[StationLines], styles: dict[str, Keywords]) -> list[Leg
     for model, keywords in styles.items():
         if lines := [strip.models[model] for strip in strips if model in strip.models]:
             items.append((handle(lines, **keywords), model))
+    if any(strip.band for strip in strips):
+        items.append((Line2D([], [], color=_BAND_COLOUR, linewidth=6), wording("figure-band")))
     if any(has_rain(strip.series) for strip in strips):
         items.append((Line2D([], [], color=RAIN_COLOUR, linewidth=4), wording("figure-rain")))
     return items
+
+
+def _draw_band(ax: Axes, low: DrawnLine, high: DrawnLine) -> None:
+    keywords: Keywords = {"color": _BAND_COLOUR, "zorder": 2}
+    keywords["rasterized"] = len(low.days) > thinning.MOST_POINTS
+    if low.joined:
+        ax.fill_between(low.days, low.values, high.values, linewidth=0.3, **keywords)
+    else:
+        ax.vlines(low.days, low.values, high.values, linewidth=2, **keywords)
 
 
 def _plot(

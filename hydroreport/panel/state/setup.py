@@ -170,7 +170,8 @@ class Outcome:
         if self.setup.no_models:
             return []
         if self.result:
-            return list(self.result.assessment.study.models)
+            study = self.result.assessment.whole.study
+            return list(study.offered_members or study.models)
         settings = self.settings
         if self.run_names:
             ticked = [name for name in settings.models if name not in self.model_columns]

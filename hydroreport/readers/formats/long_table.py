@@ -12,6 +12,7 @@ from hydroreport.messages import Message
 from hydroreport.readers.numeric import Floats, Parsed, Positions
 from hydroreport.readers.reading import END_TIME, Reading, SkippedRows, limit_column
 
+MEMBER = "member"  # the column that names an ensemble's members
 # Column -> one text for all the values, or a text for each.
 Labels = Mapping[str, str | pd.Series]
 
@@ -43,7 +44,7 @@ def long_table(
     if len({part.time.tz is None for part in parts}) > 1:
         raise InputError(Message("series-with-and-without-zone"))
     table = pd.concat([_columns(part, parts[0].time) for part in parts], ignore_index=True)
-    for name in ("statistic", "unit", "parameter", "station"):
+    for name in ("statistic", "unit", "parameter", "station", MEMBER):
         if len((labels := _stacked_labels(parts, name)).categories):
             table.insert(2, name, labels)
     blanked = _stacked_reasons(parts)

@@ -11,14 +11,14 @@ from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.readers.formats import cf
 from hydroreport.readers.formats.frames import from_frame, holds_pairs, values_and_unit
-from hydroreport.readers.formats.long_table import LabelledValues, long_table
+from hydroreport.readers.formats.long_table import MEMBER, LabelledValues, long_table
 from hydroreport.readers.headers import key, role
 from hydroreport.readers.limits import MAX_VALUES
 from hydroreport.readers.reading import END_TIME, recorded
 from hydroreport.readers.sources import File, needed
 from hydroreport.readers.tables.header_rows import text_of
 from hydroreport.settings import ReadOptions
-from hydroreport.vocabulary import meanings
+from hydroreport.vocabulary import meanings, word_set
 
 NETCDF = (b"CDF\x01", b"CDF\x02", b"CDF\x05", b"\x89HDF")
 _STATION_DIMENSION = re.compile(
@@ -62,6 +62,7 @@ def from_xarray(data: Any, options: ReadOptions, format: str = "xarray") -> pd.D
     depths = {}
     for name in at_stations or names:
         layers = {d for d, size in data[name].sizes.items() if size > 1} - {*time.dims, *stations}
+        layers -= set(_member_dimensions(data[name]))
         depth = _depth(data, data[name], layers)
         if not layers or (len(layers) == 1 and depth is not None):
             depths[name] = depth
@@ -206,6 +207,10 @@ def _station_names(data: Any, time: Any) -> dict[Any, Any]:
     return stations
 
 
+def _member_dimensions(variable: Any) -> list[Any]:
+    return [name for name in variable.dims if key(name) in word_set("sides", "members")]
+
+
 def _changes_in_time(variable: Any, time: Any) -> bool:
     is_height = "positive" in variable.attrs or str(variable.name).startswith("zcoordinate")
     return set(time.dims) <= set(variable.dims) and variable.dtype.kind in "fiu" and not is_height
@@ -252,6 +257,9 @@ def _values(
     if names := [names for d, names in stations.items() if d in variable.dims or d is None]:
         texts = pd.Categorical([_text(cell) for cell in np.ravel(names[0].values)])
         labels["station"] = pd.Series(texts[spread(names[0], np.arange(len(texts)))[used]])
+    for dimension in _member_dimensions(variable)[:1]:
+        members = pd.Categorical(list(map(_text, data[dimension].values)))
+        labels[MEMBER] = pd.Series(members[spread(data[dimension], np.arange(len(members)))[used]])
     return LabelledValues(
         timing.start[steps],
         cf.valid_values(variable, np.ravel(variable.values)[used], options),

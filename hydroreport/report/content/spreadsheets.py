@@ -22,10 +22,11 @@ def flag_table(assessment: Assessment) -> pd.DataFrame:
 
 def spreadsheet_tables(assessment: Assessment) -> dict[str, pd.DataFrame]:
     """Give the flags, and every other table that has rows, under names for files or sheets."""
+    flags, assessment = flag_table(assessment), assessment.whole
     study, selection, settings = assessment.study, assessment.selection, assessment.settings
     sheets = {
         "indicators": tables.at_each_step(study, tables.indicator_table, selection),
-        "flags": flag_table(assessment),
+        "flags": flags,
     }
     if has_stations(study.samples):
         sheets["pooled-composite"] = tables.at_each_step(

@@ -30,8 +30,9 @@ def requirements(assessment: Assessment, most_rows: int = 0) -> dict[str, Any]:
 def caveats(assessment: Assessment) -> dict[str, Any]:
     """Name the incomplete runs, and say whether requirements were judged on other pairs."""
     study = assessment.study
+    incomplete = dict.fromkeys(shortfall.model for shortfall in study.shortfalls)
     return {
-        "incomplete": list(dict.fromkeys(shortfall.model for shortfall in study.shortfalls)),
+        "incomplete": [model for model in incomplete if model in study.models],
         "own_pairs": bool(assessment.rules) and study.select_unshared is not None,
     }
 

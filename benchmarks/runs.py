@@ -1,0 +1,78 @@
+"""`python -m benchmarks.runs`: many runs and ensembles, as ratios of processor time."""
+
+from collections.abc import Callable
+from functools import partial
+from time import process_time
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+from scores.probability import crps_for_ensemble
+
+import hydroreport as hr
+from benchmarks.timing import best_times, duration, machine
+from hydroreport.indicators.ensemble import Members
+
+DAYS = 3653
+
+
+def simulated_runs(count: int) -> pd.DataFrame:
+    """Ten years of simulated daily flows, and runs that each have their own bias and scatter."""
+    random = np.random.default_rng(0)
+    weather = np.convolve(random.normal(0, 0.2, DAYS), 0.8 ** np.arange(20))[:DAYS]
+    observed = 20 * np.exp(0.6 * np.sin(np.arange(DAYS) / 58) + weather)
+    columns = {"date": pd.date_range("2010-01-01", periods=DAYS), "flow_obs": observed}
+    for number in range(1, count + 1):
+        errors = random.normal(random.normal(0, 0.15), random.uniform(0.1, 0.6), DAYS)
+        columns[f"sim_{number}"] = observed * np.exp(errors)
+    return pd.DataFrame(columns)
+
+
+def compare(work: str, target: str, first: Callable[[], Any], second: Callable[[], Any]) -> None:
+    times = best_times(first, second, budget=0, rounds=2, clock=process_time)
+    cells = work, *map(duration, times), f"{times[0] / times[1]:.3g}×", target
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def runs() -> None:
+    def differences(table: pd.DataFrame) -> None:
+        assert len(hr.evaluate(table).differences)
+
+    def report(table: pd.DataFrame) -> None:
+        hr.evaluate(table).document.html()
+
+    many = simulated_runs(500)
+    for name, work, few, target in (
+        ("The panel's first draw", hr.Panel, 2, "at most 4×"),
+        ("`differences`", differences, 50, "about 10×"),
+        ("The HTML report", report, 50, "at most 10×"),
+    ):
+        both = partial(work, many), partial(work, simulated_runs(few))
+        compare(f"{name}, 500 runs against {few}", target, *both)
+
+
+def crps() -> None:
+    table = simulated_runs(200)
+    observed, members = table["flow_obs"].to_numpy(), table.filter(like="sim").to_numpy()
+    labelled = xr.DataArray(members, dims=["time", "member"]), xr.DataArray(observed, dims="time")
+
+    def with_scores() -> float:
+        return float(crps_for_ensemble(*labelled, "member"))
+
+    def from_arrays() -> float:
+        return Members(members).crps(observed).mean()
+
+    def from_table() -> float:
+        return hr.evaluate(table, ensemble=True, indicators="crps").table["crps"].item()
+
+    np.testing.assert_allclose([from_arrays(), from_table()], with_scores(), rtol=1e-10)
+    compare("CRPS of 200 members: scores against arrays", "at least 2×", with_scores, from_arrays)
+    compare("The same against all of `evaluate`", "at least 2×", with_scores, from_table)
+
+
+if __name__ == "__main__":
+    print(machine("scores"), end="\n\n")
+    print("| Work | First | Second | Ratio | Target |\n|---|--:|--:|--:|--:|")
+    crps()
+    runs()

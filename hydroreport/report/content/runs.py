@@ -1,0 +1,175 @@
+"""The ranking of many runs, the history of successive runs, and the summary of an ensemble."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from hydroreport.advice import Assessment
+from hydroreport.advice.groups import scores
+from hydroreport.advice.runs import BEST_SHOWN, against_best, deciding
+from hydroreport.formatting import significant
+from hydroreport.indicators import Indicator
+from hydroreport.indicators.blocks import Floats
+from hydroreport.indicators.ensemble import ENSEMBLE
+from hydroreport.pairing.pairs import ENSEMBLE_MODEL
+from hydroreport.scoring import Sample
+from hydroreport.scoring.runs import FEWEST_TO_PLOT
+from hydroreport.scoring.stations import is_signed
+from hydroreport.scoring.tables import run_values
+
+_MOST_ROWS = 12
+_MOST_COLUMNS = 6
+# A station's RMSE must change by more than this share to count as better or worse.
+_LEAST_CHANGE = 0.01
+_SPREAD = {"lowest": 0, "low": 0.05, "median": 0.5, "high": 0.95, "highest": 1}
+
+
+def scope(assessment: Assessment) -> dict[str, Any]:
+    """Say which runs the findings are about, or what the ensemble is and how its band does."""
+    study, ranking = assessment.whole.study, assessment.ranking
+    values: dict[str, Any] = {"ranking": None, "ensemble": None}
+    if ranking:
+        differs = against_best(study, ranking, assessment.bootstrap)
+        values["ranking"] = {
+            "count": len(ranking.order),
+            "best": ranking.order[:BEST_SHOWN],
+            "last": ranking.shown[BEST_SHOWN:],
+            "tested": len(differs),
+            "tied": [model for model in differs if not differs[model]],
+            "incomplete": len(ranking.incomplete),
+            "meeting": ranking.meeting,
+            "skips_validation": len(deciding(study, study.samples)) < len(study.samples),
+        }
+    if study.pairs.members:
+        values["ensemble"] = {
+            "members": len(study.pairs.members),
+            "offered": len(study.offered_members),
+            "bands": [_band(assessment, sample) for sample in study.samples],
+        }
+    return values
+
+
+def _band(assessment: Assessment, sample: Sample) -> dict[str, Any]:
+    weights = assessment.settings.weights
+    band = _subject(sample) | {"unit": sample.quantity.unit}
+    for indicator in ENSEMBLE:
+        (band[indicator.key],) = run_values(sample, indicator, [ENSEMBLE_MODEL], weights)
+    return band
+
+
+def _subject(sample: Sample) -> dict[str, Any]:
+    stations = len(sample.stations)
+    return {"parameter": sample.parameter, "period": sample.period, "stations": stations}
+
+
+def run_tables(
+    assessment: Assessment,
+    parameter: str | None = None,
+    station: str | None = None,
+    period: str | None = None,
+) -> dict[str, Any]:
+    """Give the tables of the ranking and of the history, for each parameter and period."""
+    study = assessment.whole.study
+    rankings, histories = [], []
+    if assessment.ranking or study.successive:
+        for sample in study.find(parameter, station, period):
+            if assessment.ranking:
+                rankings.append(_ranking(assessment, sample))
+            if len(study.successive) >= FEWEST_TO_PLOT or len(sample.stations) > 1:
+                histories += [_history(assessment, sample)] if study.successive else []
+    return {"rankings": rankings, "histories": histories, "least_change": 100 * _LEAST_CHANGE}
+
+
+def _columns(assessment: Assessment, sample: Sample) -> dict[Indicator, str]:
+    """The indicators to show, with their headings."""
+    headings = {}
+    for indicator in assessment.selection.by_parameter[sample.parameter][:_MOST_COLUMNS]:
+        label, unit = (
+            assessment.selection.label(indicator),
+            indicator.unit_for(sample.quantity.unit),
+        )
+        if is_signed(indicator) and len(sample.stations) > 1:
+            label = f"|{label}|"
+        headings[indicator] = f"{label} ({unit})" if unit else label
+    return headings
+
+
+def _values(assessment: Assessment, sample: Sample, models: Sequence[str]) -> Floats:
+    """A row for each run, and a column for each indicator."""
+    indicators, weights = tuple(_columns(assessment, sample)), assessment.settings.weights
+    for model in models:
+        sample.by_station.prepare(indicators, model)
+    columns = [run_values(sample, indicator, models, weights) for indicator in indicators]
+    return np.reshape(columns, (len(indicators), len(models))).T
+
+
+def _cells(assessment: Assessment, sample: Sample, row: Floats) -> list[str]:
+    digits = assessment.settings.digits or 3
+    columns = zip(_columns(assessment, sample), row, strict=True)
+    return [significant(value, digits, ideal=own.ideal or None) for own, value in columns]
+
+
+def _ranking(assessment: Assessment, sample: Sample) -> dict[str, Any]:
+    ranking = assessment.ranking
+    assert ranking is not None
+    differs = against_best(assessment.whole.study, ranking, assessment.bootstrap)
+    tied = [model for model in differs if not differs[model]]
+    listed = list(dict.fromkeys([*ranking.order[:BEST_SHOWN], *tied]))[:_MOST_ROWS]
+    rows = [
+        {
+            "rank": ranking.order.index(model) + 1,
+            "model": model,
+            "tied": model in tied,
+            "cells": _cells(assessment, sample, row),
+        }
+        for model, row in zip(listed, _values(assessment, sample, listed), strict=True)
+    ]
+    rest = [model for model in ranking.order if model not in (*listed, *ranking.incomplete)]
+    spread = {}
+    if rest:
+        by_indicator = np.sort(_values(assessment, sample, rest), axis=0).T
+        known = [values[~np.isnan(values)] for values in by_indicator]
+        for name, share in _SPREAD.items():
+            row = [np.quantile(values, share) if len(values) else np.nan for values in known]
+            spread[name] = _cells(assessment, sample, np.array(row))
+    headings = list(_columns(assessment, sample).values())
+    table = {"headings": headings, "rows": rows, "rest": len(rest), "spread": spread}
+    return _subject(sample) | table
+
+
+def _history(assessment: Assessment, sample: Sample) -> dict[str, Any]:
+    study = assessment.whole.study
+    models = study.successive[-_MOST_ROWS:]
+    changes = {
+        model: _station_changes(sample, before, model)
+        for before, model in pairwise(study.successive[-_MOST_ROWS - 1 :])
+    }
+    rows = [
+        {
+            "model": model,
+            "incomplete": bool(study.incomplete(sample, model).any()),
+            "cells": _cells(assessment, sample, row),
+            "changes": changes.get(model),
+        }
+        for model, row in zip(models, _values(assessment, sample, models), strict=True)
+    ]
+    headings = list(_columns(assessment, sample).values())
+    return _subject(sample) | {"headings": headings, "rows": rows, "count": len(study.successive)}
+
+
+def _station_changes(sample: Sample, before: str, model: str) -> dict[str, Any]:
+    """Where the RMSE fell and where it rose, on the pairs that both runs have; most first."""
+    stations = sample.by_station.shared_by([before, model])
+    changes: dict[str, Any] = {"before": before, "better": [], "worse": []}
+    if not len(stations):
+        return changes
+    old, new = scores(stations, "rmse", before), scores(stations, "rmse", model)
+    with np.errstate(all="ignore"):
+        shares = new / old - 1
+    for i in np.argsort(-np.abs(shares), kind="stable"):
+        if abs(shares[i]) > _LEAST_CHANGE:
+            change = {"name": stations.stations[i], "old": old[i], "new": new[i]}
+            changes["better" if shares[i] < 0 else "worse"].append(change)
+    return changes | {"unit": sample.quantity.unit}

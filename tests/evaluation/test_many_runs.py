@@ -1,0 +1,200 @@
+"""Many runs, successive runs and ensembles, on simulated data."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+import xarray as xr
+from click.testing import CliRunner
+from scores.probability import crps_for_ensemble
+
+import hydroreport as hr
+from hydroreport.cli.commands import main
+from hydroreport.scoring.runs import successive_order, unbeaten
+
+TIMES = pd.date_range("2020-01-01", "2020-03-31")
+OBSERVED = 10 + 4 * np.sin(np.arange(len(TIMES)) / 5)
+
+
+def noise(count):
+    return np.random.default_rng(1).normal(size=(count, len(TIMES)))
+
+
+def table(runs):
+    return pd.DataFrame({"date": TIMES, "obs": OBSERVED, **runs})
+
+
+def ensemble_table(members):
+    return table({f"sim_{number}": values for number, values in enumerate(members)})
+
+
+def expected_band(members, observed=OBSERVED):
+    low, median, high = np.nanquantile(members, [0.025, 0.5, 0.975], axis=0)
+    labelled = xr.DataArray(members, dims=["member", "time"]), xr.DataArray(observed, dims="time")
+    return {
+        "mae": np.abs(median - observed).mean(),
+        "p_factor": np.mean((low <= observed) & (observed <= high)),
+        "r_factor": (high - low).mean() / observed.std(),
+        "crps": float(crps_for_ensemble(*labelled, "member")),
+    }
+
+
+def band_of(result):
+    return result.table[["mae", "p_factor", "r_factor", "crps"]].iloc[0].to_dict()
+
+
+@pytest.fixture(scope="module")
+def many():
+    """Run 7 is best, run 3 has the same errors backwards, and run 20 diverges after being exact."""
+    errors = noise(1)[0]
+    runs = {f"sim_{n}": OBSERVED + errors * (2 + n / 10) for n in range(1, 20)}
+    runs |= {"sim_7": OBSERVED + errors, "sim_3": OBSERVED + 1.01 * errors[::-1]}
+    runs["sim_20"] = np.append(OBSERVED[:-1], np.inf)
+    return hr.evaluate(table(runs), indicators="rmse,me", resamples=200)
+
+
+def test_the_best_are_shown_and_the_tables_keep_all(many):
+    assert many.assessment.study.models == ("sim_7", "sim_3", "sim_1", "sim_2", "sim_4")
+    text = " ".join(repr(many).split())
+    assert "sim_7 ranks first of 20 runs" in text
+    assert "1 cannot be told from it on RMSE: sim_3." in text
+    assert "spread of the other 14" in text
+    assert len(many.table) == 20
+    assert many.document.files("a.csv")["a.csv"].count(b"sim_") == 20
+
+
+def test_a_broken_run_is_flagged_although_it_is_not_shown(many):
+    (flag,) = (flag for flag in many.flags if flag.code == "incomplete-run")
+    assert "sim_20" in flag.finding
+
+
+def test_each_run_is_compared_with_the_best_alone(many):
+    rows = many.differences.query("indicator == 'rmse'").set_index("model")
+    assert len(rows) == 19
+    assert set(rows["other"]) == {"sim_7"}
+    assert rows.loc[["sim_1", "sim_3"], "better"].tolist() == ["sim_7", ""]
+
+
+def test_a_run_that_meets_the_requirements_is_never_hidden():
+    runs = {f"sim_{n}": OBSERVED + n for n in range(1, 12)}
+    runs["sim_12"] = OBSERVED + 20 * (-1) ** np.arange(len(TIMES))
+    result = hr.evaluate(table(runs), require="|me|<=0.5", resamples=0)
+    assert result.assessment.study.models[0] == "sim_12"
+    assert len(result.requirements) == 12
+    assert not result.passed
+
+
+def test_validation_does_not_choose_the_run():
+    runs = {f"sim_{n}": OBSERVED + n for n in range(1, 11)}
+    runs["sim_11"] = OBSERVED + np.where(TIMES.month == 3, 50, 0.5)
+    periods = {"calibration": "2020-01-01/2020-02-29", "validation": "2020-03-01/2020-03-31"}
+    assert hr.evaluate(table(runs), periods=periods).assessment.study.models[0] == "sim_11"
+
+
+def test_the_unbeaten_are_those_of_a_search_of_every_two():
+    points = np.random.default_rng(0).integers(0, 12, (60, 2)).astype(float)
+    beaten = [((points <= p).all(axis=1) & (points < p).any(axis=1)).any() for p in points]
+    assert unbeaten(*points.T).tolist() == [not is_beaten for is_beaten in beaten]
+
+
+def test_the_trade_off_has_runs_that_are_not_shown():
+    signs = (-1) ** np.arange(len(TIMES))
+    runs = {f"sim_{n}": OBSERVED + n for n in range(1, 11)} | {"sim_11": OBSERVED + 20 * signs}
+    result = hr.evaluate(table(runs), trade_off="rmse,me")
+    assert result.gallery.facts("trade_off")["unbeaten"] == ["sim_1", "sim_11"]
+    with pytest.raises(hr.InputError, match="two different indicators"):
+        result.replace(trade_off="rmse")
+
+
+@pytest.mark.parametrize(
+    ("names", "stated", "order"),
+    [
+        ("TP_2013_10 TP_2013_9", None, "TP_2013_9 TP_2013_10"),
+        ("run2 run1", False, ""),
+        ("old new", None, ""),
+        ("old new", True, "old new"),
+        ("n=0.03 n=0.04", None, ""),
+        ("member1 member2", None, ""),
+        ("GR4J GR5H", None, ""),
+    ],
+)
+def test_runs_are_successive_if_stated_or_numbered(names, stated, order):
+    assert successive_order(names.split(), stated) == tuple(order.split())
+
+
+def test_stations_that_changed_since_the_run_before():
+    errors = {"Weir": (3, 2, 1), "Bridge": (1, 1, 4), "Mill": (5, 2, 2)}
+    stations = [
+        table({f"sim{n}": OBSERVED + error for n, error in enumerate(own, 1)}).assign(station=name)
+        for name, own in errors.items()
+    ]
+    result = hr.evaluate(pd.concat(stations), resamples=0)
+    text = " ".join(repr(result).split())
+    assert "Since sim2, the RMSE of sim3 is better at 1 station: Weir (2.00 to 1.00)." in text
+    assert "worse at 1 station: Bridge (1.00 to 4.00)." in text
+    mae = result.figure("history").axes[0].lines[0].get_ydata()
+    assert mae == pytest.approx([9 / 3, 5 / 3, 7 / 3])
+
+
+@pytest.mark.parametrize("gaps", [0, 0.3])
+def test_ensemble_agrees_with_scores_and_numpy(gaps):
+    members = OBSERVED + 1 + noise(15)
+    members[np.random.default_rng(2).random(members.shape) < gaps] = np.nan
+    result = hr.evaluate(ensemble_table(members), ensemble=True)
+    assert result.table[["model", "n"]].to_numpy().tolist() == [["ensemble", len(TIMES)]]
+    assert band_of(result) == pytest.approx(expected_band(members))
+
+
+def test_members_are_aggregated_before_the_band_is_taken():
+    members = OBSERVED + 0.1 + noise(9)
+    monthly = ensemble_table(members).resample("MS", on="date").mean().to_numpy().T
+    result = hr.evaluate(ensemble_table(members), ensemble=True, aggregate="monthly")
+    assert band_of(result) == pytest.approx(expected_band(monthly[1:], monthly[0]))
+
+
+@pytest.mark.parametrize("layout", ["pairs", "run", "runs"])
+def test_members_from_xarray_and_from_runs(layout):
+    members = OBSERVED + 1 + noise(4)
+    array = xr.DataArray(members, {"time": TIMES}, ["member", "time"])
+    source, runs = pd.Series(OBSERVED, TIMES), array
+    if layout == "pairs":
+        source, runs = xr.Dataset({"obs": ("time", OBSERVED), "sim": array}), None
+    elif layout == "runs":
+        runs = {name: pd.Series(own, TIMES) for name, own in zip("ABCD", members, strict=True)}
+    result = hr.evaluate(source, runs=runs, ensemble=True)
+    assert band_of(result) == pytest.approx(expected_band(members))
+    assert set(result.file_ledger["outcome"]) == {"used"}
+
+
+def test_requirements_pick_the_members_and_judge_the_band():
+    members = OBSERVED + np.array([[-0.5], [0.25], [1], [5], [-9]])
+    data = ensemble_table(members)
+    result = hr.evaluate(data, ensemble=True, require=["mae<=2", "p_factor>=70%"])
+    assert band_of(result) == pytest.approx(expected_band(members[:3]))
+    assert result.passed
+    assert not result.replace(require=["mae<=2", "r_factor<=0.1"]).passed
+    with pytest.raises(hr.InputError, match="None of the 5 runs"):
+        result.replace(require="mae<=0.1")
+
+
+def test_coverage_comes_with_width_and_the_band_is_drawn(tmp_path):
+    members = OBSERVED + noise(5)
+    ensemble_table(members).to_csv(path := tmp_path / "runs.csv", index=False)
+    line = ["table", str(path), "--ensemble", "--indicators", "p_factor", "--format", "json"]
+    (row,) = json.loads(CliRunner().invoke(main, line).stdout)["table"]
+    assert row["r_factor"] == pytest.approx(expected_band(members)["r_factor"])
+    (band,) = hr.evaluate(path, ensemble=True).figure("time_series").axes[0].collections
+    top = band.get_paths()[0].vertices[:, 1].max()
+    assert top == pytest.approx(np.quantile(members, 0.975, axis=0).max())
+
+
+def test_one_model_is_no_ensemble():
+    with pytest.raises(hr.InputError, match="at least two members"):
+        hr.evaluate(table({"sim": OBSERVED}), ensemble=True)
+
+
+def test_lake_ontario_runs_are_successive(real_data):
+    result = hr.evaluate(real_data / "studies/ontario", indicators="rmse")
+    rmse = result.figure("history").axes[0].lines[0].get_ydata()
+    assert rmse == pytest.approx([12.885, 12.848, 12.809, 12.877], abs=5e-4)
