@@ -81,7 +81,7 @@ class EnsembleIndicator(Indicator):
         known, starts = ~np.isnan(of_pairs), (np.cumsum(sums.n) - sums.n).astype(np.intp)
         means = np.add.reduceat(np.where(known, of_pairs, 0), starts)
         means /= np.add.reduceat(known, starts, dtype=np.intp)
-        reasons[np.isnan(means)] = str(self.otherwise)
+        reasons = np.where(np.isnan(means), str(self.otherwise), np.asarray(reasons, object))
         return Score(means / divisors, reasons)
 
 
