@@ -33,7 +33,7 @@ def result_json(result: "Evaluation") -> str:
         tables["ranges"] = result.ranges
     if river_samples(result.assessment.study, asked=asks_for_rivers(result.settings)):
         tables["events"] = result.events
-    for name, table in coastal_tables(result.assessment).items():
+    for name, table in coastal_tables(result.assessment.whole).items():
         tables[name] = with_station_ids(result.assessment.study, table)
     units = {name: scale.quantity.unit for name, scale in result.assessment.study.scales.items()}
     content = {name: _records(table) for name, table in tables.items()}

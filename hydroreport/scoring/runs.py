@@ -9,7 +9,7 @@ from hydroreport.indicators.blocks import Floats, Values
 from hydroreport.vocabulary import word_set
 
 # A study with more runs than this is ranked, and shows only the best in full.
-MOST_IN_FULL = 8
+MOST_IN_FULL = 10
 # Fewer runs make no figure of a trade-off or a history.
 FEWEST_TO_PLOT = 3
 

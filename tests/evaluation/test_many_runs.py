@@ -182,7 +182,7 @@ def test_coverage_comes_with_width_and_the_band_is_drawn(tmp_path):
     members = OBSERVED + noise(5)
     ensemble_table(members).to_csv(path := tmp_path / "runs.csv", index=False)
     line = ["table", str(path), "--ensemble", "--indicators", "p_factor", "--format", "json"]
-    (row,) = json.loads(CliRunner().invoke(main, line).stdout)["table"]
+    (row,) = json.loads(CliRunner().invoke(main, line).stdout)["rows"]
     assert row["r_factor"] == pytest.approx(expected_band(members)["r_factor"])
     (band,) = hr.evaluate(path, ensemble=True).figure("time_series").axes[0].collections
     top = band.get_paths()[0].vertices[:, 1].max()

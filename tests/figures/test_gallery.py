@@ -129,7 +129,10 @@ def test_a_users_own_pdf_keeps_one_kind_of_font(small):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     "key",
-    sorted(set(FIGURES) - {"currents", "high_water", "profile", "against", "map", "monthly_means"}),
+    sorted(
+        {key for key in FIGURES if not FIGURES[key].of_all_runs}
+        - {"currents", "high_water", "profile", "against", "map", "monthly_means"}
+    ),
 )
 def test_control_characters_are_drawn_without_a_warning(key):
     table = pd.DataFrame({"Q\x02 (m)": range(1, 9), "A\x07": range(2, 10), "s": ["x\x1b", "y"] * 4})

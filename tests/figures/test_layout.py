@@ -68,7 +68,11 @@ def test_no_label_is_cut_or_covered(case, table, gallery, faults):
 
 
 @pytest.mark.parametrize(
-    "key", sorted(set(FIGURES) - {"currents", "high_water", "monthly_means", "against", "map"})
+    "key",
+    sorted(
+        {key for key in FIGURES if not FIGURES[key].of_all_runs}
+        - {"currents", "high_water", "monthly_means", "against", "map"}
+    ),
 )
 def test_a_whole_study_is_legible_and_marked_as_simulated(key, estuary, faults, words):
     figure = estuary.figure(key, parameter="Salinity")

@@ -210,7 +210,8 @@ def _legend(strips: list[StationLines], styles: dict[str, Keywords]) -> list[Leg
         if lines := [strip.models[model] for strip in strips if model in strip.models]:
             items.append((handle(lines, **keywords), model))
     if any(strip.band for strip in strips):
-        items.append((Line2D([], [], color=_BAND_COLOUR, linewidth=6), wording("figure-band")))
+        band = Line2D([], [], color=_BAND_COLOUR, linewidth=6, solid_capstyle="butt")
+        items.append((band, wording("figure-band")))
     if any(has_rain(strip.series) for strip in strips):
         items.append((Line2D([], [], color=RAIN_COLOUR, linewidth=4), wording("figure-rain")))
     return items

@@ -99,7 +99,12 @@ def with_observed(outcome: Outcome, column: str | None) -> Setup:
 
 def with_model(outcome: Outcome, name: str, on: bool) -> Setup:
     """Tick or untick a model."""
-    if models := toggled(outcome.models, name, on, outcome.offered_models):
+    return with_models(outcome, toggled(outcome.models, name, on, outcome.offered_models))
+
+
+def with_models(outcome: Outcome, models: Sequence[str]) -> Setup:
+    """Score just these models."""
+    if models:
         return outcome.setup.changed(models=[*models, *outcome.model_columns])
     return replace(outcome.setup, no_models=True)
 

@@ -15,6 +15,8 @@ from hydroreport.panel.widgets.controls import (
 )
 
 MOST_COLUMNS = 200
+# More models than this are offered in one list, since each checkbox takes time to make.
+_MOST_CHECKBOXES = 40
 
 
 class ColumnPicker(w.VBox):
@@ -27,9 +29,15 @@ class ColumnPicker(w.VBox):
         def tick(name: str, on: bool) -> None:
             controller.change(lambda old: changes.with_model(old, name, on), Stage.READ)
 
+        def choose(names: tuple[str, ...]) -> None:
+            controller.change(lambda old: changes.with_models(old, names), Stage.READ)
+
         self.observed = OptionalDropdown(controller, setting_label("observed"), pick)
         self.models = Checkboxes(controller, tick, "flowing")
-        super().__init__([self.observed, text("label", setting_label("models")), self.models])
+        self.model_list = w.SelectMultiple(rows=6, tooltip=words("panel-choose-runs"))
+        controller.on_input(self.model_list, choose)
+        label = text("label", setting_label("models"))
+        super().__init__([self.observed, label, self.models, self.model_list])
         styled(self, "stack columns")
 
     def show(self, outcome: Outcome, *, on_data_step: bool) -> None:
@@ -47,5 +55,11 @@ class ColumnPicker(w.VBox):
         self.observed.show(first, names, outcome.settings.observed)
         set_visible(self.observed, on_data_step or not outcome.runs)
         ticked, offered = outcome.models, outcome.offered_models
-        further = [name for name in offered[MOST_COLUMNS:] if name in ticked]
-        self.models.show(offered[:MOST_COLUMNS] + further, ticked)
+        in_list = len(offered) > _MOST_CHECKBOXES
+        self.models.show([] if in_list else offered, ticked)
+        set_visible(self.model_list, in_list)
+        if in_list:
+            with self.model_list.hold_sync():
+                if self.model_list.options != tuple(offered):
+                    self.model_list.options = tuple(offered)
+                self.model_list.value = tuple(ticked)
