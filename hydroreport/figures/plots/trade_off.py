@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from hydroreport.figures.content import FigureContent
+from hydroreport.figures.content import FigureContent, wording
 from hydroreport.figures.layout.axes import PlotAxis, with_margin
 from hydroreport.figures.layout.canvas import Drawing
 from hydroreport.figures.layout.legend import line_item, model_items
