@@ -1,13 +1,16 @@
 """`python -m benchmarks.interfaces [GROUP...]`: each interface at a usual size and ten times it."""
 
+import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import tracemalloc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any
 
 import ipywidgets
@@ -95,22 +98,31 @@ def study(folder: Path, factor: int) -> Rows:
     yield "Then the Word report", seconds(partial(result.report, folder / "report.docx"))
 
 
+def widgets(parent: Any) -> Iterator[Any]:
+    for child in getattr(parent, "children", ()):
+        yield from (child, *widgets(child))
+
+
+def use_widget(panel: hr.Panel, label: str, value: Any = None) -> None:
+    """Press the button with this label, or give the widget a value, and wait for the drawing."""
+
+    def has_label(widget: Any) -> bool:
+        steps = widget.options if isinstance(widget, ipywidgets.ToggleButtons) else ()
+        return label in steps or getattr(widget, "description", "") == label
+
+    widget = next(filter(has_label, widgets(panel)))
+    if value is None:
+        widget.click()
+    else:
+        widget.value = value
+
+
 def panel(folder: Path, factor: int) -> Rows:
     """The panel, without the browser's share, on 10,000 pairs and two models"""
     table, panels = paired(10_000 * factor), []
 
-    def widgets(parent: Any) -> Iterator[Any]:
-        for child in getattr(parent, "children", ()):
-            yield from (child, *widgets(child))
-
     def act(label: str, value: Any = None) -> float:
-        def has_label(widget: Any) -> bool:
-            steps = widget.options if isinstance(widget, ipywidgets.ToggleButtons) else ()
-            return label in steps or getattr(widget, "description", "") == label
-
-        widget = next(filter(has_label, widgets(panels[0])))
-        use = widget.click if value is None else partial(setattr, widget, "value", value)
-        return seconds(lambda: (use(), panels[0].result))
+        return seconds(partial(use_widget, panels[0], label, value))
 
     yield "First draw", seconds(lambda: panels.append(hr.Panel(table)))
     yield "Tick an indicator", float(np.median([act(name, True) for name in ("NSE", "R²", "LME")]))
@@ -118,6 +130,54 @@ def panel(folder: Path, factor: int) -> Rows:
     yield "Untick a model", act("model B", False)
     yield "Preview the report", act("Report", "Report")
     yield "Download the report", act("Download report")
+
+
+# Its first panel pays for the imports.
+FIRST_DRAW = """
+import sys, time, pandas, hydroreport as hr
+options = dict(observed="Qobs", models=["sim1", "sim2"], by="station")
+hr.Panel(pandas.read_csv(sys.argv[1], nrows=100), **options)
+start = time.process_time()
+assert hr.Panel(sys.argv[1], **options).result
+print(time.process_time() - start)
+"""
+
+
+def exploring(folder: Path, factor: int) -> Rows:
+    """Exploring the Vistula's 14 gauges and two runs, in CPU time"""
+    if not (real_data := os.environ.get("HYDROREPORT_REAL_DATA")):
+        return
+    runs, tables = {run: folder / f"{run}-{factor}" for run in ("sim1", "sim2")}, []
+    for gauge, copy in product(Path(real_data, "studies/vistula/sim1").iterdir(), range(factor)):
+        station, sides = f"{gauge.stem}-{copy}", {}
+        for run, copies in runs.items():
+            copies.mkdir(exist_ok=True)
+            path = shutil.copy(gauge.parents[1] / run / gauge.name, copies / f"{station}.csv")
+            sides[run] = pd.read_csv(path, index_col=0).rename_axis("date")
+        predicted = {run: side["Qsim"] for run, side in sides.items()}
+        tables.append(sides["sim1"][["Qobs"]].assign(station=station, **predicted))
+    # Release 0.1.0, in an environment of its own, needs the files joined in one table.
+    if old_python := os.environ.get("HYDROREPORT_OLD_PYTHON"):
+        pd.concat(tables).to_csv(folder / "joined.csv")
+        command = [old_python, "-c", FIRST_DRAW, "joined.csv"]
+        yield "First draw in 0.1.0", float(subprocess.check_output(command, cwd=folder))
+
+    start = process_time()
+    panel = hr.Panel(runs=runs)
+    yield "First draw", process_time() - start
+
+    def median_time(label: str, values: Sequence[Any]) -> float:
+        times = []
+        for value in values:
+            start = process_time()
+            use_widget(panel, label, value)
+            times.append(process_time() - start)
+        return float(np.median(times))
+
+    yield "Next station, in Results", median_time("Next", [None] * 3)
+    use_widget(panel, "Series", "Series")
+    yield "Next station, in Series", median_time("Next", [None] * 3)
+    yield "Zoom", median_time("From", ["2002", "2006", "2009"])
 
 
 def memory(folder: Path, factor: int) -> Rows:
@@ -137,7 +197,7 @@ def memory(folder: Path, factor: int) -> Rows:
 
 GROUPS = {
     group.__name__: group
-    for group in (shell, readers, large, figures, reports, study, panel, memory)
+    for group in (shell, readers, large, figures, reports, study, panel, exploring, memory)
 }
 
 if __name__ == "__main__":

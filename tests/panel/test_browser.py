@@ -12,6 +12,22 @@ LAB = (
     "from hydroreport.panel.server.launch import open_lab;"
     "open_lab('.', 'panel.ipynb', port=None, browser=False)"
 )
+NOTEBOOK_7 = """
+from notebook.app import JupyterNotebookApp
+server = JupyterNotebookApp.initialize_server(
+    ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--log-level=ERROR"]
+    + ["--LabApp.extension_manager=readonly", "--LabApp.news_url=None"]
+)
+address = f"{server.connection_url}notebooks/panel.ipynb?token={server.identity_provider.token}"
+server.io_loop.add_callback(print, address, flush=True)
+server.start()
+"""
+TEN_DAYS = """
+import hydroreport as hr
+days = [f"2020-01-{day}" for day in range(10, 20)]
+table = {"date": days, "obs": list(range(10)), "sim": [1, 2, 3, 4, 5, 8, 9, 10, 11, 12]}
+hr.Panel(table, indicators="mae", plots="time_series")
+"""
 CLIPBOARD = "async kind => (await (await navigator.clipboard.read())[0].getType(kind)).text()"
 WARNING = "[data-flag=no-difference-indicator]"
 AWKWARD = ["<script>", "a|b", "$x$", "_x", "{{x}}", "=1+1", r"\(y\)"]
@@ -66,6 +82,36 @@ def downloaded(page, name):
     with page.expect_download() as download:
         button(page, name).click()
     return Path(download.value.path()).read_text("utf-8")
+
+
+def test_dragging_and_an_upload_that_is_too_large_in_notebook_7(launch, page, tmp_path):
+    cell = notebooks.new_code_cell(TEN_DAYS)
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = notebooks.new_notebook(cells=[cell], metadata=kernel)
+    (tmp_path / "panel.ipynb").write_text(notebooks.writes(notebook))
+    page.goto(launch("-c", NOTEBOOK_7, cwd=tmp_path).url)
+    shown(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]"))
+    shown(page.locator(".jp-NotebookKernelLogo img"))
+    page.locator(".jp-CodeCell .cm-content").press("Control+Enter")
+    shown(page.locator("[data-listening]"))
+    strip = page.locator(".hr-strip")
+    strip.hover()
+    place = strip.bounding_box()
+    page.mouse.down()
+    page.mouse.move(place["x"] + place["width"] + 5, place["y"] + 20)
+    page.mouse.up()
+    # The later half has five days, with errors of 3.
+    expect(page.locator(".hr-series td")).to_contain_text(["3.00", "5"])
+    expect(page.locator(".hr-large")).to_have_count(0)
+    page.locator(".hr-series .hr-zoom").press("Enter")
+    expect(page.locator(".hr-large")).to_have_count(1)
+    page.keyboard.press("Escape")
+
+    (tmp_path / "large.csv").write_text("1,2\n" * 3_000_000)
+    button(page, "Data").click()
+    upload(page, tmp_path / "large.csv")
+    expect(page.locator(".hr-message")).to_contain_text("12 MB is more than the 10 MB")
+    assert "2.00" in downloaded(page, "Download report")
 
 
 @pytest.mark.parametrize("where", ["in_app", "in_lab"])

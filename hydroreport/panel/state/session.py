@@ -43,6 +43,7 @@ class View:
     end: str = ""
     sort_column: str = ""
     descending: bool = False
+    all_figures: bool = False  # also for a single station
     intervals: bool = False
     search: str = ""
 

@@ -110,6 +110,8 @@ class ExploreStep:
         script.actions["sort"] = self._sort
         self.intervals = w.Checkbox(description=words("panel-intervals"), indent=False)
         controller.on_input(self.intervals, lambda on: controller.change_view(intervals=on))
+        self.all_figures = w.Checkbox(description=words("explore-all-figures"), indent=False)
+        controller.on_input(self.all_figures, lambda on: controller.change_view(all_figures=on))
         self.warnings, self.notes = FlagList(controller), FlagList(controller)
         self.notes_section = styled(collapsible("panel-default-heading", self.notes), "noted")
         self.problem, self.table, self.other_tab = text(), text("tables"), text()
@@ -125,6 +127,7 @@ class ExploreStep:
             box("row tabbar", self.tabs, filter_bar),
             self.flags,
             self.results,
+            self.all_figures,
             self.series,
             self.other_tab,
         )
@@ -180,7 +183,7 @@ class ExploreStep:
             view = replace(view, tab="results")
         self.tabs.offer(tabs)
         self.tabs.show(view.tab)
-        self.intervals.value = view.intervals
+        self.intervals.value, self.all_figures.value = view.intervals, view.all_figures
         where = {}
         for kind, (names, chosen) in self.controller.session.filters().items():
             applies = view.tab in _FILTERED[kind]
@@ -208,6 +211,7 @@ class ExploreStep:
     def _draw(self, result: Evaluation, view: View, where: Any) -> None:
         tab, assessment = view.tab, result.assessment
         set_visible(self.results, tab == "results")
+        set_visible(self.all_figures, False)
         set_visible(self.series, tab == "series")
         set_visible(self.flags, tab in _WITH_FLAGS)
         self.controller.begin("panel-scoring")
@@ -221,11 +225,13 @@ class ExploreStep:
         if tab == "results":
             tables = tables_html(assessment, intervals=view.intervals, **where)
             self.table.value = f"{verdicts_html(assessment, where)}{tables}"
+            if has_stations(assessment.study.samples) and not where["station"]:
+                self.table.value += str(fragment("hint", words("explore-see-scorecard")))
         if tab in _WITH_FLAGS:
             self.controller.begin("panel-reviewing")
             self._draw_flags(result.flags, assessment.study)
         if tab == "results":
-            self._draw_figures(result, where)
+            self._draw_figures(result, where, view.all_figures)
 
     def _draw_flags(self, flags: list[Flag], study: Study | None) -> None:
         notes = [flag for flag in flags if flag.level != "warning"]
@@ -235,9 +241,14 @@ class ExploreStep:
         switch.description = words("panel-notes", count=len(notes), titles=titles)
         set_visible(self.notes_section, notes)
 
-    def _draw_figures(self, result: Evaluation, where: Any) -> None:
+    def _draw_figures(self, result: Evaluation, where: Any, all_figures: bool) -> None:
         gallery = result.gallery
         keys = [key for key in result.assessment.selection.plots if gallery.can_draw(key, **where)]
+        # So that stepping through stations is quick, what only the kind of study brings waits.
+        general = [key for key in keys if FIGURES[key].by_default]
+        if where["station"] and result.settings.plots is None and general != keys:
+            set_visible(self.all_figures, True)
+            keys = keys if all_figures else general
         narrow = []
         for done, key in enumerate(keys):
             self.controller.begin("panel-drawing-figure", done, len(keys))

@@ -131,6 +131,7 @@ function dragWindow(strip, press, model) {
   on("pointerup", (event) => {
     if (Math.abs(event.clientX - press.clientX) < LEAST_DRAG) return;
     strip.closest(".hr-zoom").dataset.dragged = "yes";
+    strip.closest(".hr-main").scrollTo({ top: 0 });
     model.send({ ...strip.dataset, action: "zoom", shares: ends(event) });
   });
   on("lostpointercapture", () => {
