@@ -12,7 +12,6 @@ from scores.probability import crps_for_ensemble
 
 import hydroreport as hr
 from benchmarks.timing import best_times, duration, machine
-from hydroreport.indicators.ensemble import Members
 
 DAYS = 3653
 
@@ -61,14 +60,20 @@ def crps() -> None:
         return float(crps_for_ensemble(*labelled, "member"))
 
     def from_arrays() -> float:
-        return Members(members).crps(observed).mean()
+        return hr.score(observed=observed, predicted=members, indicators="crps", ensemble=True)[
+            "crps"
+        ]
 
     def from_table() -> float:
         return hr.evaluate(table, ensemble=True, indicators="crps").table["crps"].item()
 
     np.testing.assert_allclose([from_arrays(), from_table()], with_scores(), rtol=1e-10)
-    compare("CRPS of 200 members: scores against arrays", "at least 2×", with_scores, from_arrays)
-    compare("The same against all of `evaluate`", "at least 2×", with_scores, from_table)
+    compare(
+        "CRPS of 200 members: scores against `hr.score`", "at least 2×", with_scores, from_arrays
+    )
+    compare(
+        "The same against `evaluate`, which also reads and pairs", "none", with_scores, from_table
+    )
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from hydroreport.errors import InputError
 from hydroreport.indicators.catalogue import find, resolve
+from hydroreport.indicators.ensemble import EnsembleIndicator, Members, with_width
 from hydroreport.indicators.indicator import Indicator, prepare
 from hydroreport.indicators.labelled import aligned, in_unit, is_list_of_arrays, times_of, unit_of
 from hydroreport.indicators.sums import Sums
@@ -43,6 +44,7 @@ def score(
     indicators: str | Iterable[str] | None = None,
     axis: int | None = None,
     directions: bool = False,
+    ensemble: bool = False,
 ) -> Scores:
     """Compute indicators for one set of pairs, or for each series of an array.
 
@@ -60,6 +62,9 @@ def score(
         The axis along which each series lies. `observed` may then be one record for all of them.
     directions : bool
         True if the values are degrees on a circle.
+    ensemble : bool
+        True if the series of `predicted` are the members of one prediction. Their median is
+        scored, and the default indicators are CRPS, the P-factor and the R-factor.
 
     Returns
     -------
@@ -73,13 +78,20 @@ def score(
     >>> hr.score(observed=[1, 2, 3], predicted=[2, 3, 4], indicators=["rmse", "nse"])
     {'rmse': 1.0, 'nse': -0.5}
     """
-    chosen = resolve("recommended" if indicators is None else indicators)
+    if indicators is None:
+        indicators = "crps,p_factor,r_factor" if ensemble else "recommended"
+    chosen = resolve(indicators)
     labelled = type(observed) is not np.ndarray or type(predicted) is not np.ndarray
     if labelled:
         observed, predicted = aligned(*_in_one_unit(observed, predicted, directions))
     given = observed, predicted
     observed, predicted = _numbers(observed, "observed"), _numbers(predicted, "predicted")
-    if axis is None:
+    members = None
+    if ensemble:
+        observed, members = _with_members(observed, predicted, axis, directions)
+        predicted, axis, chosen = members.quantile(0.5), None, with_width(chosen)
+        unsorted = observed, predicted
+    elif axis is None:
         observed, predicted = _as_one_series(observed, predicted)
     else:
         observed, predicted = _with_series_last(observed, predicted, axis)
@@ -96,9 +108,45 @@ def score(
         observed, predicted, times = observed[..., order], predicted[..., order], times[order]
 
     with np.errstate(all="ignore"):
-        if axis is None:
-            return _score_one(observed, predicted, times, chosen, directions)
-        return _score_many(observed, predicted, times, chosen, directions)
+        if axis is not None:
+            return _score_many(observed, predicted, times, chosen, directions)
+        scores = _score_one(observed, predicted, times, chosen, directions)
+        if members:
+            _score_members(scores, *unsorted, members, chosen)
+        return scores
+
+
+def _with_members(
+    observed: Array, predicted: Array, axis: int | None, directions: bool
+) -> tuple[Array, Members]:
+    """One observed record and its members. Their lengths may show the axis of the record."""
+    if directions:
+        raise InputError(Message("score-ensemble-of-directions"))
+    if axis is None and observed.ndim == 1 and predicted.shape.count(len(observed)) == 1:
+        axis = predicted.shape.index(len(observed))
+    if axis is None or predicted.ndim != 2:
+        raise InputError(Message("score-ensemble-shape", shape=predicted.shape))
+    records, predicted = _with_series_last(observed, predicted, axis)
+    is_repeated = observed.ndim == 1 or np.array_equal(records[1:], records[:-1], equal_nan=True)
+    if len(predicted) < 2 or not is_repeated:
+        raise InputError(Message("score-ensemble-shape", shape=predicted.shape))
+    return records[0], Members(predicted.T)
+
+
+def _score_members(
+    scores: Scores, observed: Array, median: Array, members: Members, chosen: tuple[Indicator, ...]
+) -> None:
+    """Fill in the indicators that need the members."""
+    keep = _usable(observed, median)
+    sums = Sums(observed[keep], median[keep])
+    for indicator in chosen:
+        if isinstance(indicator, EnsembleIndicator):
+            value, reason = indicator.score_members(
+                sums, indicator.of_pairs(observed, members)[keep]
+            )
+            scores[indicator.key], scores.reasons[indicator.key] = value.item(), reason.item()
+            if not reason.item():
+                del scores.reasons[indicator.key]
 
 
 def _as_one_series(observed: Array, predicted: Array) -> tuple[Array, Array]:

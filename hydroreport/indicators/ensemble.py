@@ -20,13 +20,15 @@ class Members:
     """The members' values, with a row for each pair. Each row is sorted, with its NaN last."""
 
     def __init__(self, values: Floats) -> None:
-        self.ranked = np.sort(values, axis=1)
+        self.ranked = np.array(values, float, order="C")
+        self.ranked[np.isinf(self.ranked)] = np.nan
+        self.ranked.sort(axis=1)
         self.counts = np.count_nonzero(~np.isnan(self.ranked), axis=1)
 
     @classmethod
     def of(cls, columns: Iterable[Floats]) -> "Members":
         """Take an array for each member."""
-        return cls(np.column_stack(list(columns)))
+        return cls(np.array(list(columns)).T)
 
     def quantile(self, share: float) -> Floats:
         """Each pair's quantile. It is `np.nanquantile`, which would loop over pairs in Python."""
@@ -108,3 +110,11 @@ ENSEMBLE = (
         undefined_when=(CONSTANT_OBSERVED,),
     ),
 )  # fmt: skip
+
+
+def with_width(indicators: tuple[Indicator, ...]) -> tuple[Indicator, ...]:
+    """The indicators, and the R-factor if they have the P-factor: a wide band holds anything."""
+    _, p_factor, r_factor = ENSEMBLE
+    if p_factor in indicators and r_factor not in indicators:
+        return (*indicators, r_factor)
+    return indicators

@@ -8,8 +8,8 @@ import numpy as np
 
 from hydroreport.errors import InputError
 from hydroreport.figure_types import FIGURES, FigureType
-from hydroreport.indicators import EFDC_LABELS, PRESETS, Indicator, Score, find, resolve
-from hydroreport.indicators.ensemble import ENSEMBLE
+from hydroreport.indicators import EFDC_LABELS, PRESETS, Indicator, Score, resolve
+from hydroreport.indicators.ensemble import ENSEMBLE, with_width
 from hydroreport.indicators.volumes import usual_step
 from hydroreport.messages import Message
 from hydroreport.scoring.calendar import times_for
@@ -71,9 +71,8 @@ def choose(study: Study, settings: Settings) -> Selection:
     presets = {fold(name) for name in names}
     if study.pairs.members and presets.intersection(PRESETS):
         names = (*names, *(indicator.key for indicator in ENSEMBLE))
-    # Coverage is never reported without width.
-    if find("p_factor") in resolve(names):
-        names = (*names, "r_factor")
+    given = resolve(names)
+    names = (*names, *(added.key for added in with_width(given) if added not in given))
     named = resolve(name for name in names if fold(name) not in PRESETS)
     from_presets = resolve(presets.intersection(PRESETS) - {"recommended"})
     by_parameter = {}

@@ -198,7 +198,7 @@ class Settings(ReadOptions):
     ensemble: bool = option(
         values.boolean, "select",
         "Take the runs as the members of one prediction, with a median and a 95% band.",
-        default=False)
+        default=False, metavar="true|false")
     successive: bool | None = option(
         values.boolean, "select",
         "Whether each run follows from the one before (true if their names are numbered).",

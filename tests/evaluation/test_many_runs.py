@@ -146,6 +146,26 @@ def test_ensemble_agrees_with_scores_and_numpy(gaps):
     assert band_of(result) == pytest.approx(expected_band(members))
 
 
+def test_score_takes_members_along_either_axis():
+    members, observed = OBSERVED + 1 + noise(7), np.append(np.nan, OBSERVED[1:])
+    members[0, 5:9] = members[:, -1] = np.nan
+    expected = expected_band(members[:, 1:-1], observed[1:-1])
+    for predicted in members, members.T:
+        scores = hr.score(
+            observed=observed, predicted=predicted, indicators="mae,p_factor,crps", ensemble=True
+        )
+        assert scores == pytest.approx(expected)
+        assert scores.reasons == {}
+    with pytest.raises(hr.InputError, match="give `axis`"):
+        hr.score(observed=[1, 2], predicted=np.eye(2), ensemble=True)
+
+
+def test_many_equal_runs_are_named_in_brief():
+    runs = {f"sim_{n}": OBSERVED + noise(1)[0] for n in range(45)}
+    result = hr.evaluate(table(runs), resamples=50, plots="trade_off")
+    assert "Of the next 30, 30 cannot be told from it" in result.document.html()
+
+
 def test_members_are_aggregated_before_the_band_is_taken():
     members = OBSERVED + 0.1 + noise(9)
     monthly = ensemble_table(members).resample("MS", on="date").mean().to_numpy().T

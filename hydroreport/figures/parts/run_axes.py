@@ -1,6 +1,7 @@
 """What the figures of all runs share: which runs they draw, and the axis of an indicator."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -48,6 +49,6 @@ def indicator_axis(
     if known.any():
         distances = distance_from_ideal(indicator, values)
         far = ~kept & (distances > _FAR * np.quantile(distances[known], 0.75))
-        content.leave_out([models[i] for i in np.flatnonzero(far)], Message("figure-far-runs"))
+        content.leave_out(list(compress(models, far)), Message("figure-far-runs"))
         limits = with_margin(values[known & ~far].min(), values[known & ~far].max())
     return PlotAxis(*limits, "", name, indicator.unit_for(sample.quantity.unit))

@@ -1,6 +1,8 @@
 """Every run on two indicators, with a mark on the runs that nothing beats on both."""
 
 from dataclasses import replace
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -25,47 +27,59 @@ _UNBEATEN: Keywords = {"color": INK, "marker": "o", "markersize": 8, "linestyle"
 _UNBEATEN |= {"markerfacecolor": "none", "markeredgewidth": 0.8}
 
 
+class _Scores(NamedTuple):
+    """The runs' places along one axis."""
+
+    indicator: Indicator
+    values: Floats  # of a bias, its size
+    distances: Floats  # from the ideal
+
+
 def draw(content: FigureContent) -> Drawing:
     """Draw a subplot for each parameter and period. The runs that are shown keep their markers."""
     subplots, points = [], []
     for sample in content.limit_samples():
-        models, axes_values, distances, plot_axes = complete_runs(content, sample), [], [], []
-        indicators = _indicators(content, sample)
-        for indicator in indicators:
-            values = run_values(sample, indicator, models, content.options.weights)
-            axes_values.append(np.abs(values) if is_signed(indicator) else values)
-            distances.append(distance_from_ideal(indicator, values))
-        marked = unbeaten(*distances)
-        kept = marked | np.isin(models, content.models)
-        for indicator, values in zip(indicators, axes_values, strict=True):
-            plot_axes.append(indicator_axis(content, sample, indicator, models, values, kept))
+        models = complete_runs(content, sample)
+        x, y = (_scores(content, sample, own, models) for own in _indicators(content, sample))
+        marked, shown = unbeaten(x.distances, y.distances), np.isin(models, content.models)
+        content.record(unbeaten=list(compress(models, marked)))
+        x_axis, y_axis = (
+            indicator_axis(content, sample, own.indicator, models, own.values, marked | shown)
+            for own in (x, y)
+        )
         title = content.title(sample, after=sample.period)
-        subplots.append(Subplot(title, station_detail(sample), *plot_axes))
-        points.append((models, *axes_values, marked))
+        views = [Subplot(title, station_detail(sample), x_axis, y_axis)]
         if len(models) > _MOST_WITHOUT_CLOSE_UP:
-            shown = np.isin(models, content.models)
-            sides = zip(plot_axes, axes_values, distances, strict=True)
-            near = [_close_up(*side, shown) for side in sides]
-            subplots.append(Subplot(title, wording("figure-close-up"), *near))
-            points.append(points[-1])
-        content.record(unbeaten=[models[i] for i in np.flatnonzero(marked)])
+            near_x, near_y = _close_up(x_axis, x, shown), _close_up(y_axis, y, shown)
+            views.append(Subplot(title, wording("figure-close-up"), near_x, near_y))
+        subplots += views
+        points += [(models, x, y, marked)] * len(views)
     legend = model_items(content, lines=False, markers=True)
     if len(content.samples[0].models) > len(content.styles):
         legend.append(line_item("figure-other-runs", **_OTHERS))
     legend.append(line_item("figure-unbeaten", **_UNBEATEN))
-    shape = SubplotShape(aspect=0.8, most_columns=2)
-    figure, axes = lay_out(content, subplots, legend, shape)
+    figure, axes = lay_out(content, subplots, legend, SubplotShape(aspect=0.8, most_columns=2))
     for ax, (models, x, y, marked) in zip(axes, points, strict=True):
-        ax.plot(x, y, alpha=0.7, markeredgewidth=0, **_OTHERS)
-        ax.plot(x[marked], y[marked], zorder=4, **_UNBEATEN)
+        ax.plot(x.values, y.values, alpha=0.7, markeredgewidth=0, **_OTHERS)
+        ax.plot(x.values[marked], y.values[marked], zorder=4, **_UNBEATEN)
         for i, model in enumerate(models):
             if model in content.styles:
-                ax.plot(x[i], y[i], markersize=4.5, zorder=3, **content.styles[model].point)
+                style = content.styles[model].point
+                ax.plot(x.values[i], y.values[i], markersize=4.5, zorder=3, **style)
     return figure
 
 
-def _close_up(axis: PlotAxis, values: Floats, distances: Floats, shown: Values) -> PlotAxis:
+def _scores(
+    content: FigureContent, sample: Sample, indicator: Indicator, models: list[str]
+) -> _Scores:
+    values = run_values(sample, indicator, models, content.options.weights)
+    distances = distance_from_ideal(indicator, values)
+    return _Scores(indicator, distances if is_signed(indicator) else values, distances)
+
+
+def _close_up(axis: PlotAxis, scores: _Scores, shown: Values) -> PlotAxis:
     """The part of an axis that holds the best tenth of the runs, and the runs that are shown."""
+    _, values, distances = scores
     near = values[(shown | (distances <= pd.Series(distances).quantile(0.1))) & ~np.isnan(values)]
     if not len(near):
         return axis

@@ -13,6 +13,7 @@ from hydroreport.formatting import significant
 from hydroreport.indicators import Indicator
 from hydroreport.indicators.blocks import Floats
 from hydroreport.indicators.ensemble import ENSEMBLE
+from hydroreport.messages import listed
 from hydroreport.pairing.pairs import ENSEMBLE_MODEL
 from hydroreport.scoring import Sample
 from hydroreport.scoring.runs import FEWEST_TO_PLOT
@@ -32,12 +33,14 @@ def scope(assessment: Assessment) -> dict[str, Any]:
     values: dict[str, Any] = {"ranking": None, "ensemble": None}
     if ranking:
         differs = against_best(study, ranking, assessment.bootstrap)
+        tied = [model for model in differs if not differs[model]]
         values["ranking"] = {
             "count": len(ranking.order),
             "best": ranking.order[:BEST_SHOWN],
             "last": ranking.shown[BEST_SHOWN:],
             "tested": len(differs),
-            "tied": [model for model in differs if not differs[model]],
+            "tied": tied,
+            "tied_names": listed(tied),
             "incomplete": len(ranking.incomplete),
             "meeting": ranking.meeting,
             "skips_validation": len(deciding(study, study.samples)) < len(study.samples),
@@ -116,7 +119,7 @@ def _ranking(assessment: Assessment, sample: Sample) -> dict[str, Any]:
     assert ranking is not None
     differs = against_best(assessment.whole.study, ranking, assessment.bootstrap)
     tied = [model for model in differs if not differs[model]]
-    listed = list(dict.fromkeys([*ranking.order[:BEST_SHOWN], *tied]))[:_MOST_ROWS]
+    named = list(dict.fromkeys([*ranking.order[:BEST_SHOWN], *tied]))[:_MOST_ROWS]
     rows = [
         {
             "rank": ranking.order.index(model) + 1,
@@ -124,9 +127,9 @@ def _ranking(assessment: Assessment, sample: Sample) -> dict[str, Any]:
             "tied": model in tied,
             "cells": _cells(assessment, sample, row),
         }
-        for model, row in zip(listed, _values(assessment, sample, listed), strict=True)
+        for model, row in zip(named, _values(assessment, sample, named), strict=True)
     ]
-    rest = [model for model in ranking.order if model not in (*listed, *ranking.incomplete)]
+    rest = [model for model in ranking.order if model not in (*named, *ranking.incomplete)]
     spread = {}
     if rest:
         by_indicator = np.sort(_values(assessment, sample, rest), axis=0).T
