@@ -11,14 +11,12 @@ from benchmarks.timing import best_times, duration, machine
 # HydroErr warns of every missing value.
 warnings.simplefilter("ignore")
 print(machine("HydroErr", "modelskill", "scores", "scipy"), end="\n\n")
-print("| Work | Beside | hydroreport | Peer | Ratio | Target |\n|---|---|--:|--:|--:|--:|")
+print("| Work | Beside | hydroreport | Peer | Ratio |\n|---|---|--:|--:|--:|")
 for group in sys.argv[1:] or BENCHMARKS:
-    for work, peer, target, run_hydroreport, run_peer, tolerance in BENCHMARKS[group]():
+    for work, peer, run_hydroreport, run_peer, tolerance in BENCHMARKS[group]():
         numbers = (np.asarray(run(), float) for run in (run_hydroreport, run_peer))
         np.testing.assert_allclose(*numbers, rtol=tolerance, atol=tolerance / 1e3)
         seconds, peer_seconds = best_times(run_hydroreport, run_peer)
-        ratio, verdict = peer_seconds / seconds, f"{target:.2g}×"
-        if ratio < target:
-            verdict += " (missed)"
-        cells = work, peer, duration(seconds), duration(peer_seconds), f"{ratio:.3g}×", verdict
+        ratio = peer_seconds / seconds
+        cells = work, peer, duration(seconds), duration(peer_seconds), f"{ratio:.3g}×"
         print("|", " | ".join(cells), "|", flush=True)

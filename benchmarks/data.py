@@ -51,3 +51,34 @@ def study(count: int, days: int = 365) -> tuple[pd.DataFrame, dict[str, pd.DataF
     hourly = np.arange(24.0 * days)
     runs = {"Run A": series(hourly, 1.9, 0.1), "Run B": series(hourly, 1.5, 0.2)}
     return observed.sample(frac=1, random_state=0, ignore_index=True), runs
+
+
+def tides(count: int, days: int = 60) -> pd.DataFrame:
+    """Hourly water levels, and a model that is 20 minutes late."""
+    random = np.random.default_rng(count)
+    station, hours = np.divmod(np.arange(count * days * 24), days * 24)
+
+    def level(hours: Floats) -> Floats:
+        cycles = 2 * np.pi * (hours + station / 10)
+        return np.cos(cycles / 12.42) + 0.3 * np.cos(cycles / 12) + 0.2 * np.cos(cycles / 23.93)
+
+    observed = level(hours) + random.normal(0, 0.05, len(hours))
+    time = pd.Timestamp("2023-01-01") + pd.to_timedelta(hours, "h")
+    columns = {"time": time, "station": names(count)[station], "parameter": "water level"}
+    sides = {"obs": observed.round(3), "sim": (0.95 * level(hours - 1 / 3)).round(3)}
+    return pd.DataFrame(columns | {"unit": "m"} | sides)
+
+
+def rivers(count: int, days: int = 3_653) -> pd.DataFrame:
+    """Daily flows with seasons and floods."""
+    random = np.random.default_rng(count)
+    station, day = np.divmod(np.arange(count * days), days)
+    rain = random.gamma(0.2, 10, len(day)) * (1.5 + np.sin(2 * np.pi * day / 365.25))
+
+    def flow(recession: float) -> Floats:
+        response = (1 - recession) * recession ** np.arange(60)
+        return (1 + np.convolve(rain, response)[: len(rain)]).round(3)
+
+    time = pd.Timestamp("2010-01-01") + pd.to_timedelta(day, "D")
+    columns = {"time": time, "station": names(count)[station], "parameter": "discharge"}
+    return pd.DataFrame(columns | {"unit": "m3/s", "obs": flow(0.8), "sim": flow(0.85)})

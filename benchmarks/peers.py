@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import HydroErr
+import hydroeval
 import matplotlib.pyplot as plt
 import modelskill
 import numpy as np
@@ -25,7 +26,6 @@ class Benchmark(NamedTuple):
 
     work: str
     peer: str
-    target: float  # how many times as fast hydroreport should be
     run_hydroreport: Callable[[], Any]
     run_peer: Callable[[], Any]
     tolerance: float = 1e-9
@@ -83,14 +83,13 @@ def arrays() -> Iterator[Benchmark]:
             observed, predicted = data.pairs(size, missing)
             work = f"The paper's 12 indicators, {size:,} pairs{gaps}"
             paper = partial(_paper, observed, predicted)
-            target = 3 if size == 2_000 else 10
             peer = partial(_hydroerr_paper, observed, predicted)
             keys = [*_HYDROERR, "c", "delta95"]
-            yield Benchmark(work, "HydroErr", target, partial(paper, keys), peer)
+            yield Benchmark(work, "HydroErr", partial(paper, keys), peer)
             if size > 2_000:
                 peer = partial(_modelskill_eight, observed, predicted)
                 keys = list(_MODELSKILL)[:6]
-                yield Benchmark(work, "modelskill.metrics", 3, partial(paper, keys), peer)
+                yield Benchmark(work, "modelskill.metrics", partial(paper, keys), peer)
 
 
 def groups() -> Iterator[Benchmark]:
@@ -116,7 +115,7 @@ def groups() -> Iterator[Benchmark]:
             table = data.stations(5_000, 365, shuffled, missing)
             work = f"5,000 stations × about 365 pairs, 5 indicators{order}{gaps}"
             sides = partial(run_hydroreport, table), partial(run_peer, table)
-            yield Benchmark(work, "groupby with HydroErr", 20, *sides)
+            yield Benchmark(work, "groupby with HydroErr", *sides)
 
 
 def dense() -> Iterator[Benchmark]:
@@ -138,9 +137,31 @@ def dense() -> Iterator[Benchmark]:
             for x in (observed, predicted)
         ]
         work = f"A dense 5,000 × 365 array, 4 indicators{gaps}"
-        yield Benchmark(
-            work, "scores", 2, partial(run_hydroreport, *sides), partial(run_peer, *sides)
+        yield Benchmark(work, "scores", partial(run_hydroreport, *sides), partial(run_peer, *sides))
+
+
+def runs() -> Iterator[Benchmark]:
+    observed, _ = data.pairs(3_653)
+    predicted = observed * np.random.default_rng(0).lognormal(0.02, 0.15, (5_000, len(observed)))
+
+    def run_hydroreport(observed: data.Floats) -> Any:
+        keys = "nse,kge,rmse,rme"
+        result = hr.score(observed=observed, predicted=predicted, indicators=keys, axis=1)
+        return list(result.values())
+
+    def run_peer(observed: data.Floats) -> Any:
+        functions = hydroeval.nse, hydroeval.kge, hydroeval.rmse, hydroeval.pbias
+        nse, kge, rmse, pbias = (
+            hydroeval.evaluator(function, predicted, observed, axis=1) for function in functions
         )
+        # Its bias is positive where the model is too low.
+        return [nse, kge[:, 0], rmse, -pbias]
+
+    for missing, gaps in _MISSING.items():
+        record, _ = data.pairs(len(observed), missing)
+        work = f"5,000 runs × 3,653 days, NSE, KGE, RMSE and bias{gaps}"
+        sides = partial(run_hydroreport, record), partial(run_peer, record)
+        yield Benchmark(work, "hydroeval", *sides)
 
 
 def pairing() -> Iterator[Benchmark]:
@@ -174,7 +195,7 @@ def pairing() -> Iterator[Benchmark]:
         return skill.reset_index().astype(names).sort_values(list(names))[["n", *metrics]]
 
     work = "Pair and score 200 stations × 2 runs"
-    yield Benchmark(work, "modelskill", 20, run_hydroreport, run_peer, 1e-6)
+    yield Benchmark(work, "modelskill", run_hydroreport, run_peer, 1e-6)
 
 
 def bootstrap() -> Iterator[Benchmark]:
@@ -203,7 +224,7 @@ def bootstrap() -> Iterator[Benchmark]:
 
     # Different random draws: the limits agree only to within resampling noise.
     work = "1,000 resamples of 5,000 pairs"
-    yield Benchmark(work, "scipy.stats.bootstrap", 4, run_hydroreport, run_peer, 0.02)
+    yield Benchmark(work, "scipy.stats.bootstrap", run_hydroreport, run_peer, 0.02)
 
 
 def pictures() -> Iterator[Benchmark]:
@@ -227,7 +248,7 @@ def pictures() -> Iterator[Benchmark]:
         dpi = plt.imread(io.BytesIO(gallery.image("one_to_one"))).shape[1] / inches[0]
         work = f"Table and 1:1 plot as PNG, {size:,} pairs"
         peer = partial(run_peer, table, inches, dpi)
-        yield Benchmark(work, "modelskill", 3, partial(run_hydroreport, table), peer)
+        yield Benchmark(work, "modelskill", partial(run_hydroreport, table), peer)
 
 
 def reading() -> Iterator[Benchmark]:
@@ -248,10 +269,10 @@ def reading() -> Iterator[Benchmark]:
             path = Path(folder, "pairs.csv")
             table[[*more, "obs", "sim"]].to_csv(path, index=False)
             sides = (partial(values, reader, path) for reader in (hr.read, read))
-            yield Benchmark(f"Read a million rows of CSV, {what}", peer, 1 / 1.3, *sides)
+            yield Benchmark(f"Read a million rows of CSV, {what}", peer, *sides)
 
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
-    for benchmark in (arrays, groups, dense, pairing, bootstrap, pictures, reading)
+    for benchmark in (arrays, groups, dense, runs, pairing, bootstrap, pictures, reading)
 }

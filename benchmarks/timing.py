@@ -2,9 +2,11 @@
 
 import gc
 import platform
+import subprocess
 from collections.abc import Callable
 from importlib.metadata import version
-from os import cpu_count
+from os import cpu_count, times
+from pathlib import Path
 from time import perf_counter
 from typing import Any
 
@@ -27,6 +29,15 @@ def best_times(
             best[i] = min(best[i], clock() - before)
         done += 1
     return best
+
+
+def processor_seconds(command: list[str], folder: Path) -> float:
+    """The processor time of a program from start to exit. Windows does not report it."""
+    before = times()
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    after = times()
+    user = after.children_user - before.children_user
+    return user + after.children_system - before.children_system
 
 
 def duration(seconds: float) -> str:
