@@ -1,9 +1,16 @@
-"""A pool of threads that also works where Python has none, as in a browser."""
+"""A pool of threads that also works where Python has none, and a limit on NumPy's threads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
 from threading import Thread
 from typing import Any
+
+from threadpoolctl import ThreadpoolController
+
+# It is made when first needed, since it knows only the libraries that are loaded by then.
+_controller = cache(ThreadpoolController)
 
 
 class _CallerExecutor(Executor):
@@ -27,3 +34,10 @@ def has_threads() -> bool:
 def thread_pool(size: int | None) -> Executor:
     """A pool of so many threads, or else one that does the jobs itself."""
     return ThreadPoolExecutor(size) if has_threads() else _CallerExecutor()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """On a busy machine, threads waiting for each other make small products many times slower."""
+    with _controller().limit(limits=1, user_api="blas"):
+        yield

@@ -1,4 +1,4 @@
-"""Harmonic analysis of both sides at the same times, with UTide's constituents and astronomy.
+"""Harmonic analysis of both sides at the same times, with UTide's constituents.
 
 UTide's own solver builds its matrix anew for each series, with the nodal corrections at every
 time. Here one matrix serves both sides and their intervals, which is many times as fast.
@@ -11,9 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from hydroreport.fields.astronomy import EPOCH, equilibrium_waves, utide_table
 from hydroreport.indicators.blocks import Floats
 from hydroreport.indicators.even_steps import LONGEST_TIDAL_STEP, hours_since_start
 from hydroreport.messages import Message
+from hydroreport.threads import one_blas_thread
 
 # Real for a level. For a current, the east part is real and the north part imaginary.
 Signal = NDArray[Any]
@@ -26,8 +28,6 @@ _FEWEST_A_CYCLE = 2.5  # values; nearer to 2, a constituent cannot be told from 
 _MOST_INFLATION = 4
 BLOCKS = 10  # each is left out in turn, for the intervals
 _NODAL_STEP = 30  # days
-# UTide counts days from the last of the year 0.
-_EPOCH = np.datetime64("0000-12-31")
 
 
 class TideFit(NamedTuple):
@@ -47,12 +47,11 @@ def has_utide() -> bool:
     return find_spec("utide") is not None
 
 
+@one_blas_thread()
 def fit_tide(
     time: NDArray[np.datetime64], observed: Signal, predicted: Signal, latitude: float
 ) -> TideFit | Message:
     """Fit a mean and the constituents that the record resolves, by least squares."""
-    from utide import constit_index_dict, ut_constants
-
     hours = hours_since_start(time)
     if hours[-1] < _SHORTEST_RECORD:
         return Message("tide-too-short", shortest=_SHORTEST_RECORD)
@@ -61,12 +60,13 @@ def fit_tide(
         return Message("undefined-coarse-for-tide", longest=LONGEST_TIDAL_STEP)
     if step * len(hours) < _SHORTEST_RECORD:
         return Message("undefined-gappy-record")
-    table = ut_constants.const
-    places = np.array([constit_index_dict[name] for name in _NAMES])
+    table = utide_table("const")
+    names = np.strings.strip(table["name"]).tolist()
+    places = np.array([names.index(name) for name in _NAMES])
     # Rayleigh's criterion: the record spans one whole beat with the nearest larger constituent.
-    resolved = table.df[places] * hours[-1] >= 1
-    places = places[resolved & (table.freq[places] * step <= 1 / _FEWEST_A_CYCLE)]
-    waves = _waves(time, places, table.freq[places], latitude)
+    resolved = table["df"][places] * hours[-1] >= 1
+    places = places[resolved & (table["freq"][places] * step <= 1 / _FEWEST_A_CYCLE)]
+    waves = _waves(time, places, table["freq"][places], latitude)
     # The mean, then the cosine and the sine of each constituent.
     design = np.column_stack([np.ones(len(hours)), waves.view(float)])
     columns = _separable_columns(design.T @ design)
@@ -81,21 +81,20 @@ def fit_tide(
     remaining = (parts - tide) @ np.array([-1, 1, -1j, 1j])
     amplitudes, phases = _major_axes((solutions[:, 1::2] + 1j * solutions[:, 2::2]).swapaxes(1, 2))
     rmse = float(np.sqrt(np.mean(abs(remaining) ** 2)))
-    return TideFit(list(table.name[places]), table.freq[places], amplitudes, phases, rmse)
+    fitted = [names[place] for place in places]
+    return TideFit(fitted, table["freq"][places], amplitudes, phases, rmse)
 
 
 def _waves(
     time: NDArray[np.datetime64], places: NDArray[np.intp], frequencies: Floats, latitude: float
 ) -> Signal:
     """Each constituent's wave at each time, with its nodal correction and Greenwich phase."""
-    from utide.harmonics import FUV
-
-    first_day = (time[0].astype("datetime64[s]") - _EPOCH) / np.timedelta64(1, "D")
+    first_day = (time[0].astype("datetime64[s]") - EPOCH) / np.timedelta64(1, "D")
     days = hours_since_start(time) / 24
     # The corrections change over years, so they are worked out monthly and interpolated.
     nodes = np.linspace(0, days[-1], int(days[-1] / _NODAL_STEP) + 2)
-    factor, nodal, greenwich = FUV(first_day + nodes, first_day, places, latitude, [0, 0, 0, 0])
-    slow = factor * np.exp(2j * np.pi * (nodal + greenwich - 24 * np.outer(nodes, frequencies)))
+    slow = equilibrium_waves(first_day + nodes, places, latitude)
+    slow *= np.exp(-2j * np.pi * 24 * np.outer(nodes, frequencies))
     corrections = np.column_stack([np.interp(days, nodes, column) for column in slow.T])
     # Without their whole cycles, the angles need only single precision, which is much faster.
     cycles = 24 * np.outer(days, frequencies)

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from hydroreport.indicators import Indicator, find
 from hydroreport.messages import Message
 from hydroreport.progress import track
 from hydroreport.scoring import Sample
 from hydroreport.settings import Settings
+from hydroreport.threads import one_blas_thread
 from hydroreport.uncertainty.bins import (
     FEWEST_BINS,
     MOST_BINS,
@@ -35,8 +35,6 @@ _WORK_OF_CALL = 500
 _FEWEST_AFRESH = 200
 # The most groups looked at to tell the typical block length.
 _TYPICAL = 50
-# On a busy machine, threads waiting for each other make these small products many times slower.
-_THREADS = ThreadpoolController()
 
 
 class BootstrapMethod(NamedTuple):
@@ -155,7 +153,7 @@ class Bootstrap:
         known = self._known.setdefault(sample, {}).setdefault((models, confidence), {})
         new = [indicator for indicator in indicators if indicator not in known]
         if new:
-            with np.errstate(all="ignore"), _THREADS.limit(limits=1, user_api="blas"):
+            with np.errstate(all="ignore"), one_blas_thread():
                 known.update(self._resample(sample, new, models, confidence))
         return [known[indicator] for indicator in indicators]
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from click.testing import CliRunner
 
 import hydroreport as hr
 from hydroreport.cli import main
+from hydroreport.fields.astronomy import equilibrium_waves, utide_table
 
 M2, S2, K1 = 12.4206012, 12.0, 23.9344696  # hours
 
@@ -127,6 +129,21 @@ def test_constituents_agree_with_utide_over_years():
     fit = utide.solve(times(hours), mixed_tide(hours) + noise, constit=list(table.index), **options)
     assert table["amplitude_observed"][fit.name].tolist() == pytest.approx(fit.A, abs=1e-4)
     assert table["phase_observed"][fit.name[:3]].tolist() == pytest.approx(fit.g[:3], abs=0.02)
+
+
+@pytest.mark.parametrize("latitude", [-60, -2, 3, 55.7])
+def test_the_astronomy_is_utides(latitude):
+    names = "M2 K1 S2 O1 N2 M4 K2 P1 Q1 MS4 M6 MN4 MK3 MU2 NU2 L2 2N2"
+    places = np.array([utide.constit_index_dict[name] for name in names.split()])
+    days = np.linspace(-20_000, 70_000, 47)
+    factor, nodal, greenwich = utide.harmonics.FUV(days + 693595.5, 0, places, latitude, [0] * 4)
+    expected = factor * np.exp(2j * np.pi * (nodal + greenwich))
+    assert equilibrium_waves(days, places, latitude) == pytest.approx(expected, abs=1e-7)
+
+
+def test_the_constants_are_read_without_importing_utide(monkeypatch):
+    monkeypatch.setitem(sys.modules, "utide.utilities", None)
+    assert utide_table.__wrapped__("const")["freq"].tolist() == list(utide.ut_constants.const.freq)
 
 
 def test_the_interval_of_a_phase_covers_the_truth():
