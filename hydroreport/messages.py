@@ -34,6 +34,8 @@ class Message:
         entry = catalogue()[self.code]
         if isinstance(entry, dict):
             entry = entry["one" if self.values["count"] == 1 else "other"]
+        if "{" not in entry:  # plain words need no template
+            return " ".join(entry.split())
         return _template(entry).render(self.values).strip()
 
     def __repr__(self) -> str:
@@ -117,7 +119,8 @@ def entries_in(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, A
 def _environment() -> "Environment":
     from jinja2 import Environment, StrictUndefined
 
-    environment = Environment(undefined=StrictUndefined)
+    # Optimizing a template takes longer than it saves.
+    environment = Environment(undefined=StrictUndefined, optimized=False)
     environment.filters.update(FILTERS, listed=listed, quoted=quoted)
     environment.globals.update(option=_option, message=Message)
     return environment

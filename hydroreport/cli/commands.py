@@ -1,5 +1,8 @@
 """The commands. Each imports what it needs as it runs, to keep start-up short."""
 
+import atexit
+import gc
+import os
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
 
 # More files than this in one folder are counted, and not listed.
 _MOST_NAMED = 8
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 _port_option = click.option("--port", cls=CommandOption, type=click.IntRange(0, 65535))
 _no_browser_option = click.option("--no-browser", cls=CommandOption, is_flag=True)
@@ -33,6 +37,15 @@ def main() -> None:
 
 def _one_or_several(source: tuple[str, ...]) -> str | tuple[str, ...] | None:
     return source[0] if len(source) == 1 else source or None
+
+
+def _tune_for_a_short_run() -> None:
+    """Spare a command the work that pays only in a long session. Call it before any import."""
+    # Imports make a great many objects and hardly any garbage. At the end none needs collecting.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+    # NumPy's idle threads would keep the other cores busy, and no product here is large.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def _evaluated(source: tuple[str, ...], typed: dict[str, Any]) -> "Evaluation":
@@ -54,6 +67,7 @@ def report(
     source: tuple[str, ...], outputs: tuple[str, ...], save: str | None, **typed: Any
 ) -> None:
     """Write a calibration report. SOURCE is data files, a folder or a project file."""
+    _tune_for_a_short_run()
     from hydroreport.report import summary_text
 
     result = _evaluated(source, typed)
@@ -74,6 +88,7 @@ def report(
 @click.option("--format", "style", type=click.Choice(["text", "csv", "json"]), default="text")
 def table(source: tuple[str, ...], style: str, **typed: Any) -> None:
     """Print the indicators and flags. SOURCE is data files, a folder or a project file."""
+    _tune_for_a_short_run()
     from hydroreport.report import summary_text, table_csv
 
     result = _evaluated(source, typed)

@@ -29,10 +29,10 @@ class File:
     def as_utf8(self, encoding: str | None = None) -> "File":
         """The same text in UTF-8, with a line feed at the end of each line."""
         refuse_by_signature(self.content)
-        text = decoded(self.content, encoding) if self.content else ""
-        # Text in ASCII that is as long as the file is the file, so it needs no encoding again.
-        is_same = text.isascii() and len(text) == len(self.content) and not encoding
-        content = self.content if is_same else text.encode(errors="replace")
+        content = self.content
+        # ASCII is UTF-8 already.
+        if content and (encoding or not content.isascii()):
+            content = decoded(content, encoding).encode(errors="replace")
         if b"\0" in content:
             refuse_by_name(self.name)
             raise InputError(Message("not-text"))

@@ -84,6 +84,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
             undefined=StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
+            optimized=False,  # optimizing a template takes longer than it saves
         )
         self.filters.update(_FILTERS)
         self.globals.update(section_titles=SECTIONS)
