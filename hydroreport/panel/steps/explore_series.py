@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import ipywidgets as w
 import pandas as pd
@@ -104,7 +105,8 @@ class SeriesTab(w.VBox):
         scope = words("explore-window-scope", start=view.start, end=view.end)
         self.scope.value = fragment("caption", scope)
         self.controller.begin("panel-drawing-figure")
-        options = part | {"window": f"{view.start}/{view.end}", "width": _WIDTH, "dpi": _DPI}
+        window = f"{view.start}/{view.end}"
+        options: dict[str, Any] = {**part, "window": window, "width": _WIDTH, "dpi": _DPI}
         picture = gallery.image("time_series", **options)
         facts = gallery.facts("time_series", **options)
         caption = words("explore-drag")
