@@ -28,6 +28,8 @@ _LEAST_PEAK = 1.5  # times the median flow
 # A flood lasts while the flow is above the median by this share of the peak's height above it.
 _RECEDED = 0.25
 _LEAST_STEPS_BESIDE_PEAK = 5
+# Another storm shows as a fall and then a new rise, of these shares of the peak's height.
+_FALL, _NEW_RISE = 0.2, 0.1
 _DAY, _HOUR = np.timedelta64(1, "D"), np.timedelta64(1, "h")
 _NO_TIME = np.datetime64("NaT", "s")
 
@@ -95,10 +97,40 @@ def largest_floods(clock: NDArray[np.datetime64], observed: Floats) -> list[Floo
         )
         rows = flood.rows(clock)
         if observed[rows].max() <= observed[peak] and not np.isin(peaks, rows).any():
-            floods.append(flood)
+            rise, fall = _own_wave(observed[rows], peak - rows[0], median)
+            start = max(flood.start, min(clock[rows[rise]], clock[peak] - margin))
+            end = min(flood.end, max(clock[rows[fall]], clock[peak] + margin))
+            floods.append(Flood(start, end))
             peaks.append(peak)
         candidates[first : last + 1] = -np.inf
     return floods
+
+
+def _own_wave(flows: Floats, peak: int, base: float) -> tuple[int, int]:
+    """The first and last positions of a peak's wave, which ends in the trough before another."""
+    height = flows[peak] - base
+
+    def steps_to_trough(outwards: Floats) -> int:
+        lowest = np.minimum.accumulate(outwards)
+        has_fallen = flows[peak] - lowest > _FALL * height
+        new_wave = np.flatnonzero(has_fallen & (outwards - lowest > _NEW_RISE * height))
+        return int(outwards[: new_wave[0]].argmin()) if len(new_wave) else len(outwards) - 1
+
+    return peak - steps_to_trough(flows[peak::-1]), peak + steps_to_trough(flows[peak:])
+
+
+def _answering_peak(predicted: Floats, observed_peak: int) -> int:
+    """The position of the model's largest flow, leaving out its waves from other storms."""
+    start, stop = 0, len(predicted)
+    while True:
+        peak = start + int(predicted[start:stop].argmax())
+        first, last = _own_wave(predicted, peak, float(predicted.min()))
+        if first <= observed_peak <= last or abs(peak - observed_peak) <= _LEAST_STEPS_BESIDE_PEAK:
+            return peak
+        if observed_peak < first:
+            stop = first
+        else:
+            start = last + 1
 
 
 def listed_floods(events: Sequence[str]) -> list[Flood]:
@@ -111,7 +143,7 @@ def listed_floods(events: Sequence[str]) -> list[Flood]:
     return floods
 
 
-def score_flood(series: GaugeSeries, flood: Flood) -> FloodScore:
+def score_flood(series: GaugeSeries, flood: Flood, *, listed: bool) -> FloodScore:
     """Compare the two sides between the flood's ends. A prediction may be NaN."""
     step, rows = usual_step(series.time), flood.rows(series.clock)
     if not 0 < step <= LONGEST_DAILY_STEP:
@@ -134,7 +166,7 @@ def score_flood(series: GaugeSeries, flood: Flood) -> FloodScore:
     has_both_neighbours = np.append(joined, False) & np.append(False, joined)
     if not has_both_neighbours[peak]:
         return score._replace(reason=str(Message("event-observed-peak-cut")))
-    model_peak = int(predicted.argmax())
+    model_peak = int(predicted.argmax()) if listed else _answering_peak(predicted, peak)
     score = score._replace(
         peak_predicted=float(predicted[model_peak]),
         peak_error=percent_error(observed[peak], predicted[model_peak]),
@@ -197,7 +229,7 @@ def _gauge_rows(
         for model, predicted in gauges.predicted.items()
     }
     return [
-        (number, model, *flood, *score_flood(series[model], flood))
+        (number, model, *flood, *score_flood(series[model], flood, listed=listed is not None))
         for number, flood in floods
         for model in gauges.models
     ]

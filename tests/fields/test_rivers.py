@@ -160,3 +160,18 @@ def test_the_vistula(real_data):
     }.items():
         assert table.loc[("daily", gauge), keys].tolist() == pytest.approx(daily, abs=1e-4)
         assert table.loc[("monthly", gauge), "nse"] == pytest.approx(monthly_nse, abs=1e-4)
+
+
+def test_a_flood_is_not_compared_with_the_answer_to_another_storm():
+    def storms(first, second):
+        days = np.arange(len(DAYS))
+        return 10 + np.interp(days, [95, 100, 110, 120, 130], [0, first, 40, second, 0])
+
+    table = pd.DataFrame({"date": DAYS, "Q_obs": storms(100, 70), "Q_sim": storms(60, 90)})
+    flood = hr.evaluate(table).events.iloc[0]
+    assert (flood.end, flood.peak_predicted, flood.time_error) == (DAYS[110], 70, 0)
+    both = hr.evaluate(table, events="2001-04-01/2001-05-15").events.iloc[0]
+    assert (both.peak_predicted, both.time_error) == (100, 480)
+    table["Q_obs"] = 10 + np.interp(np.arange(len(DAYS)), [95, 100, 160], [0, 100, 0])
+    flood = hr.evaluate(table).events.iloc[0]
+    assert flood.end > DAYS[120] and (flood.peak_predicted, flood.time_error) == (70, 0)
