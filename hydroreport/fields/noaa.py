@@ -31,10 +31,11 @@ Row = dict[str, Any]
 def noaa_table(study: Study) -> pd.DataFrame:
     """For each gauge and model, a row for the series and for each kind of event in it."""
     records = [record for record in coastal_records(study) if record.tidal]
-    return record_table(records, _rows, _COLUMNS)
+    return record_table(records, noaa_rows, _COLUMNS)
 
 
-def _rows(record: CoastalRecord) -> Iterator[Row]:
+def noaa_rows(record: CoastalRecord) -> Iterator[Row]:
+    """One record's rows. The first is that of the series itself."""
     limit, unit = record.acceptable_error, record.unit
     variable = "level" if record.is_level else "speed"
     if limit is None:

@@ -248,3 +248,10 @@ def test_oresund(real_data):
     assert "met" not in set(
         result.replace(time_shift="1h").ratings.query("indicator == 'lag'")["rating"]
     )
+
+
+def test_the_findings_say_that_a_tide_within_the_tolerance_is_late():
+    result = level(MONTH, 0.2 * wave(MONTH), 0.2 * wave(MONTH - 1))
+    text = " ".join(repr(result).split())
+    assert "60 min late" in text
+    assert "it fails on time of high water and time of low water." in text

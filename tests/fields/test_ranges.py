@@ -120,3 +120,8 @@ def test_smooth_pipes_need_one_option(real_data):
     ranges = evaluate(path, against="Re", indicators="pmare", tolerance=3).ranges
     assert ranges["model"].nunique() == 6
     check_ranges(ranges, pd.read_csv(path), "Re", "f measured", 3)
+
+
+def test_the_findings_give_each_stretch():
+    text = words(evaluate(pipes(), against="Re", tolerance=3))
+    assert re.search(r"±3% is 1,?234 to 900,?000 for B; 1,?234 to 9,?\d{3} for A\.", text)

@@ -7,9 +7,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from hydroreport.advice import Assessment
-from hydroreport.fields.coastal_records import PLACE, coastal_records
+from hydroreport.fields.coastal_records import PLACE, CoastalRecord, coastal_records
 from hydroreport.fields.currents import current_table
-from hydroreport.fields.noaa import noaa_table
+from hydroreport.fields.noaa import noaa_rows, noaa_table
 from hydroreport.fields.tides import constituent_table, main_constituent
 from hydroreport.indicators import find
 from hydroreport.messages import Message
@@ -84,12 +84,7 @@ def timing(study: Study, sample: Sample, model: str) -> Message | None:
         return None
     lags = sample.by_gauge.score(find("lag"), model).values
     lags = lags[~np.isnan(lags)]
-    mains = []
-    for record in coastal_records(study):
-        # A current has one sentence, under the first of its two halves.
-        is_own = (record.sources[0], record.period) == (sample.parameter, sample.period)
-        if is_own and record.model == model and (row := main_constituent(record)):
-            mains.append(row)
+    mains = list(filter(None, map(main_constituent, _own_records(study, sample, model))))
     lag = _range("timing-minutes", 60 * lags) if len(lags) else None
     if not mains:
         return Message("timing-lag", model=model, lag=lag) if lag else None
@@ -104,6 +99,35 @@ def timing(study: Study, sample: Sample, model: str) -> Message | None:
         time=_range("timing-minutes", 60 * main["time_error"].to_numpy()),
         size=_range("timing-percent", 100 * main["amplitude_error"] / main["amplitude_observed"]),
     )
+
+
+def noaa_failures(study: Study, sample: Sample, model: str) -> Message | None:
+    """A sentence on the rows of NOAA's table that fail, which the share within X does not show."""
+    ratings: dict[str, list[str]] = {}
+    for record in _own_records(study, sample, model):
+        for row in noaa_rows(record):
+            if row["rating"] != "undefined":
+                ratings.setdefault(row["variable"], []).append(row["rating"])
+    # Rows that fail equally often are named together.
+    by_count: dict[tuple[int, int], list[str]] = {}
+    for variable, own in ratings.items():
+        if failed := own.count("not met"):
+            name = str(Message(f"noaa-variable-{variable}")).lower()
+            by_count.setdefault((failed, len(own)), []).append(name)
+    failures = [
+        Message("noaa-rows-fail", names=names, failed=failed, judged=judged)
+        for (failed, judged), names in by_count.items()
+    ]
+    return Message("noaa-table-not-met", model=model, failures=failures) if failures else None
+
+
+def _own_records(study: Study, sample: Sample, model: str) -> list[CoastalRecord]:
+    """A current is spoken of once, under the first of its two halves."""
+    if not sample.kind.tidal:
+        return []
+    place = sample.parameter, sample.period, model
+    records = coastal_records(study)
+    return [own for own in records if (own.sources[0], own.period, own.model) == place]
 
 
 def _range(code: str, values: ArrayLike) -> Message:

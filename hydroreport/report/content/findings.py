@@ -16,7 +16,8 @@ from hydroreport.advice.verdicts.adequacy import (
 )
 from hydroreport.advice.verdicts.failings import error_pattern, measures, spreads
 from hydroreport.indicators import Indicator, find
-from hydroreport.report.content.coasts import timing
+from hydroreport.report.content.coasts import noaa_failures, timing
+from hydroreport.report.content.ranges import stretch_finding
 from hydroreport.report.content.rivers import river_finding
 from hydroreport.report.content.samples import by_parameter, parameter_name
 from hydroreport.report.content.verdicts import requirement_tallies
@@ -70,6 +71,8 @@ def _period_finding(assessment: Assessment, sample: Sample) -> dict[str, Any]:
         "failings": _failings(assessment, sample, adequacy, ranked[0]["name"]),
         "river": river_finding(assessment, sample, ranked[0]["name"]),
         "timing": str(timing(assessment.study, sample, ranked[0]["name"]) or ""),
+        "noaa": str(noaa_failures(assessment.study, sample, ranked[0]["name"]) or ""),
+        "stretches": str(stretch_finding(sample, [model["name"] for model in ranked]) or ""),
         "verdict": None,
         "worst_stations": [],
     }

@@ -9,7 +9,10 @@ from hydroreport.fields.ranges import LEAST_PAIRS, InputRanges, input_ranges
 from hydroreport.formatting import UNDEFINED, exact, share, significant
 from hydroreport.indicators import find
 from hydroreport.indicators.blocks import Floats
-from hydroreport.scoring import Study
+from hydroreport.messages import Message
+from hydroreport.scoring import Sample, Study
+
+_MOST_IN_SENTENCE = 6  # models
 
 
 def ranges(study: Study) -> dict[str, Any]:
@@ -20,6 +23,26 @@ def ranges(study: Study) -> dict[str, Any]:
         "least_pairs": LEAST_PAIRS,
         "ranges": [_of_sample(own) for own in input_ranges(study)],
     }
+
+
+def stretch_finding(sample: Sample, models: list[str]) -> Message | None:
+    """One sentence on where the first few of these models stay within the tolerance."""
+    ranges, against = InputRanges(sample), sample.pairs.against
+    if against is None or not sample.has_against or ranges.limit.size is None:
+        return None
+    stretches = [_stretch(ranges, model) for model in models[:_MOST_IN_SENTENCE]]
+    stretches = [stretch for stretch in stretches if stretch["total"] >= LEAST_PAIRS]
+    if not stretches:
+        return None
+    return Message(
+        "finding-stretches",
+        name=against.name,
+        input_unit=against.unit,
+        size=ranges.limit.size,
+        error_unit=ranges.limit.unit,
+        stretches=stretches,
+        fewest=LEAST_PAIRS,
+    )
 
 
 def _of_sample(ranges: InputRanges) -> dict[str, Any]:
