@@ -12,6 +12,7 @@ from hydroreport.indicators.catalogue import find, resolve
 from hydroreport.indicators.ensemble import EnsembleIndicator, Members, with_width
 from hydroreport.indicators.indicator import Indicator, prepare
 from hydroreport.indicators.labelled import aligned, in_unit, is_list_of_arrays, times_of, unit_of
+from hydroreport.indicators.run_sums import RunSums
 from hydroreport.indicators.sums import Sums
 from hydroreport.indicators.time_order import GaugeSeries, TimeOrderIndicator
 from hydroreport.messages import Message
@@ -202,14 +203,7 @@ def _score_one(
 def _score_many(
     observed: Array, predicted: Array, times: Any, chosen: tuple[Indicator, ...], circular: bool
 ) -> Scores:
-    keep = _usable(observed, predicted)
-    if keep.all():
-        n = np.full(observed.shape[:-1], observed.shape[-1])
-        pairs = observed.ravel(), predicted.ravel()
-    else:
-        n = np.asarray(np.count_nonzero(keep, axis=-1))
-        pairs = observed[keep], predicted[keep]
-    sums = Sums(*pairs, np.cumsum([0, *n[n > 0].tolist()]), circular=circular)
+    sums, n = _sums_by_series(observed, predicted, circular)
     prepare(sums, chosen)
     scores = Scores()
     scores.n, scores.left_out, scores.reasons = n, observed.shape[-1] - n, {}
@@ -227,6 +221,25 @@ def _score_many(
         if np.isnan(values).any():
             scores.reasons[indicator.key] = reasons
     return scores
+
+
+def _sums_by_series(observed: Array, predicted: Array, circular: bool) -> tuple[Sums, Array]:
+    """The sums of each series that has usable pairs, and the number of them in every series."""
+    # The rows of a broadcast record are all at one place in memory.
+    is_one_record = observed.ndim == 2 and len(observed) > 1 and observed.strides[0] == 0
+    if is_one_record and not circular and (present := np.isfinite(observed[0])).any():
+        runs = predicted if present.all() else predicted.compress(present, axis=1)
+        run_sums = RunSums(observed[0][present], runs)
+        if np.isfinite(run_sums.centres).all():  # or else some run has gaps of its own
+            return run_sums, np.full(len(runs), runs.shape[1])
+    keep = _usable(observed, predicted)
+    if keep.all():
+        n = np.full(observed.shape[:-1], observed.shape[-1])
+        pairs = observed.ravel(), predicted.ravel()
+    else:
+        n = np.asarray(np.count_nonzero(keep, axis=-1))
+        pairs = observed[keep], predicted[keep]
+    return Sums(*pairs, np.cumsum([0, *n[n > 0].tolist()]), circular=circular), n
 
 
 def _series(observed: Array, predicted: Array, times: Any) -> GaugeSeries:

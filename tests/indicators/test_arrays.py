@@ -202,3 +202,22 @@ def test_a_column_is_never_scored_against_one_of_another_name():
     predicted = pd.DataFrame({"b": [4, 5], "c": [1, 2]})
     scores = hr.score(observed=observed, predicted=predicted, indicators="mae", axis=0)
     np.testing.assert_equal(scores["mae"], [np.nan, 1])
+
+
+@pytest.mark.parametrize("level", [0, 1e9])
+@pytest.mark.parametrize("gap", ["none", "observed", "one run"])
+def test_many_runs_score_as_each_does_alone(gap, level):
+    random = np.random.default_rng(0)
+    observed = level + random.integers(0, 50, 700).astype(float)
+    runs = observed + random.normal(1, 5, (30, 700))
+    runs[0], runs[1] = observed, level + 0.1
+    if gap == "observed":
+        observed[::9] = np.nan
+    if gap == "one run":
+        runs[2, 5] = np.nan
+    together = score(observed, runs.T, "all", axis=0)
+    for run in 0, 1, 2, 29:
+        alone = score(observed, runs[run], "all")
+        assert together.n[run] == alone.n
+        values = {key: together[key][run] for key in alone}
+        assert values == pytest.approx(dict(alone), rel=1e-7, abs=1e-7, nan_ok=True)
