@@ -129,7 +129,7 @@ def test_flags_figures_and_the_report_bear_an_incomplete_run(tmp_path):
     options = {"models": list(runs), "by": "station", "plots": "all", "require": "nse>0.5"}
     result = hr.evaluate(frame, observed="obs", indicators="rmse,nse,r", **options)
     raised = flags(result)
-    assert "1 of 200 pairs" in raised["outlier-driven"].message
+    assert "B has a spike" in raised["suspect-value"].message
     assert "C is" in raised["systematic-error"].message
     text = result.report(tmp_path / "report.md").read_text(encoding="utf-8")
     assert "B is incomplete" in text
