@@ -12,6 +12,7 @@ import click
 from hydroreport import __version__
 from hydroreport.cli.exits import FAILED_REQUIREMENT, CommandGroup, echo
 from hydroreport.cli.options import CommandOption, SettingsCommand, given_settings
+from hydroreport.garbage import collecting_rarely
 from hydroreport.messages import Message
 
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 
 # More files than this in one folder are counted, and not listed.
 _MOST_NAMED = 8
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 _port_option = click.option("--port", cls=CommandOption, type=click.IntRange(0, 65535))
 _no_browser_option = click.option("--no-browser", cls=CommandOption, is_flag=True)
@@ -41,9 +41,8 @@ def _one_or_several(source: tuple[str, ...]) -> str | tuple[str, ...] | None:
 
 def _tune_for_a_short_run() -> None:
     """Spare a command the work that pays only in a long session. Call it before any import."""
-    # Imports make a great many objects and hardly any garbage. At the end none needs collecting.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
+    click.get_current_context().with_resource(collecting_rarely())
+    atexit.register(gc.freeze)  # no garbage needs collecting as the program ends
     # NumPy's idle threads would keep the other cores busy, and no product here is large.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

@@ -209,9 +209,9 @@ def _from_text(cells: pd.Series, order: str | None) -> ParsedTimes:
 
 def _halves(texts: list[str]) -> tuple[NDArray[np.object_], NDArray[np.object_]]:
     """Each text's date and time of day. Those that end in a plain clock time share the work."""
-    parts = [text.rpartition(" ") for text in texts]
     (head_of, heads), (tail_of, tails) = (
-        pd.factorize(np.array([part[side] for part in parts], object)) for side in (0, 2)
+        pd.factorize(np.array([text.rpartition(" ")[side] for text in texts], object))
+        for side in (0, 2)
     )
     trials = np.array(
         [spelling.split_stamp(spelling.tidy(f"{head} 00:00")) for head in heads], object

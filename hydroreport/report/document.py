@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from hydroreport.advice import Assessment
 from hydroreport.errors import InputError
+from hydroreport.garbage import collecting_rarely
 from hydroreport.messages import Message
 from hydroreport.progress import track
 from hydroreport.report.composition import Composition
@@ -65,6 +66,7 @@ class Report:
         """Give the report as plain text, without figures."""
         return TextWriter().write(self._compose("txt").blocks)
 
+    @collecting_rarely()
     def files(self, name: str) -> dict[str, bytes]:
         """Give the files to write for this name, by their paths relative to its folder."""
         stem, suffix = PurePath(name).stem, PurePath(name).suffix.lower()

@@ -166,7 +166,9 @@ class _Proof:
 
     def shows_without_label(self, row: int, summaries: Mask) -> bool:
         """Whether a last row holds the sums of those above, beyond what chance would give."""
-        above = self.plain_rows[(self.plain_rows < row) & ~summaries[self.plain_rows]]
+        above = self.plain_rows[: np.searchsorted(self.plain_rows, row)]
+        if summaries.any():
+            above = above[~summaries[above]]
         if len(above) < 2:
             return False
         # A row stands apart if it alone lacks a time, or a label. Then a mean is proof too.
@@ -175,7 +177,7 @@ class _Proof:
             apart = bool(self.body.has_time[above].all()) and not re.search(r"\d", text)
         else:
             labelled = self.body.cells[self.body.label_columns].notna().any(axis=1).to_numpy()
-            apart = bool(labelled[above].all()) and not labelled[row]
+            apart = not labelled[row] and bool(labelled.any() and labelled[above].all())
         figures = self.figures(row)
         if not apart:
             # A good model repeats a chance sum such as 10, 20, 30, so the plainest column counts.

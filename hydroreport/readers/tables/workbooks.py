@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from hydroreport.errors import InputError, unknown
+from hydroreport.garbage import collecting_rarely
 from hydroreport.messages import Message
 from hydroreport.readers.cells import BLANKS
 from hydroreport.readers.limits import (
@@ -45,6 +46,7 @@ def workbook_grid(content: bytes, most: int) -> list[list[str]]:
     return [list(map(text_of, row)) for row in _first_rows(rows, most)]
 
 
+@collecting_rarely()
 def read_workbook(content: bytes, options: ReadOptions) -> pd.DataFrame:
     with _opened(content) as book:
         name, rows = _choose_sheet(book, options.sheet)
