@@ -45,7 +45,7 @@ class SeriesTab(w.VBox):
             for name, move in _MOVES.items()
         ]
         whole = button("explore-whole-record", partial(controller.change_view, start="", end=""))
-        self.figure, self.scope, self.table = text("figure"), text("hint"), text("tables")
+        self.figure, self.scope, self.table = text("figure"), text("hint"), text("scores")
         period = partial(self._queue, self._make_period)
         exclude = partial(self._queue, self._exclude)
         self.uses = box(
