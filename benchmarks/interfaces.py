@@ -74,7 +74,8 @@ def figures(folder: Path, factor: int) -> Rows:
     def draw(key: str) -> None:
         hr.evaluate(casts if key == "profile" else table).gallery.image(key)
 
-    for key in FIGURES:
+    gallery = hr.evaluate(casts).gallery
+    for key in filter(gallery.can_draw, FIGURES):
         yield f"`{key}`", best_seconds(partial(draw, key))
 
 

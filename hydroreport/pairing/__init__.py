@@ -19,7 +19,6 @@ from hydroreport.pairing.describing.series_tables import describe_runs
 from hydroreport.pairing.describing.stacked_sides import (
     check_no_stacked_sides,
     only_observed,
-    split_members,
     split_sides,
 )
 from hydroreport.pairing.pairs import PARAMETER, STATION, Column, Pairs, Quantity
@@ -66,7 +65,6 @@ def _described(
         check_no_stacked_sides(runs, settings)
         return describe_runs_of_pairs(runs, settings), list(runs.values())
     if runs:
-        runs = split_members(runs)
         if observed := only_observed(source, settings):
             return describe_runs(observed, runs, settings.replace(observed=None)), [observed]
         return describe_runs(source, runs, settings), [source]

@@ -80,6 +80,9 @@ class Composition:
         title_blocks = self.renderer.title()
         titles = (plain_text(block) for block in title_blocks if block.tag == "h1")
         self.title: str = next(titles, "") or self.renderer.variables["title"]
+        scope = self.renderer.scope()
+        self._shorten_names(scope)
+        title_blocks += scope
         rendered = {section: self._render(section) for section in sections}
         for section, blocks in rendered.items():
             if not section.by_user and section.name not in _WITH_FULL_NAMES:

@@ -58,7 +58,7 @@ class SectionRenderer:
         blocks = self.section("title")
         if self.variables["simulated"] and "important" not in map(role, blocks):
             blocks += self._render(built_in_templates(), "simulated", {})
-        return blocks + self.scope()
+        return blocks
 
     def scope(self) -> list[Node]:
         """Say which of many runs are shown, or what the ensemble is. No template can drop it."""

@@ -74,8 +74,14 @@ def tables_html(
     """Give the tables of indicators, for the whole study or a part of it."""
     tables = IndicatorTables(assessment, intervals=intervals, most_rows=_ROWS_ON_SCREEN)
     renderer, where = SectionRenderer(assessment, "notebook"), (parameter, station, period)
-    blocks = renderer.scope() + _without_heading(_tables(renderer, tables, *where))
-    return _fragment(blocks + _without_heading(_runs(renderer, *where)))
+    blocks = renderer.scope()
+    # A ranking leads, since the other tables have only its best runs.
+    if assessment.ranking:
+        blocks += _without_heading(_runs(renderer, *where))
+    blocks += _without_heading(_tables(renderer, tables, *where))
+    if not assessment.ranking:
+        blocks += _without_heading(_runs(renderer, *where))
+    return _fragment(blocks)
 
 
 def _findings(renderer: SectionRenderer) -> list[Node]:

@@ -18,7 +18,7 @@ class ShortNames:
     """`names` has the short name of each model that has one. Tables of data keep the full names."""
 
     def __init__(self, study: Study) -> None:
-        models = list(study.models)
+        models = list((study.all_runs or study).models)
         short = _without_units(models, [scale.quantity.unit for scale in study.scales.values()])
         stems = {PurePath(file_name(source.name)).stem for source in study.pairs.sources}
         if len(models) > 1 and set(models) <= stems and max(map(len, models)) > _LONGEST_WHOLE_NAME:

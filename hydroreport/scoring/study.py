@@ -298,9 +298,19 @@ def select(pairs: Pairs, settings: Settings, *, whole: bool = True, share: bool 
 
 def _model_names(pairs: Pairs, settings: Settings) -> Sequence[str]:
     """A table's pairs hold just the selected columns, perhaps under shorter names."""
-    if settings.models and pairs.has_runs and not pairs.members:
-        return settings.models
-    return list(pairs.predicted)
+    if not (settings.models and pairs.has_runs) or pairs.members:
+        return list(pairs.predicted)
+    runs = {table.run for table in pairs.tables if table.run}
+    names = []
+    for name in settings.models:
+        if name in runs and name not in pairs.predicted:
+            # The run's table lists several models, such as an ensemble's members.
+            names += [
+                own for own in pairs.predicted if len(runs) == 1 or own.startswith(f"{name}: ")
+            ]
+        else:
+            names.append(name)
+    return names
 
 
 def _by_columns(pairs: Pairs, settings: Settings, whole: bool) -> tuple[str, ...]:

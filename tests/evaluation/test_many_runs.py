@@ -173,7 +173,7 @@ def test_members_are_aggregated_before_the_band_is_taken():
     assert band_of(result) == pytest.approx(expected_band(monthly[1:], monthly[0]))
 
 
-@pytest.mark.parametrize("layout", ["pairs", "run", "runs"])
+@pytest.mark.parametrize("layout", ["pairs", "run", "runs", "named"])
 def test_members_from_xarray_and_from_runs(layout):
     members = OBSERVED + 1 + noise(4)
     array = xr.DataArray(members, {"time": TIMES}, ["member", "time"])
@@ -182,7 +182,11 @@ def test_members_from_xarray_and_from_runs(layout):
         source, runs = xr.Dataset({"obs": ("time", OBSERVED), "sim": array}), None
     elif layout == "runs":
         runs = {name: pd.Series(own, TIMES) for name, own in zip("ABCD", members, strict=True)}
-    result = hr.evaluate(source, runs=runs, ensemble=True)
+    names = {}
+    if layout == "named":
+        source, runs = xr.Dataset({"Q": ("time", OBSERVED), "forecast": array}), None
+        names = {"observed": "Q", "models": "forecast"}
+    result = hr.evaluate(source, runs=runs, ensemble=True, **names)
     assert band_of(result) == pytest.approx(expected_band(members))
     assert set(result.file_ledger["outcome"]) == {"used"}
 

@@ -18,7 +18,6 @@ from hydroreport.pairing.describing.file_faults import StudyFiles
 from hydroreport.pairing.describing.pair_columns import model_names, pair_columns
 from hydroreport.pairing.pairs import PARAMETER, Mask
 from hydroreport.readers import TableSet, numbers, reading_of, role, split_unit
-from hydroreport.readers.formats.long_table import MEMBER
 from hydroreport.readers.reading import SkippedRows, recorded
 from hydroreport.settings import Settings, fold
 
@@ -44,25 +43,6 @@ def split_sides(
                 runs[name] = TableSet((*runs.get(name, TableSet(())).tables, model))
     files.raise_faults()
     return (replace(source, tables=tuple(observed)), runs) if runs else None
-
-
-def split_members(runs: Mapping[str, TableSet]) -> dict[str, TableSet]:
-    """The runs, with a run of its own for each member where a table lists several."""
-    split: dict[str, TableSet] = {}
-    for run, side in runs.items():
-        if not all(MEMBER in table for table in side.tables):
-            split[run] = side
-            continue
-        for table in side.tables:
-            labels = labels_in(table, MEMBER)
-            if labels.isna().any():
-                raise InputError(Message("model-named-in-some-rows", column=MEMBER))
-            for code, label in enumerate(map(str, labels.categories)):
-                name = f"{MEMBER} {label}" if label.isdigit() else label
-                name = f"{run} {name}" if len(runs) > 1 else name
-                own = _part(table, labels.codes == code, None if code else 0).drop(columns=MEMBER)
-                split[name] = TableSet((*split.get(name, TableSet(())).tables, own))
-    return split
 
 
 def check_no_stacked_sides(runs: Mapping[str, TableSet], settings: Settings) -> None:

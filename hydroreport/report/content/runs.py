@@ -80,8 +80,9 @@ def run_tables(
         for sample in study.find(parameter, station, period):
             if assessment.ranking:
                 rankings.append(_ranking(assessment, sample))
-            if len(study.successive) >= FEWEST_TO_PLOT or len(sample.stations) > 1:
-                histories += [_history(assessment, sample)] if study.successive else []
+            has_stations = len(sample.stations) > 1
+            if study.successive and (len(study.successive) >= FEWEST_TO_PLOT or has_stations):
+                histories.append(_history(assessment, sample))
     return {"rankings": rankings, "histories": histories, "least_change": 100 * _LEAST_CHANGE}
 
 
