@@ -33,7 +33,7 @@ def test_a_two_column_table_gives_a_short_report(eight):
 
 def test_sections_are_listed_under_their_headings(gauges):
     result = gauges(require="mae<=0.5", ratings="benchmarks", plots="rec")
-    asked_for = ("flags", "steps", "coasts", "ranges")
+    asked_for = ("flags", "runs", "steps", "coasts", "ranges")
     assert headings(result) == [title for key, title in SECTIONS.items() if key not in asked_for]
 
 

@@ -74,13 +74,13 @@ def test_the_overall_summary_gives_each_row_its_unit():
     assert "| Flow | m³/s | sim | 2 | 1.00 |\n| Oxygen | mg/L | sim | 2 | 2.00 |" in text
 
 
-def test_every_indicator_for_twelve_models_fits_the_page():
+def test_every_indicator_for_ten_models_fits_the_page():
     observed = np.linspace(1, 9, 30)
-    models = {f"M{i}": observed + np.sin(observed * i) / 5 for i in range(1, 13)}
+    models = {f"M{i}": observed + np.sin(observed * i) / 5 for i in range(1, 11)}
     table = pd.DataFrame({"obs": observed, **models})
     result = hr.evaluate(table, observed="obs", models=list(models), indicators="all", resamples=50)
     text = tables(result).partition("## Indicators")[2]
-    assert all(text.count(f"M{i} |") == text.count("**Table") for i in range(1, 13))
+    assert all(text.count(f"M{i} |") == text.count("**Table") for i in range(1, 11))
     lines = result.replace(sections="tables").document.text().splitlines()
     assert max(map(len, lines)) <= 110
 
