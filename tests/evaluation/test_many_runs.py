@@ -131,8 +131,8 @@ def test_stations_that_changed_since_the_run_before():
     ]
     result = hr.evaluate(pd.concat(stations), resamples=0)
     text = " ".join(repr(result).split())
-    assert "Since sim2, the RMSE of sim3 is better at 1 station: Weir (2.00 to 1.00)." in text
-    assert "worse at 1 station: Bridge (1.00 to 4.00)." in text
+    assert "Since sim2, the RMSE of sim3 is better at 1 station: Weir (by 50%)." in text
+    assert "worse at 1 station: Bridge (by 300%)." in text
     mae = result.figure("history").axes[0].lines[0].get_ydata()
     assert mae == pytest.approx([9 / 3, 5 / 3, 7 / 3])
 

@@ -9,6 +9,7 @@ import numpy as np
 from hydroreport.advice import Assessment
 from hydroreport.advice.groups import scores
 from hydroreport.advice.runs import BEST_SHOWN, against_best, deciding
+from hydroreport.advice.verdicts.comparison import TIE
 from hydroreport.formatting import significant
 from hydroreport.indicators import Indicator
 from hydroreport.indicators.blocks import Floats
@@ -22,8 +23,6 @@ from hydroreport.scoring.tables import run_values
 
 _MOST_ROWS = 12
 _MOST_COLUMNS = 6
-# A station's RMSE must change by more than this share to count as better or worse.
-_LEAST_CHANGE = 0.01
 _SPREAD = {"lowest": 0, "low": 0.05, "median": 0.5, "high": 0.95, "highest": 1}
 
 
@@ -83,7 +82,7 @@ def run_tables(
             has_stations = len(sample.stations) > 1
             if study.successive and (len(study.successive) >= FEWEST_TO_PLOT or has_stations):
                 histories.append(_history(assessment, sample))
-    return {"rankings": rankings, "histories": histories, "least_change": 100 * _LEAST_CHANGE}
+    return {"rankings": rankings, "histories": histories}
 
 
 def _columns(assessment: Assessment, sample: Sample) -> dict[Indicator, str]:
@@ -173,7 +172,7 @@ def _station_changes(sample: Sample, before: str, model: str) -> dict[str, Any]:
     with np.errstate(all="ignore"):
         shares = new / old - 1
     for i in np.argsort(-np.abs(shares), kind="stable"):
-        if abs(shares[i]) > _LEAST_CHANGE:
-            change = {"name": stations.stations[i], "old": old[i], "new": new[i]}
+        if abs(shares[i]) > TIE:
+            change = {"name": stations.stations[i], "percent": 100 * shares[i]}
             changes["better" if shares[i] < 0 else "worse"].append(change)
-    return changes | {"unit": sample.quantity.unit}
+    return changes
