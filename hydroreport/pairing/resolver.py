@@ -22,6 +22,7 @@ from hydroreport.pairing.pairs import (
     PARAMETER,
     STATION,
     Column,
+    Floats,
     Ints,
     Pairs,
     Quantity,
@@ -307,12 +308,23 @@ def _with_labels(
         time_refusal=data.time_refusal,
         depth_unit=observed.depth_unit,
         against=data.against and replace(data.against, values=data.against.values[origin]),
-        rain=observed.rain[origin] if data.paired_by_row and observed.rain is not None else None,
+        rain=_rain(observed, origin, pairs.pair_of_observation),
         rain_unit=observed.rain_unit,
         rows=_source_rows(data, observed, origin),
         tables=data.tables,
         roster=data.roster,
     )
+
+
+def _rain(observed: SeriesSet, origin: Rows, pair_of_observation: Ints | None) -> Floats | None:
+    """The rain beside each pair. A pair that is made of several observations has none."""
+    if observed.rain is None:
+        return None
+    rain = observed.rain[origin]
+    if pair_of_observation is None:
+        return rain
+    counts = np.bincount(pair_of_observation[pair_of_observation >= 0], minlength=len(rain))
+    return np.where(counts == 1, rain, np.nan)
 
 
 def _has_one_row_a_station(observed: SeriesSet) -> bool:

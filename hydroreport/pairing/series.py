@@ -88,7 +88,7 @@ class SeriesSet:
     depth: Floats | None = None
     depth_unit: str = ""
     thickness: Floats | None = None  # of a run's layers, whose middles are at `depth`
-    rain: Floats | None = None  # beside the observations, in a table of pairs
+    rain: Floats | None = None  # beside the observations
     rain_unit: str = ""
 
     def __len__(self) -> int:

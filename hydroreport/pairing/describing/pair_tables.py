@@ -28,6 +28,7 @@ from hydroreport.pairing.describing.pair_columns import (
     offered_models,
     pair_columns,
 )
+from hydroreport.pairing.describing.rain import with_rain
 from hydroreport.pairing.describing.series_tables import with_depths, with_times
 from hydroreport.pairing.describing.stacked_models import (
     StackedModels,
@@ -41,7 +42,7 @@ from hydroreport.pairing.series import (
     labels_to_score_by,
     series_set,
 )
-from hydroreport.readers import is_year, numbers, role, split_unit
+from hydroreport.readers import is_year, role
 from hydroreport.settings import Settings
 from hydroreport.vocabulary import names
 
@@ -69,7 +70,7 @@ def describe_table(table: pd.DataFrame, settings: Settings, first_row: int) -> S
         own = series_set(model, coordinates, columns, settings.non_detects)
         return replace(own, first_row=first_row)
 
-    observed = _with_rain(with_depths(described(None), coordinates), table, used)
+    observed = with_rain(with_depths(described(None), coordinates), table, used)
     models = [described(model) for model in model_names(groups)]
     own_times = {} if settings.time else _times_of_each_side(table, groups)
     if own_times:
@@ -101,26 +102,6 @@ def describe_table(table: pd.DataFrame, settings: Settings, first_row: int) -> S
     if stacked is None:
         return data
     return _with_stacked_models(data, stacked, coordinates, groups, selected, settings)
-
-
-def _with_rain(observed: SeriesSet, table: pd.DataFrame, used: Sequence[str]) -> SeriesSet:
-    """Keep the one column of rain that is not scored, to draw it above the hydrograph."""
-    columns = [
-        column
-        for column, dtype in table.dtypes.items()
-        if column not in used
-        and dtype.kind in "iuf"
-        and names.quantity_named(split_unit(column)[0]) == "rain"
-    ]
-    if len(columns) != 1 or observed.table_rows is not None:
-        return observed
-    try:
-        rain = numbers(table, columns[0]).values
-    except InputError:
-        return observed  # a doubt about a column that is only drawn must not stop the scoring
-    return replace(
-        observed, rain=np.where(rain >= 0, rain, np.nan), rain_unit=unit_of(table, columns[0])
-    )
 
 
 def _holds_depths(table: pd.DataFrame, column: str) -> bool:

@@ -24,9 +24,11 @@ from hydroreport.pairing.describing.coordinates import (
     unit_of,
     with_text_names,
 )
+from hydroreport.pairing.describing.current_forms import in_observed_form
 from hydroreport.pairing.describing.file_faults import StudyFiles, file_name
 from hydroreport.pairing.describing.file_names import are_stations, with_file_stations
 from hydroreport.pairing.describing.joining import joined, joined_observations
+from hydroreport.pairing.describing.rain import with_rain
 from hydroreport.pairing.describing.stacked_models import stacked_column
 from hydroreport.pairing.pairs import NO_TIME_GIVEN
 from hydroreport.pairing.series import (
@@ -76,7 +78,7 @@ def describe_runs(source: TableSet, runs: Mapping[str, TableSet], settings: Sett
     observed_files, labels = [], []
     for table in observed:
         with files.noting_faults(table.coordinates.table, None):
-            own = _described(table, settings)
+            own = with_rain(_described(table, settings), table.coordinates.table)
             labels.append(labels_to_score_by(table.coordinates.table, settings.by, own))
             observed_files.append(own)
     model_files: dict[str | None, list[SeriesSet]] = {}
@@ -95,9 +97,10 @@ def describe_runs(source: TableSet, runs: Mapping[str, TableSet], settings: Sett
         joined(with_file_stations(own, stations, settings, messages))
         for own in model_files.values()
     ]
+    observations = joined_observations(observed_files, settings)
     return StudyData(
-        observed=joined_observations(observed_files, settings),
-        models=models,
+        observed=observations,
+        models=[in_observed_form(model, observations, settings) for model in models],
         paired_by_row=False,
         labels=joined_labels(labels, list(map(len, observed_files))),
         tables=tuple(files.tables),
