@@ -128,7 +128,7 @@ _records: WeakKeyDictionary[Study, list[CoastalRecord]] = WeakKeyDictionary()
 def coastal_records(study: Study) -> list[CoastalRecord]:
     """The study's tides and currents. They are made once, so that each is fitted once."""
     if study not in _records:
-        _records[study] = list(_make_records(study)) if study.in_memory else []
+        _records[study] = list(records_of(study, study.samples)) if study.in_memory else []
     return _records[study]
 
 
@@ -164,8 +164,9 @@ def record_table(
     return table.drop(columns=blank)
 
 
-def _make_records(study: Study) -> Iterator[CoastalRecord]:
-    samples = {(sample.parameter, sample.period): sample for sample in study.samples}
+def records_of(study: Study, chosen: Iterable[Sample]) -> Iterator[CoastalRecord]:
+    """The records of some of a study's samples, one for each parameter and period."""
+    samples = {(sample.parameter, sample.period): sample for sample in chosen}
     halves: set[Sample] = set()
     for vector in find_vectors(study.scales):
         for period in study.periods:
@@ -176,7 +177,7 @@ def _make_records(study: Study) -> Iterator[CoastalRecord]:
             if first and second and _is_current(first, second, vector):
                 halves |= {first, second}
                 yield from _current_records(first, second, vector)
-    for sample in study.samples:
+    for sample in samples.values():
         if sample in halves:
             continue
         if sample.kind is TIDE:

@@ -21,7 +21,7 @@ from hydroreport.threads import one_blas_thread
 Signal = NDArray[Any]
 
 # In order of importance: of two that a record cannot tell apart, the first is kept.
-_NAMES = "M2 K1 S2 O1 N2 M4 K2 P1 Q1 MS4 M6 MN4 MK3 MU2 NU2 L2 2N2".split()  # noqa: SIM905
+CONSTITUENTS = "M2 K1 S2 O1 N2 M4 K2 P1 Q1 MS4 M6 MN4 MK3 MU2 NU2 L2 2N2".split()  # noqa: SIM905
 _SHORTEST_RECORD = 48  # hours
 _FEWEST_A_CYCLE = 2.5  # values; nearer to 2, a constituent cannot be told from its alias
 # Gaps or uneven times may make a constituent's variance this many times that of an even record.
@@ -62,7 +62,7 @@ def fit_tide(
         return Message("undefined-gappy-record")
     table = utide_table("const")
     names = np.strings.strip(table["name"]).tolist()
-    places = np.array([names.index(name) for name in _NAMES])
+    places = np.array([names.index(name) for name in CONSTITUENTS])
     # Rayleigh's criterion: the record spans one whole beat with the nearest larger constituent.
     resolved = table["df"][places] * hours[-1] >= 1
     places = places[resolved & (table["freq"][places] * step <= 1 / _FEWEST_A_CYCLE)]

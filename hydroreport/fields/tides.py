@@ -26,12 +26,14 @@ _CLEAR_OF_NOISE = 2
 def constituent_table(study: Study, confidence: float) -> pd.DataFrame:
     """A row for each gauge, model and constituent, the largest first; or one with the reason."""
     critical = float(student_t(1 - confidence / 100, BLOCKS - 1))
-    return record_table(coastal_records(study), lambda record: _rows(record, critical), _COLUMNS)
+    return record_table(
+        coastal_records(study), lambda record: constituent_rows(record, critical), _COLUMNS
+    )
 
 
 def main_constituent(record: CoastalRecord) -> dict[str, Any] | None:
     """The table's row for the largest constituent, if that has a phase."""
-    row = next(_rows(record, critical=0))
+    row = next(constituent_rows(record, critical=0))
     return None if "reason" in row else row
 
 
@@ -40,7 +42,8 @@ def _standard_error(refits: Floats) -> Floats:
     return np.sqrt((BLOCKS - 1) * refits.var(axis=0))
 
 
-def _rows(record: CoastalRecord, critical: float) -> Iterator[dict[str, Any]]:
+def constituent_rows(record: CoastalRecord, critical: float) -> Iterator[dict[str, Any]]:
+    """One record's rows, with intervals of `critical` standard errors."""
     fit = record.tide
     shared = {"unit": record.unit, "n": len(record.time)}
     if isinstance(fit, Message):

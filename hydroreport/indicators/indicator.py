@@ -50,7 +50,7 @@ Kind = Literal[
     "time_order",  # see `TimeOrderIndicator`; it gets no interval
     "ensemble",  # see `EnsembleIndicator`; it gets no interval
 ]
-Unit = Literal["", "%", "data", "data²", "hours"]
+Unit = Literal["", "%", "data", "data²", "hours", "°"]
 
 _ROUNDING = 2 * float(np.finfo(np.float64).eps)
 NOT_FINITE = Message("undefined-not-finite")

@@ -255,3 +255,27 @@ def test_the_findings_say_that_a_tide_within_the_tolerance_is_late():
     text = " ".join(repr(result).split())
     assert "60 min late" in text
     assert "it fails on time of high water and time of low water." in text
+
+
+@pytest.mark.parametrize("polar", [False, True])
+def test_a_run_in_the_other_form_meets_requirements_on_the_current(polar, tmp_path):
+    along = np.exp(1j * np.radians(30))
+    observed, predicted = along * wave(MONTH), 1.1 * along * wave(MONTH - 0.25)
+    result = hr.evaluate(
+        current(MONTH, observed, polar),
+        runs={"A": current(MONTH, predicted, not polar)},
+        require=["vector_rmse<=20 cm/s", "m2_amplitude_error<=0.05", "|M2_phase_error|<=10"],
+        plots="none",
+    )
+    rmse = np.sqrt(np.mean(abs(predicted - observed) ** 2))
+    assert result.requirements["value"].tolist() == pytest.approx([rmse, 0.1, 7.246], abs=0.005)
+    assert result.requirements["verdict"].tolist() == ["met", "not met", "met"]
+    assert "Vector RMSE ≤ 0.2 m/s" in result.report(tmp_path / "report.md").read_text("utf-8")
+    assert not result.passed and result.replace(require="vector_rmse<=0.2").passed
+
+
+def test_a_requirement_on_what_the_record_lacks_never_passes():
+    tide = wave(MONTH[:120])
+    assert not level(MONTH[:120], tide, tide, require="s2_amplitude_error<=1").passed
+    with pytest.raises(hr.InputError, match="needs a current"):
+        level(MONTH[:120], tide, tide, require="vector_rmse<=1")

@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.text import Text
 
 import hydroreport as hr
 
@@ -175,3 +176,17 @@ def test_a_flood_is_not_compared_with_the_answer_to_another_storm():
     table["Q_obs"] = 10 + np.interp(np.arange(len(DAYS)), [95, 100, 160], [0, 100, 0])
     flood = hr.evaluate(table).events.iloc[0]
     assert flood.end > DAYS[120] and (flood.peak_predicted, flood.time_error) == (70, 0)
+
+
+def test_the_worst_flood_can_be_required(flows):
+    result = hr.evaluate(flows, require=["flood_peak_error<=10", "flood_time_error<=1 day"])
+    peaks = [error(flows.iloc[:, 1:][abs(DAYS - pd.Timestamp(day)) < "5D"].max()) for day in PEAKS]
+    assert result.requirements["value"].tolist() == pytest.approx([min(peaks), 24])
+    assert result.requirements["verdict"].tolist() == ["not met", "met"]
+
+
+def test_rain_is_drawn_from_separate_observations(flows):
+    gauge = pd.DataFrame({"date": DAYS, "Flow": flows["Q_obs"], "Rain (mm)": DAYS.day % 8})
+    run = pd.DataFrame({"date": DAYS, "Flow": flows["Q_sim"]})
+    figure = hr.evaluate(gauge, runs={"A": run}).figure("time_series")
+    assert any("rain up to 7" in text.get_text() for text in figure.findobj(Text))

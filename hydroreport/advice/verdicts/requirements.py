@@ -12,7 +12,9 @@ import pandas as pd
 from hydroreport import units
 from hydroreport.advice.verdicts.limits import Limit, split_parameter, with_columns
 from hydroreport.errors import InputError
-from hydroreport.indicators import Indicator, find
+from hydroreport.fields.required import FieldError, find_required
+from hydroreport.indicators import Indicator
+from hydroreport.indicators.blocks import Floats
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Quantity
 from hydroreport.scoring import Sample, Study
@@ -39,6 +41,12 @@ class Requirement(Limit):
 
     text: str
     parameter: str
+
+    def values(self, study: Study, sample: Sample, model: str) -> Floats:
+        """The model's value in each of the sample's groups."""
+        if isinstance(self.indicator, FieldError):
+            return self.indicator.worst(study, sample, model)
+        return sample.score(self.indicator, model).values
 
 
 def judged_quantities(study: Study) -> dict[str, Quantity]:
@@ -80,7 +88,7 @@ def _parse(typed: str, study: Study, settings: Settings) -> Iterator[Requirement
     if not parts:
         raise InputError(Message("requirement-unreadable"))
     absolute = _ABSOLUTE.fullmatch(parts["name"])
-    indicator = find((absolute[1] or absolute[2]) if absolute else parts["name"])
+    indicator = find_required((absolute[1] or absolute[2]) if absolute else parts["name"])
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", parts["limit"]):
         raise InputError(Message("requirement-unclear-comma"))
     number, unit = float(parts["limit"].replace(",", ".")), (parts["unit"] or "").strip()
@@ -89,6 +97,11 @@ def _parse(typed: str, study: Study, settings: Settings) -> Iterator[Requirement
         for name, quantity in judged_quantities(study).items()
         if named is None or name in named
     }
+    if isinstance(indicator, FieldError) and data_units:
+        able = indicator.parameters(study)
+        data_units = {name: data_units[name] for name in data_units if name in able}
+        if not data_units:
+            raise InputError(Message(f"required-{indicator.topic}-absent"))
     _check_one_unit(indicator, number, data_units, rule)
     for parameter, data_unit in data_units.items():
         limit = _in_indicator_unit(number, unit, indicator, data_unit)
@@ -150,7 +163,7 @@ def all_met(study: Study, rules: Sequence[Requirement]) -> bool:
     if any(own.parameter in judged and own.model in study.models for own in study.shortfalls):
         return False
     return all(
-        rule.holds(sample.score(rule.indicator, model).values).all()
+        rule.holds(rule.values(study, sample, model)).all()
         for sample in study.own_samples
         for model, rule in _models_and_rules(sample, rules)
     )
@@ -165,7 +178,7 @@ def requirement_table(
 
     def rows(sample: Sample) -> Iterable[Columns]:
         for model, rule in _models_and_rules(sample, rules):
-            values = sample.score(rule.indicator, model).values
+            values = rule.values(study, sample, model)
             low, high, _ = bootstrap.interval(sample, rule.indicator, model)
             verdicts = rule.verdicts(values, low, high)
             # Part of a run can show that it fails, but never that it passes.

@@ -26,6 +26,7 @@ from hydroreport.advice.verdicts.adequacy import (
 )
 from hydroreport.advice.verdicts.failings import measures
 from hydroreport.advice.verdicts.ratings import rated_label
+from hydroreport.fields.required import find_required
 from hydroreport.indicators import Indicator, find
 from hydroreport.report.content.precision import share_precision
 from hydroreport.report.content.samples import has_stations, parameter_name
@@ -129,7 +130,7 @@ def _column_of(study: Study, rows: pd.DataFrame, label: str, outcome: str) -> Sc
     cases = list(zip(rows["model"], row_labels(study, rows), strict=True))
     values = dict(zip(cases, rows["value"], strict=True))
     outcomes = dict(zip(cases, rows[outcome], strict=True))
-    return ScoreColumn(find(rows["indicator"].iloc[0]), label, values, outcomes)
+    return ScoreColumn(find_required(rows["indicator"].iloc[0]), label, values, outcomes)
 
 
 def _other_columns(

@@ -9,8 +9,8 @@ import pandas as pd
 
 from hydroreport.advice import SCHEMES, Assessment, judged_quantities
 from hydroreport.advice.verdicts.ratings import rated_label
+from hydroreport.fields.required import find_required
 from hydroreport.formatting import with_unit
-from hydroreport.indicators import find
 from hydroreport.report.content.values import report_cell
 
 # Past this many rows a table gives counts, and lists only what is not met.
@@ -142,7 +142,7 @@ def _verdict_tables(
 
     def verdict(model_cases: list[Case]) -> dict[str, Any]:
         case = model_cases[0]
-        indicator = find(case["indicator"])
+        indicator = find_required(case["indicator"])
         low, high = case.get("low", nan), case.get("high", nan)
         return {
             "outcome": case["outcome"],
