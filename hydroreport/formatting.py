@@ -33,6 +33,26 @@ def significant(value: float, digits: int = 3, *, ideal: float | None = None) ->
     return text.replace("-", "−")
 
 
+def decimals_of(value: float) -> int:
+    """Count the decimals that give a value three significant figures."""
+    if not math.isfinite(value) or value == 0:
+        return 0
+    return max(2 - int(f"{value:.2e}".partition("e")[2]), 0)
+
+
+def fixed(value: float, decimals: int, *, ideal: float | None = None) -> str:
+    """Give a value with the decimals of its column, or more if it would be mistaken for `ideal`.
+
+    >>> fixed(-1.766, 2), fixed(-0.001, 2), fixed(0.9994, 2, ideal=1)
+    ('−1.77', '0.00', '0.999')
+    """
+    if not abs(value) < 1e9 or decimals > _MOST_DECIMALS:
+        return significant(value)
+    while round(value, decimals) == ideal != value and decimals < _MOST_DECIMALS:
+        decimals += 1
+    return f"{value:z,.{decimals}f}".replace("-", "−")
+
+
 def exact(value: float) -> str:
     """Give a round number, or one that was typed, with just the digits that it has.
 
@@ -94,6 +114,7 @@ def share(percent: float) -> str:
 # The number filters of every Jinja2 template: the messages, the flags and the report.
 FILTERS: dict[str, Callable[..., str]] = {
     "significant": significant,
+    "fixed": fixed,
     "amount": amount,
     "amount_apart": amount_apart,
     "score": score,

@@ -19,6 +19,7 @@ from hydroreport.report.content.rivers import RiverTables, step_tables
 from hydroreport.report.content.runs import run_tables
 from hydroreport.report.content.samples import by_parameter, has_stations
 from hydroreport.report.content.scorecard import scorecards
+from hydroreport.report.content.table_layout import missing_intervals
 from hydroreport.report.content.tables import IndicatorTables
 from hydroreport.report.markup import (
     Node,
@@ -218,10 +219,12 @@ class Composition:
         tallies = verdicts.station_tallies(assessment) if assessment.rules else {}
         stations = [station for station in assessment.study.stations if station in chosen]
         worst, details = self._figures.stations[:_MOST_RIVER_PAGES], []
+        all_tables = []
         for station in track(stations, str(Message("progress-scoring-stations"))):
             tables = []
             for samples in self._parameters:
                 tables += self._tables.one_station(samples, station)
+            all_tables += tables
             details.append(
                 {
                     "name": station,
@@ -231,7 +234,11 @@ class Composition:
                     "figures": [figure for figure in figures if figure["station"] == station],
                 }
             )
-        return {"illustrated": len({figure["station"] for figure in figures}), "details": details}
+        return {
+            "illustrated": len({figure["station"] for figure in figures}),
+            "details": details,
+            "missing_intervals": missing_intervals(all_tables),
+        }
 
 
 def _finish_first_page(rendered: dict[ReportSection, list[Node]]) -> None:

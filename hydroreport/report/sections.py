@@ -11,7 +11,7 @@ from hydroreport.files import PICTURE_SUFFIXES
 from hydroreport.messages import Message
 from hydroreport.report.content.common import common_variables
 from hydroreport.report.content.corrections import corrections
-from hydroreport.report.content.flags import flag_values
+from hydroreport.report.content.flags import flag_values, in_brief
 from hydroreport.report.content.runs import scope
 from hydroreport.report.images import Image, own_picture
 from hydroreport.report.markup import Node, descendants, escape, parse, plain_text, printable, role
@@ -72,12 +72,17 @@ class SectionRenderer:
     def flags(self) -> list[Node]:
         """Render the flags. The built-in text is added if the user's template drops a warning."""
         flags = flag_values(self.assessment.flags)
+        leader = next(iter(self.assessment.rankings.values()))[0]
+        for values, flag in zip(flags, self.assessment.flags, strict=True):
+            values.update(in_brief(flag, leader))
         blocks = self.section("flags", {"flags": flags})
         dropped = [
             flag
             for flag in flags
             if flag["level"] == "warning"
-            and not (_says(blocks, flag["summary"][0]) or _says(blocks, flag["finding"]))
+            and not any(
+                _says(blocks, text) for text in (flag["brief"], flag["summary"][0], flag["finding"])
+            )
         ]
         if not dropped:
             return blocks

@@ -39,7 +39,7 @@ def test_old_templates_work_beside_the_built_in_ones(full, tmp_path, pattern):
     assert "is met by A in 4 of 4 cases and by B in 0 of 4 cases." in html
     assert "Performance indicators at S2." in html
     assert "Regression error characteristic (REC) curve at S2." in html
-    for key in set(SECTION_KEYS) - {"flags", "stations"}:
+    for key in set(SECTION_KEYS) - {"flags", "stations", "ratings"}:
         assert f">{SECTIONS[key]}</h2>" in html
     assert html.count("What to do") == len(full.flags)
 

@@ -4,7 +4,9 @@ At station Si of `gauges`, model A is 0.1·i too high and model B is 1 too high.
 """
 
 import io
+import re
 
+import numpy as np
 import pandas as pd
 import pytest
 from pypdf import PdfReader
@@ -89,3 +91,38 @@ def test_long_file_names_lose_their_shared_words_and_close_values_are_told_apart
     result = hr.evaluate(tmp_path, plots="none", resamples=0, sections="findings")
     assert "RMSE is 12.81 for LO_28 and 12.84 for LO_29" in result.document.markdown()
     assert "Modeled_vs_Measured_LO_28" in set(result.table["model"])
+
+
+def test_a_warning_on_page_one_is_about_the_model_of_the_verdict():
+    observed = np.arange(1.0, 41)
+    table = pd.DataFrame({"obs": observed, "A": 100 - observed, "B": observed[::-1]})
+    result = hr.evaluate(table, observed="obs", models=["A", "B"], plots="none", resamples=0)
+    front = result.document.markdown().split("## Findings")[0]
+    assert "B does no better than the observed mean (NSE = −3.0)." in front
+    assert "The warning also applies to A." in front
+
+
+def test_a_score_near_zero_adds_no_decimals():
+    # The observed variance is 1, so NSE is 1 less the square of the error.
+    observed = np.tile([9.0, 11.0], 10)
+    table = pd.DataFrame({"obs": observed, "A": observed + 0.98, "B": observed + 0.85})
+    result = hr.evaluate(
+        table, observed="obs", models=["A", "B"], indicators="nse", plots="none", resamples=0
+    )
+    assert re.search(r"\| 0\.040 \| \*\*0\.27[78]\*\* \|", result.document.markdown())
+
+
+def test_the_stations_pages_say_once_why_an_interval_is_missing(gauges):
+    result = gauges(
+        days=40, indicators="mae,srmse_range", resamples=200, sections="station_details"
+    )
+    assert result.document.markdown().count("rests on an extreme value") == 1
+
+
+def test_a_long_tide_is_shown_around_its_highest_observation():
+    hours = np.arange(24 * 60)
+    level = 0.05 * np.sin(hours * 2 * np.pi / 12.42) + np.exp(-(((hours - 24 * 30) / 48) ** 2))
+    time = pd.date_range("2024-01-01", periods=len(hours), freq="h")
+    table = pd.DataFrame({"time": time, "obs": level, "sim": level + 0.01})
+    result = hr.evaluate(table, kind="tide", plots="time_series", sections="summary", resamples=0)
+    assert "in the two weeks around the highest observation" in result.document.markdown()

@@ -34,7 +34,9 @@ def test_a_two_column_table_gives_a_short_report(eight):
 def test_sections_are_listed_under_their_headings(gauges):
     result = gauges(require="mae<=0.5", ratings="benchmarks", plots="rec")
     asked_for = ("flags", "runs", "steps", "coasts", "ranges")
-    assert headings(result) == [title for key, title in SECTIONS.items() if key not in asked_for]
+    absent = (*asked_for, "ratings")  # the scorecard has them, and their scope
+    assert headings(result) == [title for key, title in SECTIONS.items() if key not in absent]
+    assert "A rating does not say that a model suits" in result.document.markdown()
 
 
 def test_title_block(eight):
@@ -139,7 +141,7 @@ def test_data_left_out_are_accounted_for():
 def test_worst_pairs_give_their_rows_in_the_file(tmp_path):
     (tmp_path / "stage.csv").write_text("obs,sim\n250.10,250.11\n250.20,250.45\n250.30,250.30\n")
     text = section(hr.evaluate(tmp_path / "stage.csv", plots="none"), "Largest errors")
-    assert "| sim | 3 | 250.2000 | 250.4500 | 0.250 |\n| sim | 2 | 250.1000 |" in text
+    assert "| sim | 3 | 250.2000 | 250.4500 | 0.2500 |\n| sim | 2 | 250.1000 |" in text
 
 
 def test_method_has_the_formulas_used_and_the_bootstrap(eight):

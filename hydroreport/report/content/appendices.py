@@ -9,11 +9,10 @@ from typing import Any
 import pandas as pd
 
 from hydroreport.advice import Assessment
-from hydroreport.formatting import significant
+from hydroreport.formatting import decimals_of, fixed
 from hydroreport.indicators import REFERENCES, find
 from hydroreport.indicators.catalogue import NOTATION
 from hydroreport.report.content.samples import by_parameter, parameter_name
-from hydroreport.report.content.values import digits_to_show
 from hydroreport.scoring import Study, tables
 from hydroreport.scoring.ledger import file_name
 from hydroreport.settings import Settings
@@ -96,15 +95,13 @@ def _printed_pairs(table: pd.DataFrame) -> list[dict[str, str]]:
         times = table["time"].dropna()
         daily = (times == times.dt.normalize()).all()
         table["time"] = table["time"].dt.strftime("%Y-%m-%d" if daily else "%Y-%m-%d %H:%M")
-    digits = max(map(digits_to_show, table["observed"], table["error"]))
+    decimals = max(map(decimals_of, table["error"]))
 
     def printed(column: str, value: Any) -> str:
         if pd.isna(value):
             return ""
-        if column in ("observed", "predicted"):
-            return significant(value, digits)
-        if column == "error":
-            return significant(value)
+        if column in ("observed", "predicted", "error"):
+            return fixed(value, decimals)
         return f"{value:g}" if isinstance(value, float) else str(value)
 
     rows = table.to_dict("records")

@@ -11,6 +11,7 @@ from hydroreport.fields.coastal_records import PLACE, CoastalRecord, coastal_rec
 from hydroreport.fields.currents import current_table
 from hydroreport.fields.noaa import noaa_rows, noaa_table
 from hydroreport.fields.tides import constituent_table, main_constituent
+from hydroreport.formatting import decimals_of
 from hydroreport.indicators import find
 from hydroreport.messages import Message
 from hydroreport.scoring import Sample, Study
@@ -18,6 +19,7 @@ from hydroreport.vocabulary.vectors import find_vectors
 
 _MOST_ROWS = 40
 _MAIN_CONSTITUENTS = 3  # at each gauge
+_USUAL_CONSTITUENT_ROWS = 18  # with many gauges, each has fewer constituents
 
 
 def is_coastal(study: Study) -> bool:
@@ -48,13 +50,27 @@ def coasts(assessment: Assessment) -> dict[str, Any]:
     constituents = tables["constituents"]
     labels = [name for name in PLACE if name in constituents]
     by_gauge = constituents.groupby(labels, sort=False, dropna=False)
+    room = _USUAL_CONSTITUENT_ROWS // max(by_gauge.ngroups, 1)
+    largest = by_gauge.head(min(max(room, 1), _MAIN_CONSTITUENTS))
+    # Amplitudes in one unit have the same decimals.
+    amplitudes = largest.groupby("unit", dropna=False)["amplitude_observed"].transform("max")
+    largest = largest.assign(decimals=amplitudes.map(decimals_of))
     return {
-        "constituents": _grid(by_gauge.head(_MAIN_CONSTITUENTS), "amplitude_error"),
+        "constituents": _grid(largest, "amplitude_error"),
         "remaining": _grid(by_gauge.head(1).assign(reason=""), "rmse_without_tide"),
         "currents": _grid(tables["currents"], "vector_rmse"),
-        "noaa": _grid(tables["noaa"], "cf"),
+        "noaa": _noaa_grid(tables["noaa"]),
         "figures": [],
     }
+
+
+def _noaa_grid(table: pd.DataFrame) -> dict[str, Any]:
+    """NOAA's table. A long one keeps each gauge's first row, and the rows that fail."""
+    if table["cf"].count() <= _MOST_ROWS:
+        return _grid(table, "cf") | {"passes_left": 0}
+    is_first = ~table.duplicated([name for name in PLACE if name in table])
+    is_left = ~is_first & (table["rating"] == "met")
+    return _grid(table[~is_left], "cf") | {"passes_left": int(is_left.sum())}
 
 
 def _grid(table: pd.DataFrame, value_column: str) -> dict[str, Any]:
@@ -70,6 +86,14 @@ def _grid(table: pd.DataFrame, value_column: str) -> dict[str, Any]:
             rows.append(row)
         if row["reason"]:
             reasons.setdefault(row["reason"], {})[row["station"]] = None
+    above: list[str] = []
+    for row in rows:
+        # The labels are written out only from the first that differs from the row above.
+        row["new_place"] = [
+            "" if row["place"][:count] == above[:count] else name
+            for count, name in enumerate(row["place"], 1)
+        ]
+        above = row["place"]
     return {
         "labels": labels,
         "rows": rows[:_MOST_ROWS],

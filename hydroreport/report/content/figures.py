@@ -14,7 +14,7 @@ from hydroreport.messages import Message
 from hydroreport.progress import track
 from hydroreport.report.content.samples import has_stations, parameter_name
 from hydroreport.report.images import MEDIA_TYPES, Image
-from hydroreport.scoring import Study
+from hydroreport.scoring import Sample, Study
 from hydroreport.scoring.stations import distance_from_ideal, station_measure
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ _SUMMARY_FIGURES = {
 }
 # A figure made smaller than this would be hard to read.
 _LEAST_SCALE = 0.75
+_DAYS_EACH_SIDE = np.timedelta64(7, "D")
 
 
 class PlannedFigure(NamedTuple):
@@ -48,6 +49,7 @@ class PlannedFigure(NamedTuple):
     parameter: str | None = None
     station: str | None = None
     size: str = "full"
+    window: str | None = None  # START/END: the part of a time series that is shown
 
     @property
     def subject(self) -> dict[str, Any]:
@@ -122,6 +124,8 @@ class FigurePlan:
                 candidates.append(PlannedFigure(key, parameter, None, "compact"))
         for figure in self._drawable(candidates):
             (caption,) = self.draw([figure], format)
+            if figure.key == "time_series" and first.kind.tidal and not caption.get("close_up"):
+                figure = figure._replace(window=_around_the_highest(first, figure.station))
             if caption["inches"][1] * _LEAST_SCALE <= most_inches:
                 return figure
         return None
@@ -169,10 +173,12 @@ class FigurePlan:
         captions = []
         for figure in track(figures, str(Message("progress-drawing-figures"))):
             file = f"{self.file_stem(figure)}.{format}"
-            content = self.gallery.image(
-                figure.key, **figure.subject, size=figure.size, format=format
-            )
-            facts = self.gallery.facts(figure.key, **figure.subject, size=figure.size)
+            request: dict[str, Any] = figure.subject | {
+                "size": figure.size,
+                "window": figure.window,
+            }
+            content = self.gallery.image(figure.key, **request, format=format)
+            facts = self.gallery.facts(figure.key, **request)
             self.images[file] = Image.fitted(
                 content, MEDIA_TYPES[format], facts["inches"], most_inches
             )
@@ -182,11 +188,29 @@ class FigurePlan:
                     "key": figure.key,
                     "title": FIGURES[figure.key].title,
                     "file": file,
+                    "is_excerpt": bool(figure.window),
                     "station": figure.station or "",
                     "parameter": figure.parameter or only_parameter,
                 }
             )
         return captions
+
+
+def _around_the_highest(sample: Sample, station: str | None) -> str | None:
+    """Give the days around a long record's highest observation, in which each tide can be seen."""
+    if sample.time is None or (station and station not in sample.stations):
+        return None
+    stations, rows = sample.by_station, slice(None)
+    if station:
+        group = stations.group_stations.index(station)
+        rows = slice(*stations.bounds[group : group + 2])
+    assert stations.time is not None
+    days, observed = stations.time[rows].astype("datetime64[D]"), stations.observed[rows]
+    dated = ~np.isnat(days)
+    if not dated.any() or np.ptp(days[dated]) < 4 * _DAYS_EACH_SIDE:
+        return None
+    highest = days[dated][observed[dated].argmax()]
+    return f"{highest - _DAYS_EACH_SIDE}/{highest + _DAYS_EACH_SIDE}"
 
 
 def _stations_worst_first(study: Study) -> list[str]:

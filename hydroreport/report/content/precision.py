@@ -29,11 +29,16 @@ def share_precision(entries: Sequence[ModelValues]) -> None:
 
 def _decimals_for(cells: Sequence[ReportCell], groups: Sequence[Sequence[ReportCell]]) -> int:
     """Take the decimals of a typical value, or more where that would hide a difference."""
-    own = [len(cell.value.partition(".")[2]) for cell in cells if cell.numbers[0]] or [0]
+    # A score is read against its ideal of 1, so one that is near 0 asks for no more decimals.
+    telling = [cell for cell in cells if cell.ideal != 1 or abs(cell.numbers[0]) >= 0.1] or cells
+    own = [len(cell.value.partition(".")[2]) for cell in telling if cell.numbers[0]] or [0]
     usual = min(max(own), max(median_high(own), min(own) + 1))
     for decimals in range(usual, usual + _MOST_ADDED_DECIMALS + 1):
         misleading = any(_misleads(cell.numbers[0], cell.ideal, decimals) for cell in cells)
-        if not misleading and not any(_hides_best(group, decimals) for group in groups):
+        hidden = any(_hides_best(group, decimals) for group in groups)
+        # Where two models share the mark for the best, one more decimal may part them.
+        tied = decimals == usual and any(_shares_best(group) for group in groups)
+        if not (misleading or hidden or tied):
             return decimals
     return usual
 
@@ -47,6 +52,10 @@ def _misleads(number: float, ideal: float | None, decimals: int) -> bool:
 def _hides_best(rivals: Sequence[ReportCell], decimals: int) -> bool:
     best = {round(cell.numbers[0], decimals) for cell in rivals if cell.best}
     return any(round(cell.numbers[0], decimals) in best for cell in rivals if not cell.best)
+
+
+def _shares_best(rivals: Sequence[ReportCell]) -> bool:
+    return len({cell.numbers[0] for cell in rivals if cell.best}) > 1
 
 
 def _print_with(rivals: Sequence[ReportCell], decimals: int) -> None:

@@ -103,6 +103,10 @@ def scorecard(assessment: Assessment, sample: Sample, *, whole: bool = False) ->
         "labels": list(map(str, groups.groups.columns)),
         "columns": [_heading(column, sample) for column in columns],
         "rows": _rows(assessment, columns, shown, results if has_results else {}),
+        "schemes": [
+            {name: str(getattr(SCHEMES[key], name)) for name in ("name", "scope", "source")}
+            for key in dict.fromkeys(column.scheme for column in columns if column.scheme)
+        ],
         "count": len(places),
         "passed": {model: adequacy.outcomes.get(model, UNDECIDED).passed for model in results},
         "spreads": spreads,

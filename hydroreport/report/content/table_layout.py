@@ -172,6 +172,17 @@ def _is_narrow(table: ReportTable) -> bool:
     return sum(max(12, *map(len, column)) for column in zip(*rows, strict=True)) <= _MOST_LETTERS
 
 
+def missing_intervals(tables: Iterable[ReportTable]) -> list[tuple[str, str]]:
+    """List the indicators that lack an interval in any of these tables, each with the reason."""
+    reasons = []
+    for table in tables:
+        for entry in table.entries:
+            for title, cell in zip(table.indicators, entry.cells, strict=True):
+                remarks = [remark for remark in cell.remarks if remark.kind == "no interval"]
+                reasons += [(title.label, remark.reason) for remark in remarks]
+    return list(dict.fromkeys(reasons))
+
+
 def _with_notes(table: ReportTable, part: int, parts: int) -> ReportTable:
     """Give each different remark a letter, and put the letters on the cells."""
     cells = [cell for entry in table.entries for cell in entry.cells]

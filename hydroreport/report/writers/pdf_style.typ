@@ -46,6 +46,10 @@
   )
   set outline(indent: 14pt)
   set outline.entry(fill: text(fill: muted, repeat(gap: 3pt, ".")))
+  // The left-to-right mark keeps the page number at the right after a name in Arabic or Hebrew.
+  show outline.entry: it => link(it.element.location(), text(fill: ink, it.indented(
+    none, [#it.body()\u{200E} #box(width: 1fr, it.fill) #it.page()],
+  )))
   show outline.entry.where(level: 1): set block(above: 7pt)
   show outline.entry.where(level: 2): set text(size: 9.5pt)
   body
@@ -97,7 +101,9 @@
 
 #let report-table(columns, sides, is-long, has-note, ..cells) = context {
   set text(size: 9.3pt, number-width: "tabular")
-  set par(leading: 0.45em)
+  // A long table is set closer, so that more of it shares a page.
+  set par(leading: if is-long { 0.3em } else { 0.45em })
+  let padding = if is-long { (top: 2.3pt, bottom: 2.7pt) } else { (y: 4pt) }
   set table.cell(breakable: false)
   show table.cell.where(y: 0): set text(weight: "bold")
   show math.equation: math.display
@@ -106,7 +112,9 @@
   let body = table(
     columns: columns,
     align: (column, row) => sides.at(column) + top,
-    inset: (column, row) => (left: if follows-numbers(column) { 10pt } else { 4pt }, rest: 4pt),
+    inset: (column, row) => (
+      left: if follows-numbers(column) { 10pt } else { 4pt }, right: 4pt, ..padding,
+    ),
     fill: (column, row) => if row == 0 { tint },
     stroke: (column, row) => (top: if row == 0 { 0.8pt + accent } else { 0.4pt + rule }),
     table.header(..cells.pos().slice(0, columns.len())),
