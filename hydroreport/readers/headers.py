@@ -33,7 +33,7 @@ _LONGEST_NAME = 300
 
 def key(name: object) -> str:
     """A name without case, accents, spaces or punctuation."""
-    return "".join(c for c in unicodedata.normalize("NFKD", str(name)).casefold() if c.isalnum())
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", str(name)).casefold()))
 
 
 def looks_like_unit(text: str) -> bool:
