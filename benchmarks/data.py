@@ -53,7 +53,7 @@ def study(count: int, days: int = 365) -> tuple[pd.DataFrame, dict[str, pd.DataF
     return observed.sample(frac=1, random_state=0, ignore_index=True), runs
 
 
-def tides(count: int, days: int = 60) -> pd.DataFrame:
+def tides(count: int, days: int = 360) -> pd.DataFrame:
     """Hourly water levels, and a model that is 20 minutes late."""
     random = np.random.default_rng(count)
     station, hours = np.divmod(np.arange(count * days * 24), days * 24)
