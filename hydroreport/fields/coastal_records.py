@@ -209,7 +209,7 @@ def _frame(sample: Sample) -> pd.DataFrame:
     # Without times, the two halves of a current are those of one row.
     rows = sample.rows if time is None and sample.rows is not None else 0
     labels = {
-        "station": np.array(sample.group_stations, object)[sample.group_of_pair],
+        "station": pd.Index(sample.group_stations).take(sample.group_of_pair),
         "depth": np.nan if sample.depth is None else sample.depth,
         "time": np.datetime64("NaT", "us") if time is None else time,
         "row": rows,

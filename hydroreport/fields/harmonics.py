@@ -104,12 +104,17 @@ def _waves(
 
 def _separable_columns(products: Floats) -> NDArray[np.intp]:
     """The columns of the mean, and of each constituent that the gaps do not confuse with others."""
+
+    def are_separable(products: Floats) -> bool:
+        # In an even record, the columns are independent, and a wave's squares add up to n / 2.
+        return bool(np.linalg.eigvalsh(products)[0] * _MOST_INFLATION >= products[0, 0] / 2)
+
+    if are_separable(products):
+        return np.arange(len(products))
     kept = [0]
     for cosine in range(1, len(products), 2):
         tried = [*kept, cosine, cosine + 1]
-        # In an even record, the columns are independent, and a wave's squares add up to n / 2.
-        weakest = np.linalg.eigvalsh(products[np.ix_(tried, tried)])[0]
-        if weakest * _MOST_INFLATION >= products[0, 0] / 2:
+        if are_separable(products[np.ix_(tried, tried)]):
             kept = tried
     return np.array(kept)
 

@@ -32,6 +32,8 @@ def at_even_steps(series: GaugeSeries, widest_gap: int) -> EvenSeries | Message:
     """Interpolate to even steps. To save memory, no gap is kept wider than `widest_gap` steps."""
     hours = hours_since_start(series.time)
     step = float(np.median(np.diff(hours)))
+    if (np.diff(hours) == step).all():
+        return EvenSeries(step, hours, series.observed, series.predicted)
     widths = np.minimum(np.diff(hours) / step, widest_gap)
     places = np.concatenate([[0], np.cumsum(widths)]).round(4)
     if places[-1] > _MOST_STEPS_A_PAIR * len(places):
