@@ -5,6 +5,7 @@ import logging
 import re
 import secrets
 import signal
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -104,7 +105,10 @@ class VoilaApp(Voila):
 
     def stop(self) -> None:
         # A page looks alive for as long as its kernel takes to end, and its work is kept already.
-        run_sync(self.kernel_manager.shutdown_all)(now=True)
+        for kernel_id in self.kernel_manager.list_kernel_ids():
+            # The kernel of a tab that has just closed may end by itself meanwhile.
+            with suppress(HTTPError):
+                run_sync(self.kernel_manager.shutdown_kernel)(kernel_id, now=True)
         super().stop()
 
     def run(self, *, browser: bool) -> None:
