@@ -65,6 +65,12 @@ def test_paper(eight, paper, points):
     assert f"size: {paper.capitalize()};" in result.document.html()
 
 
+def test_word_settings_have_a_whole_zoom_and_no_extensions(eight):
+    settings = docx.Document(io.BytesIO(written(eight, "docx"))).settings.element
+    assert settings.xpath("w:zoom/@w:percent") == ["100"]
+    assert settings.xpath("w14:*") == []
+
+
 def test_every_formula_is_typeset(eight):
     assert "\\" not in "".join(
         page_texts(eight.replace(indicators="all", sections="method", resamples=0))

@@ -108,6 +108,11 @@ def blank_document(title: str, authors: str, paper: str) -> Document:
         del links[key]
     for mode in document.settings.element.xpath("//w:compatSetting[@w:name='compatibilityMode']"):
         mode.set(qn("w:val"), "15")
+    # Its settings also break the standard's schema: a zoom with no percent, and Word's extensions.
+    for zoom in document.settings.element.xpath("w:zoom"):
+        zoom.set(qn("w:percent"), "100")
+    for extension in document.settings.element.xpath("w14:*"):
+        extension.getparent().remove(extension)
     return document
 
 
