@@ -64,6 +64,10 @@ def test_the_best_are_shown_and_the_tables_keep_all(many):
     assert many.document.files("a.csv")["a.csv"].count(b"sim_") == 20
 
 
+def test_the_opening_says_that_only_the_best_are_compared(many):
+    assert "The best 5 runs are compared" in many.replace(plots="none").document.markdown()
+
+
 def test_a_broken_run_is_flagged_although_it_is_not_shown(many):
     (flag,) = (flag for flag in many.flags if flag.code == "incomplete-run")
     assert "sim_20" in flag.finding

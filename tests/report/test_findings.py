@@ -63,11 +63,31 @@ def test_a_tide_is_judged_by_the_share_within_the_fields_tolerance():
     tide = np.sin(2 * np.pi * np.arange(200) / 12.42)
     table = pd.DataFrame({"time": pd.date_range("2020", periods=200, freq="h")})
     table["Level obs (m)"], table["Level sim (m)"] = tide, tide + [0.2, 0, -0.1, -0.1] * 50
-    verdict, _ = findings(hr.evaluate(table, **LIGHT))
+    verdict, text = findings(hr.evaluate(table, **LIGHT))
+    assert text.count("NOAA’s full standard") == 1
+    assert text.index("NOAA’s full standard") < text.index("is compared with")
     assert verdict == (
         "The model fails NOAA’s tolerance (90% of errors within 0.15 m). "
         "It has RMSE 0.122 m, ME 0 m and 75.0% of errors within 0.15 m."
     )
+
+
+def test_no_equation_is_better_if_relative_errors_favour_another():
+    observed = np.repeat([1.0, 100.0], 50) * np.linspace(1, 1.1, 100)
+    table = pd.DataFrame({"obs": observed, "A": observed + 0.5, "B": observed * 1.05})
+    _, text = findings(hr.evaluate(table, observed="obs", models=["A", "B"], **LIGHT))
+    assert "disagree on the best model: A leads on RMSE and MAE, and B on δ95 and PMARE." in text
+
+
+def test_the_warning_counts_the_same_stations_as_the_findings():
+    """Both stations have NSE below 0, though the errors at one are within 10%."""
+    observed = 100 + WEATHER[:40]
+    table = pd.concat(
+        pd.DataFrame({"station": name, "obs": observed, "sim": observed + bias})
+        for name, bias in (("Near", 3), ("Far", 30))
+    )
+    (flag,) = [flag for flag in hr.evaluate(table, **LIGHT).flags if flag.code == "no-skill"]
+    assert "at 2 of 2 stations" in flag.finding
 
 
 def test_a_tolerance_of_ones_own_needs_95_percent():

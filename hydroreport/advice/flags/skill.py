@@ -43,11 +43,10 @@ def _no_skill_case(study: Study, sample: Sample, model: str) -> Case | None:
     skill = np.fmin(nse, seasonal_skill)
     repeats = repeats_each_year(stations, model, seasonal_skill)
     beaten = (skill <= 0) | repeats
-    if not beaten.any():
+    if not beaten.any() or within_tolerance(stations, model)[beaten].all():
         return None
-    groups = ranked(beaten & ~within_tolerance(stations, model), -skill)
-    if not len(groups):
-        return None
+    # Once there is a warning, it counts every beaten station, as the findings do.
+    groups = ranked(beaten, -skill)
     by_mean = nse <= 0
     weakest = group_name(stations, groups[0])
     case = group_case(

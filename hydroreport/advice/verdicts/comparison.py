@@ -7,6 +7,7 @@ import numpy as np
 
 from hydroreport import readers
 from hydroreport.advice.groups import per_study, scores
+from hydroreport.advice.verdicts.failings import measures
 from hydroreport.indicators import find
 from hydroreport.messages import Message
 from hydroreport.scoring import Sample, Study
@@ -36,8 +37,8 @@ class Comparison:
     mae: dict[str, float]  # likewise
     best: str  # by RMSE
     runner_up: str
-    # "better" if the interval of the difference in RMSE is below 0, and neither MAE nor the count
-    # of stations puts another model first.
+    # "better" if the interval of the difference in RMSE is below 0, and neither MAE, the count of
+    # stations nor the kind's own measures put another model first.
     verdict: Literal["better", "cannot tell", "untested"]
     difference: float
     low: float
@@ -49,6 +50,7 @@ class Comparison:
     by_station: bool  # False if `stations` counts other groups, such as months
     best_by_mae: str
     best_by_stations: str
+    other_leaders: dict[str, list[str]]  # by model, the kind's measures on which it beats `best`
     # The interval of the lead in MAE that `best_by_mae` has over `best`, if they differ.
     mae_low: float
     mae_high: float
@@ -60,6 +62,8 @@ class Comparison:
             kind = "disagree"
         elif self.best_by_stations != self.best:
             kind = "stations-disagree"
+        elif self.other_leaders and not self.high >= 0:
+            kind = "measures-disagree"
         elif self.verdict == "untested":
             kind = "untested"
         elif self.verdict == "cannot tell":
@@ -157,11 +161,13 @@ def _compare(
     lowest = station_rmse == station_rmse.min(axis=0)
     wins = dict(zip(models, (lowest & (lowest.sum(axis=0) == 1)).sum(axis=1).tolist(), strict=True))
     best_by_stations = max(rmse, key=wins.__getitem__)
+    other_leaders = _other_leaders(sample, models, best)
+    all_agree = best == best_by_mae == best_by_stations and not other_leaders
     verdict: Literal["better", "cannot tell", "untested"] = "cannot tell"
     if np.isnan(high):
         verdict = "untested"
     # Two spellings of one formula differ by rounding, and always the same way.
-    elif high < -TIE * rmse[best] and best == best_by_mae == best_by_stations:
+    elif high < -TIE * rmse[best] and all_agree:
         verdict = "better"
     return Comparison(
         parameter=sample.parameter,
@@ -183,9 +189,25 @@ def _compare(
         by_station=any(readers.role(name) == "station" for name in sample.station_columns[:1]),
         best_by_mae=best_by_mae,
         best_by_stations=best_by_stations,
+        other_leaders=other_leaders,
         mae_low=float(mae_low),
         mae_high=float(mae_high),
     )
+
+
+def _other_leaders(sample: Sample, models: list[str], best: str) -> dict[str, list[str]]:
+    """The models that lead `best` on the kind's other measures of the size of the errors."""
+    # MAE and RMSE are compared already, NSE ranks as RMSE does, and a bias is not a size.
+    indicators = [measure for measure in measures(sample) if measure.key in ("delta95", "ae95")]
+    if "pmare" in sample.kind.station_measures and sample.scale.relative:
+        indicators.append(find("pmare"))
+    leaders: dict[str, list[str]] = {}
+    for indicator in indicators:
+        values = {model: sample.value(indicator, model) for model in models}
+        leader = min(values, key=values.__getitem__)
+        if values[best] > values[leader] * (1 + TIE):
+            leaders.setdefault(leader, []).append(indicator.symbol)
+    return leaders
 
 
 @per_study

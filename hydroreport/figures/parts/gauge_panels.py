@@ -22,5 +22,5 @@ def gauge_panels(content: FigureContent) -> dict[str, list[CoastalRecord]]:
 
     worst = sorted(panels, key=largest_error)[-_MOST_GAUGES:]
     if len(panels) > _MOST_GAUGES:
-        content.notes.append(wording("figure-worst-stations", count=len(worst), total=len(panels)))
+        content.notes.append(wording("figure-worst-records", count=len(worst), total=len(panels)))
     return {title: records for title, records in panels.items() if title in worst}

@@ -7,6 +7,7 @@ import numpy as np
 
 from hydroreport import readers
 from hydroreport.advice import SCHEMES, Assessment, falls_short, judged_quantities
+from hydroreport.advice.runs import BEST_SHOWN
 from hydroreport.advice.verdicts.adequacy import (
     UNDECIDED,
     Adequacy,
@@ -32,6 +33,7 @@ def findings(assessment: Assessment) -> dict[str, Any]:
     study = assessment.study
     monthly = assessment.settings.steps[:1] in (["monthly"], ["yearly"])
     return {
+        "best_runs": assessment.ranking.order[:BEST_SHOWN] if assessment.ranking else [],
         "span": _time_span(study, "M" if monthly else "D"),
         "findings": [
             {
