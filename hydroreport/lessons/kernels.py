@@ -25,6 +25,6 @@ class CourseSessions(SessionManager):
         ]
         lessons.sort(key=lambda session: session["kernel"]["last_activity"])
         for session in lessons[:-_KEPT_LESSONS]:
-            if session["kernel"]["execution_state"] == "idle":
+            if session["kernel"]["execution_state"] != "busy":
                 await self.delete_session(session["id"])
         return await super().create_session(*arguments, **keywords)

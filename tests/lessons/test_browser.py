@@ -1,5 +1,8 @@
-"""`hydroreport lessons`, and a lesson taken in JupyterLab with the mouse."""
+"""`hydroreport lessons`, and a lesson taken in JupyterLab and on the course's one page."""
 
+from urllib.parse import urlsplit
+
+import psutil
 from playwright.sync_api import expect
 
 
@@ -21,13 +24,18 @@ def test_a_learner_takes_the_first_lesson(launch, page, tmp_path):
     expect(prompt).to_have_text("[1]:")
 
     lesson = page.locator(".hr-lesson")
-    lesson.get_by_role("radio", name="It falls to about 0.5.").check()
+    note = notebook.locator(".hr-reopened")
+    lesson.get_by_role("radio", name="It falls a little").check()
+    expect(note).to_be_hidden()
+    page.keyboard.press("ArrowUp")
+    expect(lesson.get_by_role("radio", name="It falls to about 0.5.")).to_be_checked()
     expect(lesson.get_by_alt_text("1:1 plot")).to_have_count(0)
     lesson.get_by_role("button", name="Lock in my prediction").click()
 
     plot, handle = lesson.get_by_alt_text("1:1 plot"), lesson.get_by_role("slider").first
     for part in handle, plot, lesson.get_by_alt_text("REC curve"), lesson.get_by_role("table"):
         expect(part).to_be_in_viewport(ratio=0.99)
+    expect(lesson.locator("[contenteditable]:visible")).to_have_count(0)
     before = plot.get_attribute("src")
     r2 = lesson.get_by_role("row").filter(has_text="R²")
     scores = r2.text_content()
@@ -45,3 +53,33 @@ def test_a_learner_takes_the_first_lesson(launch, page, tmp_path):
     expect(lesson).to_contain_text("Not quite. It does not change at all.")
     expect(lesson.get_by_text("The rule.")).to_be_in_viewport()
     expect(lesson.get_by_role("row").filter(has_text="MAE")).to_contain_text("29.8")
+
+    # Saved, and opened again after three other lessons.
+    page.keyboard.press("Control+s")
+    page.locator(".lm-TabBar-tab.jp-mod-dirty").wait_for(state="detached")
+    for name in "02-efficiency", "03-excellent", "04-outliers":
+        api = lab.url.replace("lab/tree/00-start.ipynb", "api/sessions")
+        session = {"path": f"{name}.ipynb", "type": "notebook", "kernel": {"name": "python3"}}
+        assert page.request.post(api, data=session).ok
+    paths = [session["path"] for session in page.request.get(api).json()]
+    assert "01-correlation.ipynb" not in paths and len(paths) == 3
+    expect(note).to_be_visible()
+    page.goto(lab.url.replace("00-start", "01-correlation"))
+    expect(page.locator(".hr-reopened")).to_contain_text("press Shift+Enter")
+    expect(page.locator(".hr-reopened")).to_be_visible()
+    expect(page.get_by_text("Error displaying widget")).to_be_hidden()
+
+
+def test_the_course_is_one_private_page_with_one_kernel(launch, page, tmp_path):
+    app = launch("-m", "hydroreport", "lessons", tmp_path / "course", "--app", "--no-browser")
+    assert page.request.get(app.url.removesuffix(urlsplit(app.url).query)).status == 403
+    page.goto(app.url)
+    page.get_by_role("button", name="Next: 1. What does correlation see?").click()
+    expect(page.get_by_role("radio")).to_have_count(4)
+    page.get_by_role("button", name="Capstone").click()
+    page.get_by_role("checkbox", name="There is no plot").check()
+    page.get_by_role("button", name="Check my review").click()
+    page.get_by_role("button", name="Check my repair").click()
+    expect(page.get_by_text("Still wrong: 6 of 6")).to_be_visible()
+    assert "plots" in (tmp_path / "course/my-capstone/answers.json").read_text()
+    assert len(psutil.Process(app.pid).children()) == 1

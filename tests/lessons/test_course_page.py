@@ -4,8 +4,9 @@ from hydroreport.lessons.topics import SYLLABUS
 
 def test_every_lesson_has_a_chapter_that_speaks_of_no_cell():
     chapters = hr.lessons.Course().chapters
-    assert [chapter.title.split(".")[0] for chapter in chapters[1:-1]] == list(map(str, SYLLABUS))
-    assert [chapter.cells.count(None) for chapter in chapters] == [0, *[1] * len(SYLLABUS), 2]
+    lessons = [chapter for chapter in chapters if chapter.cells.count(None) == 1]
+    assert [lesson.title.split(".")[0] for lesson in lessons] == list(map(str, SYLLABUS))
+    assert chapters[9].title.startswith("Capstone") and len(chapters) == len(SYLLABUS) + 2
     words = " ".join(cell for chapter in chapters for cell in chapter.cells if cell)
     assert "Shift+Enter" not in words and ".ipynb" not in words and " cell" not in words
 

@@ -1,6 +1,7 @@
 """The whole course as one page. Its words are those of the notebooks, so they are written once."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -46,7 +47,7 @@ class Course(w.VBox):
         self.links = [
             self._link(chapter.title, place, "quiet") for place, chapter in enumerate(self.chapters)
         ]
-        contents = box("panel lesson contents", text("brand", "hydroreport"), *self.links)
+        contents = box("panel lesson contents", *self.links)
         self.reading = box("reading")
         super().__init__([styles(), contents, self.reading])
         styled(self, "course")
@@ -77,20 +78,20 @@ class Course(w.VBox):
 
 
 def _chapters() -> list[Chapter]:
+    """The start page, and then the lessons and the capstone in the order of its links."""
     folder = files("hydroreport.notebooks")
-    notebooks = [
-        file.read_text("utf-8") for file in folder.iterdir() if file.name.endswith(".ipynb")
-    ]
-
-    def cells_of(call: str) -> list[str | None]:
-        return _cells(next(notebook for notebook in notebooks if call in notebook))
-
-    lessons = [
-        Chapter(cells_of(f"lessons.Lesson({number})"), partial(_lesson_widgets, number))
-        for number in SYLLABUS
-    ]
-    start = Chapter(_cells((folder / START).read_text("utf-8")), list)
-    return [start, *lessons, Chapter(cells_of("lessons.Capstone()"), _capstone_widgets)]
+    start = (folder / START).read_text("utf-8")
+    exercises: dict[str, Callable[[], list[w.Widget]]] = {
+        f"lessons.Lesson({number})": partial(_lesson_widgets, number) for number in SYLLABUS
+    }
+    exercises["lessons.Capstone()"] = _capstone_widgets
+    chapters = [Chapter(_cells(start), list)]
+    for name in re.findall(r"\]\(([\w-]+\.ipynb)\)", start):
+        notebook = (folder / name).read_text("utf-8")
+        for call, make_widgets in exercises.items():
+            if call in notebook:
+                chapters.append(Chapter(_cells(notebook), make_widgets))
+    return chapters
 
 
 def _lesson_widgets(number: int) -> list[w.Widget]:
