@@ -37,8 +37,7 @@ def open_course(folder: Path, *, port: int | None, browser: bool) -> None:
     """Run JupyterLab on the start page until Ctrl-C."""
     from hydroreport.panel.server.launch import open_lab
 
-    sessions = "hydroreport.lessons.kernels.CourseSessions"
-    open_lab(folder.expanduser(), START, port=port, browser=browser, session_manager=sessions)
+    open_lab(folder.expanduser(), START, port=port, browser=browser)
 
 
 def serve_course(folder: Path, *, port: int | None, browser: bool) -> None:
@@ -47,12 +46,6 @@ def serve_course(folder: Path, *, port: int | None, browser: bool) -> None:
 
     code = "hydroreport.lessons.Course()"
     serve_widget("lessons", code, folder.expanduser().absolute(), port=port, browser=browser)
-
-
-def lesson_notebooks() -> set[str]:
-    """The names of the start page and of the notebooks that hold one lesson each."""
-    notebooks = [file for file in files("hydroreport.notebooks").iterdir() if file.is_file()]
-    return {START} | {file.name for file in notebooks if b"lessons.Lesson(" in file.read_bytes()}
 
 
 def _has_content(path: Path, content: bytes) -> bool:

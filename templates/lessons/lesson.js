@@ -1,10 +1,6 @@
 // A lesson's script. It finds its work by the `data-` attributes in views.html.
 
 function update(lesson) {
-  // JupyterLab would take the arrow keys for itself, and move to another cell.
-  for (const controls of lesson.querySelectorAll(".hr-answer, .hr-slider")) {
-    controls.setAttribute("data-lm-suppress-shortcuts", "true");
-  }
   for (const mark of lesson.querySelectorAll("[data-scroll]")) {
     const block = mark.dataset.scroll;
     mark.remove();

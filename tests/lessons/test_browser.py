@@ -27,8 +27,6 @@ def test_a_learner_takes_the_first_lesson(launch, page, tmp_path):
     note = notebook.locator(".hr-reopened")
     lesson.get_by_role("radio", name="It falls a little").check()
     expect(note).to_be_hidden()
-    page.keyboard.press("ArrowUp")
-    expect(lesson.get_by_role("radio", name="It falls to about 0.5.")).to_be_checked()
     expect(lesson.get_by_alt_text("1:1 plot")).to_have_count(0)
     lesson.get_by_role("button", name="Lock in my prediction").click()
 
@@ -54,20 +52,16 @@ def test_a_learner_takes_the_first_lesson(launch, page, tmp_path):
     expect(lesson.get_by_text("The rule.")).to_be_in_viewport()
     expect(lesson.get_by_role("row").filter(has_text="MAE")).to_contain_text("29.8")
 
-    # Saved, and opened again after three other lessons.
+    # Saved, and opened again with another kernel.
     page.keyboard.press("Control+s")
-    page.locator(".lm-TabBar-tab.jp-mod-dirty").wait_for(state="detached")
-    for name in "02-efficiency", "03-excellent", "04-outliers":
-        api = lab.url.replace("lab/tree/00-start.ipynb", "api/sessions")
-        session = {"path": f"{name}.ipynb", "type": "notebook", "kernel": {"name": "python3"}}
-        assert page.request.post(api, data=session).ok
-    paths = [session["path"] for session in page.request.get(api).json()]
-    assert "01-correlation.ipynb" not in paths and len(paths) == 3
-    expect(note).to_be_visible()
+    page.locator(".jp-mod-current.jp-mod-dirty").wait_for(state="detached")
+    kernels = lab.url.replace("lab/tree/00-start.ipynb", "api/kernels")
+    for kernel in page.request.get(kernels).json():
+        page.request.delete(kernels.replace("?", f"/{kernel['id']}?"))
+    page.once("dialog", lambda leaving: leaving.accept())
     page.goto(lab.url.replace("00-start", "01-correlation"))
     expect(page.locator(".hr-reopened")).to_contain_text("press Shift+Enter")
     expect(page.locator(".hr-reopened")).to_be_visible()
-    expect(page.get_by_text("Error displaying widget")).to_be_hidden()
 
 
 def test_the_course_is_one_private_page_with_one_kernel(launch, page, tmp_path):
