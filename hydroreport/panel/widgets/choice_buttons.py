@@ -1,13 +1,12 @@
 """The buttons under a refusal, one for each way in which the input could be read."""
 
 from collections.abc import Mapping
-from copy import copy
 from functools import partial
 from typing import Any
 
 import ipywidgets as w
 
-from hydroreport.errors import Choice, InputError
+from hydroreport.errors import Choice, InputError, SeveralFaults
 from hydroreport.panel.controller import Controller
 from hydroreport.panel.labels import panel_option
 from hydroreport.panel.state import changes
@@ -41,8 +40,12 @@ class ChoiceButtons(w.VBox):
 
 def text_above_buttons(refusal: InputError) -> str:
     """Word a refusal without the choices that are buttons, so that none is said twice."""
-    shorter = copy(refusal)
-    shorter.choices = tuple(choice for choice in refusal.choices if _must_be_typed(choice.value))
+    if isinstance(refusal, SeveralFaults):
+        return str(refusal)
+    # Once Dask is imported, a copy of an exception shares its attributes with the original.
+    typed = [choice for choice in refusal.choices if _must_be_typed(choice.value)]
+    shorter = InputError(refusal.message, typed)
+    shorter.run, shorter.file_options = refusal.run, refusal.file_options
     return str(shorter)
 
 
