@@ -39,15 +39,3 @@ window.WebSocket = class extends WebSocket {
     });
   }
 };
-
-// Voilà sometimes connects to its kernel and then draws nothing. Loading again mends it, and a page
-// that shows nothing has no work to lose. Each wait is longer, so that a slow machine gets its turn.
-addEventListener("load", () => {
-  const tries = Number(sessionStorage.getItem("hydroreport-loads") ?? 0);
-  const reloadIfBlank = () => {
-    const isBlank = !document.querySelector(".jupyter-widgets, .jp-RenderedText");
-    sessionStorage.setItem("hydroreport-loads", isBlank ? tries + 1 : 0);
-    if (isBlank) location.reload();
-  };
-  setTimeout(reloadIfBlank, 4000 + 2000 * tries);
-});
