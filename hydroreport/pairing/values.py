@@ -1,6 +1,6 @@
 """Working with a column of values, in which every missing value keeps its reason."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -10,6 +10,7 @@ import pandas as pd
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Column, Floats, Ints, Mask, Rows
 from hydroreport.readers import Numbers
+from hydroreport.readers.reading import INFINITE
 
 Entries = TypeVar("Entries", np.ndarray, pd.Categorical)
 
@@ -71,7 +72,7 @@ def optional_rows(entries: Entries | None, rows: Rows) -> Entries | None:
     return None if entries is None else entries[rows]
 
 
-def take(column: Column, rows: Ints) -> Column:
+def take(column: Column, rows: Rows) -> Column:
     """The given rows of a column."""
     why = optional_rows(column.why, rows)
     altered = optional_rows(column.altered, rows)
@@ -133,20 +134,39 @@ def count_messages(messages: pd.Categorical | None) -> dict[Message, int]:
     return {message: int(n) for message, n in zip(messages.categories, counts, strict=True) if n}
 
 
-class ColumnBuilder:
-    """A column whose values and reasons are filled in part by part."""
+def infinite_among(column: Column, rows: Ints) -> Ints:
+    """Those of the rows that are blank because they held an infinity."""
+    return rows[:0] if column.why is None else rows[column.why[rows].isin([INFINITE])]
 
-    def __init__(self, size: int) -> None:
-        self.values = np.full(size, np.nan)
+
+def as_slice(rows: Ints) -> Rows:
+    """Rows that follow one another as a slice, which takes them without a copy."""
+    if len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all():
+        return slice(rows[0], rows[-1] + 1)
+    return rows
+
+
+class ColumnBuilder:
+    """Columns that lack the same values for the same reasons, filled in part by part."""
+
+    def __init__(self, count: int, size: int) -> None:
+        self.values = np.full((count, size), np.nan)
         self._codes = np.full(size, -1, np.int16)
         self._reasons: dict[Message, int] = {}
 
+    def fill(self, rows: Ints, parts: Iterable[Floats]) -> None:
+        """Set these rows of each column to its part."""
+        place = as_slice(rows)
+        for column, part in zip(self.values, parts, strict=True):
+            column[place] = part
+
     def leave_out(self, rows: Ints, reason: Message) -> None:
         if len(rows):
-            self.values[rows] = np.nan
+            self.values[:, rows] = np.nan
             self._codes[rows] = self._reasons.setdefault(reason, len(self._reasons))
 
-    def column(self, otherwise: Message) -> Column:
-        self.leave_out(np.flatnonzero(np.isnan(self.values) & (self._codes < 0)), otherwise)
+    def columns(self, otherwise: Message) -> list[Column]:
+        unexplained = np.isnan(self.values).all(axis=0) & (self._codes < 0)
+        self.leave_out(np.flatnonzero(unexplained), otherwise)
         why = pd.Categorical.from_codes(self._codes, list(self._reasons), validate=False)
-        return Column(self.values, why if self._reasons else None)
+        return [Column(values, why if self._reasons else None) for values in self.values]

@@ -146,10 +146,10 @@ def _coarsened(
     spans = spans_of(line.only(~line.repeats), source, step)[stamp] // sharing
     finer = rows.column.values / sharing if statistic.summary == "sum" else rows.column.values
     coarser = rows.take(first)
-    summary, covered = summarise(
+    (summary,), covered = summarise(
         first,
         counts,
-        lambda positions, _: finer[positions],
+        lambda positions, _: [finer[positions]],
         spans,
         statistic.summary,
         circular[coarser.series] if circular.any() else None,

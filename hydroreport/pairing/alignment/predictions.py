@@ -1,7 +1,7 @@
-"""What one run predicts at the time and depth of each observed row."""
+"""What runs predict at the time and depth of each observed row."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -43,9 +43,12 @@ _BLOCK = 32_768
 
 @dataclass(frozen=True, eq=False)
 class RunAtObservations:
-    """A run beside the observed rows. Its lists have an entry for each observed series."""
+    """A run, or runs that are alike, beside the observed rows.
 
-    timed: TimedSeries
+    Its lists have an entry for each observed series.
+    """
+
+    timed: TimedSeries  # of the first run
     output: RunOutput
     rows: ObservedRows
     partners: Ints
@@ -54,9 +57,15 @@ class RunAtObservations:
     circular: Mask
     other_halves: Ints  # the series of a speed's direction, or of a direction's speed; else −1
 
-    def predict(self, messages: list[Message]) -> Column:
-        """The run's value for each observed row, in the run's own unit."""
-        result = ColumnBuilder(len(self.rows.time))
+    def separated(self) -> Iterator["RunAtObservations"]:
+        """Each of the runs by itself."""
+        for run in self.output.runs:
+            timed, output = replace(self.timed, described=run), replace(self.output, runs=[run])
+            yield replace(self, timed=timed, output=output)
+
+    def predict(self, messages: list[Message]) -> list[Column]:
+        """Each run's value for each observed row, in the run's own unit."""
+        result = ColumnBuilder(len(self.output.runs), len(self.rows.time))
         for treatment, chosen in self.treatments():
             if isinstance(treatment, Message):
                 result.leave_out(chosen, treatment)
@@ -76,10 +85,10 @@ class RunAtObservations:
                 if source != target.statistic:
                     change = {"source": source.plural, "target": target.statistic.plural}
                     messages.append(self._about("brought-to", **change))
-        return result.column(Message("outside-depths"))
+        return result.columns(Message("outside-depths"))
 
     def _about(self, code: str, **facts: object) -> Message:
-        return Message(code, models=[self.timed.described.model], **facts)
+        return Message(code, models=[run.model for run in self.output.runs], **facts)
 
     def treatments(self) -> Iterator[tuple[Message | tuple[Statistic, Target], Ints]]:
         """The rows that are all read in one way, or that cannot be read for one reason."""
@@ -117,7 +126,7 @@ class RunAtObservations:
         if vertical not in ("interpolate", "nearest"):
             return chosen
         if rows.depth is None:
-            raise InputError(self._about("observations-have-no-depths"), _vertical_choices())
+            raise self._vertical_question("observations-have-no-depths")
         unplaced = profiled & np.isnan(rows.depth[chosen])
         result.leave_out(chosen[unplaced], Message("no-observed-depth"))
         return chosen[~unplaced]
@@ -135,7 +144,7 @@ class RunAtObservations:
         offered = [self.timed.described.series[partner].parameter.name for partner in deep]
         too_deep = any(names.says(name, "at_surface") for name in offered)
         if vertical == "interpolate" and (is_profile or too_deep):
-            raise InputError(self._about("run-has-no-depths"), _vertical_choices())
+            raise self._vertical_question("run-has-no-depths")
         return chosen[:0]
 
     def partners_of(self, chosen: Ints) -> Ints:
@@ -149,7 +158,7 @@ class RunAtObservations:
         circular, depth = self._circular(chosen), self.rows.depth
         depth = depth[chosen] if depth is not None and self.output.layered.any() else None
 
-        def sample(stamps: Ints, served: Ints) -> Floats:
+        def sample(stamps: Ints, served: Ints) -> Iterable[Floats]:
             return self.output.read(
                 stamps,
                 optional_rows(depth, served),
@@ -175,8 +184,14 @@ class RunAtObservations:
         earlier, later = line.time[before], line.time[after]
         sample, served = self._sampler(chosen), np.arange(len(chosen))
         share = (time - earlier) / np.maximum(later - earlier, 1)
-        ends = sample(before, served), sample(after, served)
-        result.values[chosen] = between(*ends, share, self._circular(chosen))
+        predicted = sample(before, served)
+        if share.any():
+            circular, ends = self._circular(chosen), sample(after, served)
+            predicted = (
+                between(start, end, share, circular)
+                for start, end in zip(predicted, ends, strict=True)
+            )
+        result.fill(chosen, predicted)
         if self.other_halves.max() >= 0:
             self._interpolate_currents(chosen, (before, after), share, result)
         result.leave_out(chosen[output.is_gap(partners, earlier, later)], IN_GAP)
@@ -200,10 +215,12 @@ class RunAtObservations:
             time = line.time[stamps[rows]]
             beside = np.minimum(line.find(partners, time), len(line.time) - 1)
             is_there = (line.time[beside] == time) & (line.series[beside] == partners)
-            half.append(self.output.read(stamps[rows], depth, is_direction))
-            other.append(np.where(is_there, self.output.read(beside, depth, ~is_direction), np.nan))
+            own_ends = self.output.read(stamps[rows], depth, is_direction)
+            other_ends = self.output.read(beside, depth, ~is_direction)
+            half.append(np.array(list(own_ends)))
+            other.append(np.where(is_there, list(other_ends), np.nan))
         joint = between_vectors(half, other, share[rows], is_direction)
-        result.values[chosen] = np.where(np.isnan(joint), result.values[chosen], joint)
+        result.values[:, chosen] = np.where(np.isnan(joint), result.values[:, chosen], joint)
 
     def intervals(self, chosen: Ints, source: Statistic, target: Target) -> tuple[Ints, Ints]:
         """The start and the end of each row's interval, on the run's timeline."""
@@ -221,20 +238,28 @@ class RunAtObservations:
         start, end = self.intervals(chosen, source, target)
         first, last = line.find(partners, start), line.find(partners, end)
         counts, spans = last - first, spans_of(line, source.step, statistic.step)
-        result.values[chosen], covered = summarise(
-            first, counts, self._sampler(chosen), spans, statistic.summary, self._circular(chosen)
+        is_filled, covered = counts > 0, np.zeros(len(chosen), np.int64)
+        filled = chosen[is_filled]
+        summaries, covered[is_filled] = summarise(
+            first[is_filled],
+            counts[is_filled],
+            self._sampler(filled),
+            spans,
+            statistic.summary,
+            self._circular(filled),
         )
+        result.fill(filled, summaries)
         # An interval that is stated to reach past the end covers only its part of this one.
         stated = np.array([timing.stated for timing in self.timed.timings])[partners]
         if source.step != INSTANT and stated.any():
             overshoot = np.maximum((line.time + spans)[last - 1] - end, 0)
-            covered -= np.where(stated & (counts > 0), overshoot, 0)
+            covered -= np.where(stated & is_filled, overshoot, 0)
         share = covered / (end - start)
         poor = is_poorly_covered(share, counts, source.step, statistic, output.settings)
         result.leave_out(
             chosen[poor], Message("poorly-covered-by-run", interval=statistic.step.interval)
         )
-        result.leave_out(chosen[counts == 0], IN_GAP)
+        result.leave_out(chosen[~is_filled], IN_GAP)
         too_early, too_late = last == line.starts[partners], first == line.starts[partners + 1]
         self._leave_out_ends(chosen, too_early, too_late, start, end, result)
         if len(output.infinite.time):
@@ -260,9 +285,9 @@ class RunAtObservations:
         result.leave_out(chosen[beyond[listed]], IN_GAP)
         result.leave_out(chosen[beyond[~listed]], OUTSIDE)
 
-
-def _vertical_choices() -> list[Choice]:
-    return [
-        Choice(Message(f"means-{vertical}"), "vertical", vertical)
-        for vertical in ("surface", "bottom", "average")
-    ]
+    def _vertical_question(self, code: str) -> InputError:
+        choices = [
+            Choice(Message(f"means-{vertical}"), "vertical", vertical)
+            for vertical in ("surface", "bottom", "average")
+        ]
+        return InputError(Message(code, models=[self.timed.described.model]), choices)

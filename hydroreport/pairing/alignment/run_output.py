@@ -1,6 +1,7 @@
 """A run's output, sorted and checked, to be read wherever there is an observation."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +17,6 @@ from hydroreport.pairing.alignment.vertical import Profiles
 from hydroreport.pairing.describing.coordinates import LAYER
 from hydroreport.pairing.pairs import Floats, Ints, Mask
 from hydroreport.pairing.series import SeriesSet
-from hydroreport.readers.reading import INFINITE
 from hydroreport.settings import Settings
 
 # By default, a gap is not bridged if it is longer than this many of the series' usual steps.
@@ -25,10 +25,11 @@ USUAL_STEPS = 3
 
 @dataclass(frozen=True, eq=False)
 class RunOutput:
-    """One value, or one profile, at each stamp of a timeline."""
+    """One value, or one profile, at each stamp of a timeline that one or more runs share."""
 
+    runs: Sequence[SeriesSet]
     line: Timeline
-    values: Floats | Profiles
+    rows: Ints | Profiles  # where the runs have the value or the profile of each stamp
     layered: Mask  # for each series, whether it has depths
     blank: Timeline  # the times at which the run has a row but no value
     infinite: Timeline  # those of them at which it has diverged
@@ -51,35 +52,47 @@ class RunOutput:
         own_step = (np.diff(self.line.starts) > 4)[series] & (width <= self.line.usual_gaps[series])
         return too_long | (self.blank.has_any(series, earlier + 1, later) & ~own_step)
 
-    def read(self, stamps: Ints, depth: Floats | None, circular: Mask | None) -> Floats:
-        """The values at these positions on the timeline, and at these depths."""
-        if not isinstance(self.values, Profiles):
-            return self.values[stamps]
-        depth = np.full(len(stamps), np.nan) if depth is None else depth
-        return self.values.read(stamps, depth, self.settings.vertical, circular)
+    def read(self, stamps: Ints, depth: Floats | None, circular: Mask | None) -> Iterator[Floats]:
+        """Each run's values at these positions on the timeline, and at these depths."""
+        if isinstance(self.rows, Profiles):
+            depth = np.full(len(stamps), np.nan) if depth is None else depth
+            for run in self.runs:
+                yield self.rows.read(
+                    run.column.values, stamps, depth, self.settings.vertical, circular
+                )
+        else:
+            rows = values.as_slice(self.rows[stamps])
+            for run in self.runs:
+                yield run.column.values[rows]
 
     def has_profiles(self, series: Ints) -> Mask:
         """Whether each of these series has several depths at one time."""
-        if not isinstance(self.values, Profiles):
+        if not isinstance(self.rows, Profiles):
             return np.zeros(len(series), bool)
-        return (np.diff(self.values.starts[self.line.starts]) > np.diff(self.line.starts))[series]
+        return (np.diff(self.rows.starts[self.line.starts]) > np.diff(self.line.starts))[series]
 
 
 def run_output(
-    run: TimedSeries, wanted: Ints, observed: SeriesSet, settings: Settings, messages: list[Message]
+    timed: TimedSeries,
+    runs: Sequence[SeriesSet],
+    wanted: Ints,
+    observed: SeriesSet,
+    settings: Settings,
+    messages: list[Message],
 ) -> RunOutput:
-    """Sort the `wanted` series of a run."""
-    described = run.described
-    time, column = run.starts()
+    """Sort the `wanted` series of runs that are alike. `timed` is the first of them."""
+    described = timed.described
+    time, column = timed.starts()
     codes, count = described.series_codes, len(described.series)
     missing = np.isnan(column.values)
     is_wanted = np.isin(np.arange(count), wanted)[codes]
     kept, blank = is_wanted & ~missing, np.flatnonzero(is_wanted & missing)
-    if len(blank):
-        counts = {"count": len(blank), "total": int(is_wanted.sum())}
-        messages.append(Message("run-has-blanks", run=described.model, **counts))
-    for change, n in values.count_messages(column.altered).items():
-        messages.append(Message("run-altered", count=n, run=described.model, change=change))
+    for run in runs:
+        if len(blank):
+            counts = {"count": len(blank), "total": int(np.count_nonzero(is_wanted))}
+            messages.append(Message("run-has-blanks", run=run.model, **counts))
+        for change, n in values.count_messages(run.column.altered).items():
+            messages.append(Message("run-altered", count=n, run=run.model, change=change))
 
     depth, layered, depth_scale = described.depth, np.zeros(count, bool), 1.0
     if depth is not None:
@@ -92,22 +105,23 @@ def run_output(
         order = order[np.lexsort((depth[order], line.keys))]
         repeats = repeats & ~(depth[order] > np.roll(depth[order], 1))
     if repeats.any():
-        _check_repeats_agree(run, line, column.values[order], repeats)
-        messages.append(Message("run-repeats-rows", count=int(repeats.sum()), run=described.model))
+        for run in runs:
+            _check_repeats_agree(replace(timed, described=run), line, order, repeats)
+            messages.append(Message("run-repeats-rows", count=int(repeats.sum()), run=run.model))
         line, order = line.only(~repeats), order[~repeats]
-    held: Floats | Profiles = column.values[order]
+    held: Ints | Profiles = order
     if depth is not None and layered.any():
         starts = np.append(np.flatnonzero(~line.repeats), len(order))
         thickness = (
             None if described.thickness is None else described.thickness[order] * depth_scale
         )
-        held = Profiles(starts, depth[order] * depth_scale, column.values[order], thickness)
+        held = Profiles(starts, depth[order] * depth_scale, order, thickness)
         line = line.only(~line.repeats)
 
     blank = blank[time[blank] != zones.NO_TIME]
-    infinite = blank[:0] if column.why is None else blank[column.why[blank].isin([INFINITE])]
+    infinite = values.infinite_among(column, blank)
     lines = [Timeline.sort(codes[rows], time[rows], count)[0] for rows in (blank, infinite)]
-    return RunOutput(line, held, layered, lines[0], lines[1], settings)
+    return RunOutput(runs, line, held, layered, lines[0], lines[1], settings)
 
 
 def _depth_scale(
@@ -128,7 +142,8 @@ def _depth_scale(
     return units.conversion(run_unit, wanted)[0]
 
 
-def _check_repeats_agree(run: TimedSeries, line: Timeline, held: Floats, repeats: Mask) -> None:
+def _check_repeats_agree(run: TimedSeries, line: Timeline, rows: Ints, repeats: Mask) -> None:
+    held = run.described.column.values[rows]
     clashes = np.flatnonzero(repeats & (held != np.roll(held, 1)))
     if not len(clashes):
         return

@@ -9,6 +9,7 @@ import numpy as np
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.pairing import zones
+from hydroreport.pairing.alignment.alike_runs import alike_runs
 from hydroreport.pairing.alignment.currents import other_halves
 from hydroreport.pairing.alignment.observed_rows import ObservedRows, observed_rows
 from hydroreport.pairing.alignment.predictions import RunAtObservations
@@ -64,15 +65,17 @@ def align_in_time(
     A parameter that raises a question is added to `refusals`, and has no pairs.
     """
     timed_observed = with_timings(observed, subjects, settings)
-    timed_runs = [_timed_run(timed_observed, *run, subjects, settings) for run in runs]
-    for side in (timed_observed, *timed_runs):
-        messages += side.conventions()
-    matched_runs = [(run, match) for run, (_, match) in zip(timed_runs, runs, strict=True)]
+    messages += timed_observed.conventions([observed])
+    groups = []
+    for alike, match in alike_runs(runs, settings):
+        timed = _timed_run(timed_observed, alike[0], match, subjects, settings)
+        messages += timed.conventions(alike)
+        groups.append((timed, alike, match))
     targets = []
     for series, (_, parameter) in enumerate(observed.series):
         partners = [
-            (run, int(match.partners[series]))
-            for run, match in matched_runs
+            (timed, int(match.partners[series]))
+            for timed, _, match in groups
             if match.partners[series] >= 0 and parameter not in refusals
         ]
         try:
@@ -83,27 +86,38 @@ def align_in_time(
     rows, row_of_observation = observed_rows(timed_observed, targets, circular, settings, messages)
     halves = other_halves(observed, circular)
 
-    def read(run: TimedSeries, match: Match) -> tuple[RunAtObservations, Column, list[Message]]:
+    def read(
+        timed: TimedSeries, alike: list[SeriesSet], match: Match
+    ) -> tuple[RunAtObservations, list[Column], list[Message]]:
         own_messages: list[Message] = []
         reasons = [
             NO_PARAMETER if parameter in refusals else reason
             for parameter, reason in zip(match.observed, match.reasons, strict=True)
         ]
         partners = np.where([reason is None for reason in reasons], match.partners, -1)
-        output = run_output(run, partners, observed, settings, own_messages)
-        reader = RunAtObservations(run, output, rows, partners, reasons, targets, circular, halves)
+        output = run_output(timed, alike, partners, observed, settings, own_messages)
+        reader = RunAtObservations(
+            timed, output, rows, partners, reasons, targets, circular, halves
+        )
         return reader, reader.predict(own_messages), own_messages
 
-    readers, predicted = [], []
+    readers: dict[SeriesSet, RunAtObservations] = {}
+    predicted: dict[SeriesSet, Column] = {}
     # NumPy works outside the interpreter's lock, so threads are enough to use every core.
     with thread_pool(os.cpu_count()) as pool:
-        jobs = [pool.submit(read, run, match) for run, match in matched_runs]
+        jobs = [pool.submit(read, *group) for group in groups]
         for job in track(jobs, "Pairing"):
-            reader, column, own_messages = job.result()
-            readers.append(reader)
-            predicted.append(column)
+            reader, columns, own_messages = job.result()
+            readers.update(zip(reader.output.runs, reader.separated(), strict=True))
+            predicted.update(zip(reader.output.runs, columns, strict=True))
             messages += own_messages
-    return TimeAlignment(rows, row_of_observation, targets, readers, predicted)
+    return TimeAlignment(
+        rows,
+        row_of_observation,
+        targets,
+        [readers[run] for run, _ in runs],
+        [predicted[run] for run, _ in runs],
+    )
 
 
 def _timed_run(

@@ -1,6 +1,6 @@
 """Many series in one sorted array, to be read at given times or over given intervals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from hydroreport.pairing.pairs import Floats, Ints, Mask
-from hydroreport.pairing.values import optional_rows
 from hydroreport.pairing.zones import HOUR, NO_TIME
 
-# Takes positions on a timeline and the request that each serves, and gives the values there.
-Sampler = Callable[[Ints, Ints], Floats]
+# Takes positions on a timeline and the request that each serves, and gives the values there:
+# an array for each run that has this timeline.
+Sampler = Callable[[Ints, Ints], Iterable[Floats]]
 
 _REDUCTIONS = {"max": np.maximum, "min": np.minimum, "sum": np.add}
 
@@ -144,20 +144,19 @@ def average(values: Floats, weights: Floats, begins: Ints, circular: Mask | None
 
 def summarise(
     first: Ints, counts: Ints, sample: Sampler, spans: Ints, summary: str, circular: Mask | None
-) -> tuple[Floats, Ints]:
-    """The mean, max, min or sum of each range of stamps, and the time that the range stands for."""
-    result, covered = np.full(len(first), np.nan), np.zeros(len(first), np.int64)
-    filled = np.flatnonzero(counts)
-    if not len(filled):
-        return result, covered
-    positions, owner, begins = expand(first[filled], counts[filled])
-    values, held = sample(positions, filled[owner]), spans[positions]
-    covered[filled] = np.add.reduceat(held, begins)
-    if summary == "mean":
-        # The weights are relative to the first, so that even steps give the plain mean exactly.
-        held = np.maximum(held, 1)
-        circular = optional_rows(circular, filled)
-        result[filled] = average(values, held / held[begins][owner], begins, circular)
-    else:
-        result[filled] = _REDUCTIONS[summary].reduceat(values, begins)
-    return result, covered
+) -> tuple[Iterable[Floats], Ints]:
+    """The mean, max, min or sum of each range of stamps, and the time that the range stands for.
+
+    No range is empty. There is one array of summaries for each array that `sample` gives.
+    """
+    positions, owner, begins = expand(first, counts)
+    samples, held = sample(positions, owner), spans[positions]
+    if len(positions) == len(first):  # a lone value is its own summary
+        return samples, held
+    covered = np.add.reduceat(held, begins)
+    if summary != "mean":
+        return (_REDUCTIONS[summary].reduceat(values, begins) for values in samples), covered
+    # The weights are relative to the first, so that even steps give the plain mean exactly.
+    held = np.maximum(held, 1)
+    weights = held / held[begins][owner]
+    return (average(values, weights, begins, circular) for values in samples), covered

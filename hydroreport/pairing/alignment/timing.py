@@ -89,16 +89,16 @@ class TimedSeries:
             )
         return time, values.leave_out(column, time == NO_TIME, Message("skipped-clock-time"))
 
-    def conventions(self) -> list[Message]:
-        """The messages on statistics that were not stated."""
-        model = self.described.model
+    def conventions(self, alike: Sequence[SeriesSet]) -> list[Message]:
+        """The messages on statistics that were not stated, for the runs that are timed so."""
+        models = [side.model for side in alike]
         assumed = dict.fromkeys(timing.statistic for timing in self.timings if not timing.stated)
         messages = []
         for statistic in assumed:
             if statistic.step != INSTANT:
                 basis = "dates" if statistic.step.of_calendar else "amounts"
                 code = f"{self.described.side}-{basis}-taken-as"
-                messages.append(Message(code, models=[model], statistic=statistic.plural))
+                messages.append(Message(code, models=models, statistic=statistic.plural))
         return messages
 
 

@@ -71,7 +71,7 @@ def _trace(run: RunAtObservations, series: int) -> tuple[Times, Floats]:
     if run.rows.depth is not None and output.layered[partner]:
         commonest = pd.Series(run.rows.depth[run.rows.series == series]).mode()
         depth = np.full(len(stamps), commonest.iloc[0] if len(commonest) else np.nan)
-    held = output.read(stamps, depth, np.full(len(stamps), run.circular[series]))
+    (held,) = output.read(stamps, depth, np.full(len(stamps), run.circular[series]))
     time, step = output.line.time[stamps], run.timed.timings[partner].step
     if step == INSTANT:
         gaps = np.flatnonzero(output.is_gap(output.line.series[stamps[1:]], time[:-1], time[1:]))

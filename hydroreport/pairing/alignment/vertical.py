@@ -14,34 +14,36 @@ _SLACK = 1e-6
 
 @dataclass(frozen=True, eq=False)
 class Profiles:
-    """The values at each stamp of a timeline, from the top down. Layers may move with the tide."""
+    """The layers at each stamp of a timeline, from the top down. Layers may move with the tide."""
 
     starts: Ints  # where each stamp's rows start, and then where the last ends
     depth: Floats  # NaN in a series that has no depths
-    values: Floats
+    rows: Ints  # of the run, which hold the values
     thickness: Floats | None = None  # if the source states it; `depth` is then the layer's middle
 
-    def read(self, stamps: Ints, depth: Floats, vertical: str, circular: Mask | None) -> Floats:
-        """The value at each stamp and depth. Interpolation gives NaN beyond the outer layers."""
+    def read(
+        self, values: Floats, stamps: Ints, depth: Floats, vertical: str, circular: Mask | None
+    ) -> Floats:
+        """A run's value at each stamp and depth. Beyond the outer layers, interpolation has NaN."""
         top, bottom = self.starts[stamps], self.starts[stamps + 1] - 1
         if vertical in ("surface", "bottom"):
-            return self.values[top if vertical == "surface" else bottom]
+            return values[self.rows[top if vertical == "surface" else bottom]]
         if vertical == "average":
-            rows, _, begins = expand(top, bottom - top + 1)
-            return average(self.values[rows], self._weights[rows], begins, circular)
+            layers, _, begins = expand(top, bottom - top + 1)
+            return average(values[self.rows[layers]], self._weights[layers], begins, circular)
         above, below = self._bracket(top, bottom, depth)
         upper, lower = self.depth[above], self.depth[below]
         share = np.divide(depth - upper, lower - upper, out=np.zeros(len(top)), where=lower > upper)
         share = np.clip(share, 0, 1)
         if vertical == "nearest":
-            return self.values[np.where(share > 0.5, below, above)]
+            return values[self.rows[np.where(share > 0.5, below, above)]]
         slack = _SLACK * np.maximum(np.abs(depth), 1)
-        values = between(self.values[above], self.values[below], share, circular)
+        at_depth = between(values[self.rows[above]], values[self.rows[below]], share, circular)
         if self.thickness is not None:
             # An outer layer's value holds as far as that layer reaches.
             upper = upper - np.nan_to_num(self.thickness[above]) / 2
             lower = lower + np.nan_to_num(self.thickness[below]) / 2
-        return np.where((depth < upper - slack) | (depth > lower + slack), np.nan, values)
+        return np.where((depth < upper - slack) | (depth > lower + slack), np.nan, at_depth)
 
     def _bracket(self, above: Ints, below: Ints, depth: Floats) -> tuple[Ints, Ints]:
         """The neighbouring rows around each depth, by one binary search over all the profiles."""
