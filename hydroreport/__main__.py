@@ -1,5 +1,5 @@
 """`python -m hydroreport`."""
 
-from hydroreport.cli import main
+from hydroreport.cli import run
 
-main()
+run()

@@ -1,16 +1,15 @@
 """A pool of threads that also works where Python has none, and a limit on NumPy's threads."""
 
+import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from threading import Thread
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from threadpoolctl import ThreadpoolController
-
-# It is made when first needed, since it knows only the libraries that are loaded by then.
-_controller = cache(ThreadpoolController)
+if TYPE_CHECKING:
+    from threadpoolctl import ThreadpoolController
 
 
 class _CallerExecutor(Executor):
@@ -36,8 +35,19 @@ def thread_pool(size: int | None) -> Executor:
     return ThreadPoolExecutor(size) if has_threads() else _CallerExecutor()
 
 
+@cache
+def _controller() -> "ThreadpoolController":
+    """It is made when first needed, since it knows only the libraries that are loaded by then."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """On a busy machine, threads waiting for each other make small products many times slower."""
+    if os.environ.get("OPENBLAS_NUM_THREADS") == "1":  # as in a command
+        yield
+        return
     with _controller().limit(limits=1, user_api="blas"):
         yield

@@ -1,5 +1,5 @@
 """The command line."""
 
-from hydroreport.cli.commands import main
+from hydroreport.cli.commands import main, run
 
-__all__ = ["main"]
+__all__ = ["main", "run"]

@@ -1,6 +1,5 @@
 """The commands. Each imports what it needs as it runs, to keep start-up short."""
 
-import os
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +9,7 @@ import click
 from hydroreport import __version__
 from hydroreport.cli.exits import FAILED_REQUIREMENT, CommandGroup, echo
 from hydroreport.cli.options import CommandOption, SettingsCommand, given_settings
-from hydroreport.garbage import collect_rarely_until_exit
+from hydroreport.cli.short_run import run_and_end, skip_matplotlib_help, tune_for_a_short_run
 from hydroreport.messages import Message
 
 if TYPE_CHECKING:
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
 
 # More files than this in one folder are counted, and not listed.
 _MOST_NAMED = 8
+_WITHOUT_FIGURES = (".txt", ".tex", ".csv", ".xlsx")
 
 _port_option = click.option("--port", cls=CommandOption, type=click.IntRange(0, 65535))
 _no_browser_option = click.option("--no-browser", cls=CommandOption, is_flag=True)
@@ -33,15 +33,13 @@ def main() -> None:
     """
 
 
+def run() -> None:
+    """`main`, as a program of its own."""
+    run_and_end(main)
+
+
 def _one_or_several(source: tuple[str, ...]) -> str | tuple[str, ...] | None:
     return source[0] if len(source) == 1 else source or None
-
-
-def _tune_for_a_short_run() -> None:
-    """Spare a command the work that pays only in a long session. Call it before any import."""
-    collect_rarely_until_exit()
-    # NumPy's idle threads would keep the other cores busy, and no product here is large.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def _evaluated(source: tuple[str, ...], typed: dict[str, Any]) -> "Evaluation":
@@ -63,11 +61,14 @@ def report(
     source: tuple[str, ...], outputs: tuple[str, ...], save: str | None, **typed: Any
 ) -> None:
     """Write a calibration report. SOURCE is data files, a folder or a project file."""
-    _tune_for_a_short_run()
+    tune_for_a_short_run()
     from hydroreport.report import summary_text
 
     result = _evaluated(source, typed)
-    written = result.write(*outputs or ["report.html"], project=save)
+    outputs = outputs or ("report.html",)
+    if any(Path(output).suffix.lower() not in _WITHOUT_FIGURES for output in outputs):
+        skip_matplotlib_help()
+    written = result.write(*outputs, project=save)
     echo(summary_text(result.assessment, table=False))
     for folder, group in groupby(written, lambda path: path.parent):
         paths = list(group)
@@ -84,7 +85,7 @@ def report(
 @click.option("--format", "style", type=click.Choice(["text", "csv", "json"]), default="text")
 def table(source: tuple[str, ...], style: str, **typed: Any) -> None:
     """Print the indicators and flags. SOURCE is data files, a folder or a project file."""
-    _tune_for_a_short_run()
+    tune_for_a_short_run()
     from hydroreport.report import summary_text, table_csv
 
     result = _evaluated(source, typed)

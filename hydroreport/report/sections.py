@@ -16,7 +16,6 @@ from hydroreport.report.content.runs import scope
 from hydroreport.report.images import Image, own_picture
 from hydroreport.report.markup import Node, descendants, escape, parse, plain_text, printable, role
 from hydroreport.report.templating import LOGOS, Templates, built_in_templates
-from hydroreport.report.typed_text import parse_typed
 from hydroreport.scoring.short_names import ShortNames
 
 _LOGO_INCHES = 0.7
@@ -112,6 +111,8 @@ class SectionRenderer:
 
     def user_section(self, heading: str, pictures: Mapping[str, bytes]) -> list[Node]:
         """Parse one of the user's texts. It is not a template, and shows only the `pictures`."""
+        # Imported here, so that a report without such a text does not wait for it.
+        from hydroreport.report.typed_text import parse_typed
 
         def caption(name: str, description: str) -> str:
             if name not in pictures:
