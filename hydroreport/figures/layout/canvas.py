@@ -1,6 +1,6 @@
 """The matplotlib Figure that users get, the settings it is drawn with, and its bytes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from io import BytesIO
@@ -13,6 +13,8 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from matplotlib.legend import Legend
+from matplotlib.offsetbox import OffsetBox
 from PIL import Image
 
 from hydroreport.figures.layout.pixels import PixelRenderer
@@ -83,6 +85,19 @@ def house_style(*, saving: bool = False) -> Iterator[None]:
             mpl.rcParams.update(before)
 
 
+@contextmanager
+def _measuring_once(legends: Iterable[Legend]) -> Iterator[None]:
+    """A legend is boxes inside boxes, and matplotlib would measure a label anew for each."""
+    boxes: list[Any] = [box for legend in legends for box in legend.findobj(OffsetBox)]
+    for box in boxes:
+        box.get_bbox = cache(box.get_bbox)
+    try:
+        yield
+    finally:
+        for box in boxes:
+            del box.get_bbox
+
+
 @lru_cache(1)
 def _renderer(quick: bool, width: int, height: int, dpi: float) -> RendererAgg:
     """Figures of one size share their pixels, which each would hold until garbage is collected."""
@@ -100,7 +115,7 @@ class Drawing(Figure):
 
     def draw(self, renderer: RendererBase) -> None:
         # Ticks are made as they are drawn, which may be long after the figure was.
-        with house_style():
+        with house_style(), _measuring_once(self.legends):
             super().draw(renderer)
 
     def encoded(self, format: str, dpi: int | None = None) -> bytes:

@@ -37,30 +37,28 @@ class _QuickAxis(Axis):
             self._draw_ticks(renderer)
             self.label.draw(renderer)
 
-    def _draw_ticks(self, renderer: RendererBase) -> None:
-        """Draw all the major ticks with the artists of one."""
-        places = np.asarray(self.get_majorticklocs(), float)
-        labels = np.array(self.get_major_formatter().format_ticks(places.tolist()))
+    def _draw_ticks(self, renderer: PixelRenderer) -> None:
+        """Draw the major ticks, their grid lines and their labels, without making artists."""
+        values = np.asarray(self.get_majorticklocs(), float)
+        labels = np.array(self.get_major_formatter().format_ticks(values.tolist()))
         start, end = self.get_transform().transform(self.get_view_interval())
-        shares = (self.get_transform().transform(places) - start) / (end - start)
+        shares = (self.get_transform().transform(values) - start) / (end - start)
         in_view = (shares >= -_SLACK) & (shares <= 1 + _SLACK)
-        places, labels = places[in_view], labels[in_view]
+        shares, labels = shares[in_view], labels[in_view].tolist()
+        if not labels:
+            return
+        # In pixels, where each tick meets this axis and the opposite side.
+        near, far = (self._points(shares, across) for across in (0, 1))
+        is_horizontal, shown = isinstance(self, XAxis), self.get_tick_params()
+        if shown["gridOn"]:
+            renderer.draw_grid(near, far)
+        renderer.draw_tick_marks(near, below=is_horizontal)
+        if is_horizontal or shown["labelleft"]:
+            renderer.draw_tick_labels(near, labels, below=is_horizontal)
 
-        [tick] = self.get_major_ticks(1)
-        # Each grid line runs from 0 to 1 across the subplot, and NaN parts it from the next.
-        grid = self._x_and_y(places.repeat(3), np.tile([0, 1, np.nan], len(places)))
-        tick.gridline.set_data(*grid)
-        tick.gridline.draw(renderer)
-        tick.tick1line.set_data(*self._x_and_y(places, np.zeros(len(places))))
-        tick.tick1line.draw(renderer)
-        for place, label in zip(places, labels, strict=True):
-            tick.update_position(place)
-            tick.label1.set_text(label)
-            tick.label1.draw(renderer)
-        self.reset_ticks()  # an SVG or PDF of the same figure needs ordinary ones
-
-    def _x_and_y(self, along: Floats, across: Floats) -> tuple[Floats, Floats]:
-        return (along, across) if isinstance(self, XAxis) else (across, along)
+    def _points(self, shares: Floats, across: float) -> Floats:
+        points = np.column_stack([shares, np.full(len(shares), across)])
+        return self.axes.transAxes.transform(points if isinstance(self, XAxis) else points[:, ::-1])
 
 
 class _QuickXAxis(_QuickAxis, XAxis):

@@ -181,6 +181,8 @@ class _SubplotColumns:
 
     def draw_axes(self, ax: Axes, subplot: Subplot, column: int, *, x_label: bool) -> None:
         ax.grid(True)
+        # matplotlib would place the spines when it first makes a tick, and a PNG makes none.
+        ax.spines[:].set_position(("outward", 0))
         ax.spines[["top", "right"]].set_visible(False)
         if scale := subplot.x.scale():
             ax.set_xscale(**scale)

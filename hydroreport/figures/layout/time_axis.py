@@ -53,7 +53,8 @@ class _SpacedDateLocator(dates.AutoDateLocator):
         self.length, self.blank_start = length, blank_start
 
     def __call__(self) -> list[float]:
-        low, high = dates.date2num(self.viewlim_to_dt())
+        assert self.axis
+        low, high = sorted(self.axis.get_view_interval())
         kept: list[float] = []
         for tick in super().__call__()[::-1]:
             if self.blank_start and (tick - low) / (high - low) * self.length < self.blank_start:

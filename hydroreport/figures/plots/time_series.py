@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.dates import date2num, num2date
 from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
 
 from hydroreport.errors import InputError
 from hydroreport.figures.content import FigureContent, join_names, wording
@@ -52,6 +53,7 @@ _HEADROOM = 1.2  # for the periods' names or ribbons
 # Swings over the full width: the most for dashed lines, the most to read, and those of a close-up.
 _MOST_DASHED, _MOST_READABLE, _CLOSE_UP_SWINGS = 30, 100, 9
 _BAND_COLOUR = "#b3d5e8"  # a tint of the first model's colour
+_CLOSE_UP_FRAME: Keywords = {"fill": False, "edgecolor": INK, "linewidth": 0.7, "zorder": 5}
 _OBSERVED_DOTS: Keywords = {"color": INK, "marker": "o", "zorder": 4}
 _OBSERVED_LINE: Keywords = _OBSERVED_DOTS | {"linewidth": 0.45, "alpha": 0.85}
 
@@ -67,11 +69,12 @@ def draw(content: FigureContent) -> Drawing:
         common_x, x_axes = _time_axes(strips, zone)
     strips = [strip.between(x.low, x.high) for strip, x in zip(strips, x_axes, strict=True)]
     busiest, same_x = max(strips, key=StationLines.swings), all(x is common_x for x in x_axes)
+    most_swings = busiest.swings()
     width = content.width or FULL_WIDTH
     is_narrow = width < 0.8 * FULL_WIDTH
     one_column = len(strips) <= _MOST_IN_ONE_COLUMN or is_narrow
     has_room = same_x and one_column and not is_narrow
-    close_ups = has_room and not content.window and busiest.swings() > _MOST_READABLE
+    close_ups = has_room and not content.window and most_swings > _MOST_READABLE
     columns = 1 if one_column and not close_ups else 2
     content.record_any(close_up=close_ups, traces=any(strip.has_traces for strip in strips))
     if close_ups:
@@ -89,7 +92,7 @@ def draw(content: FigureContent) -> Drawing:
             close_up = Subplot("", wording("figure-close-up"), close_x, subplot.y)
             shown.append((strip.between(close_x.low, close_x.high), close_up))
     styles = {model: style.point | style.line for model, style in content.styles.items()}
-    if busiest.swings() * columns > _MOST_DASHED:
+    if most_swings * columns > _MOST_DASHED:
         styles = {model: keywords | {"linestyle": "-"} for model, keywords in styles.items()}
     legend = _legend([strip for strip, _ in shown], styles) + shading.legend_items()
     shape = _shape(math.ceil(len(shown) / columns), columns, content.compact)
@@ -98,7 +101,9 @@ def draw(content: FigureContent) -> Drawing:
         shading.draw(ax, names=i < top_strips)
         if close_ups and subplot.x is common_x:
             top = 1 / _HEADROOM if shading.named_on_axis and i < top_strips else 1
-            ax.axvspan(close_x.low, close_x.high, 0, top, fill=False, ec=INK, lw=0.7, zorder=5)
+            frame = Rectangle((close_x.low, 0), close_x.high - close_x.low, top, **_CLOSE_UP_FRAME)
+            frame.set_transform(ax.get_xaxis_transform())
+            ax.add_artist(frame)
         if has_rain(strip.series):
             draw_rain(ax, strip.series, subplot.x)
         if strip.band:
@@ -243,12 +248,13 @@ def _plot(
         rows = np.arange(len(days))
     content.record_any(thinned=len(rows) < len(days))
     days, values = days[rows], values[rows]
+    # `ax.plot` would also work out the limits, which are already set.
     if not joined:
-        ax.plot(days, values, markersize=size, **dots)
+        ax.add_artist(Line2D(days, values, markersize=size, **dots))
         return
     keywords["marker"] = "none"
-    ax.plot(days, values, **keywords)
+    ax.add_artist(Line2D(days, values, **keywords))
     # A value between two gaps makes no line, so it gets a dot.
     known = np.pad(~np.isnan(values), 1)
     if (alone := known[1:-1] & ~known[:-2] & ~known[2:]).any():
-        ax.plot(days[alone], values[alone], markersize=max(size, 2.5), **dots)
+        ax.add_artist(Line2D(days[alone], values[alone], markersize=max(size, 2.5), **dots))
