@@ -91,7 +91,7 @@ def score(
     members = None
     if ensemble:
         observed, members = _with_members(observed, predicted, axis, directions)
-        predicted, axis, chosen = members.quantile(0.5), None, with_width(chosen)
+        predicted, axis, chosen = members.median, None, with_width(chosen)
         unsorted = observed, predicted
     elif axis is None:
         observed, predicted = _as_one_series(observed, predicted)
@@ -132,7 +132,7 @@ def _with_members(
     is_repeated = observed.ndim == 1 or np.array_equal(records[1:], records[:-1], equal_nan=True)
     if len(predicted) < 2 or not is_repeated:
         raise InputError(Message("score-ensemble-shape", shape=predicted.shape))
-    return records[0], Members.of(predicted)
+    return records[0], Members.of(predicted, records[0])
 
 
 def _score_members(

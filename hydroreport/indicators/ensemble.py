@@ -1,9 +1,9 @@
 """Indicators of an ensemble: how much its 95% band covers, how wide it is, and CRPS."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,69 +13,70 @@ from hydroreport.indicators.sums import Sums
 from hydroreport.messages import Message
 
 NO_ENSEMBLE = Message("undefined-no-ensemble")
-_PAIRS_AT_ONCE = 256  # so that their members stay in the processor's cache
+_PAIRS_AT_ONCE = 1024  # so that their members stay in the processor's cache
 
 
-@dataclass(frozen=True, eq=False)
-class Members:
-    """The members' values, with a row for each pair. Each row is sorted, with its NaN last."""
+class Members(NamedTuple):
+    """What an ensemble's members give at each pair. NaN where none of them has a value."""
 
-    ranked: Floats
-    counts: Indices  # of the members that have a value
+    low: Floats  # the lower edge of the 95% band
+    median: Floats
+    high: Floats
+    crps: Floats
 
     @classmethod
-    def of(cls, columns: Iterable[Floats]) -> "Members":
-        """Take an array for each member."""
-        if not isinstance(columns, np.ndarray):
-            columns = list(columns)
-        ranked = np.array(columns, float, order="F").T
-        ranked[np.isinf(ranked)] = np.nan
-        ranked.sort(axis=1)
-        counts = np.full(len(ranked), ranked.shape[1])
-        lacking = np.isnan(ranked[:, -1])
-        counts[lacking] = np.count_nonzero(~np.isnan(ranked[lacking]), axis=1)
-        return cls(ranked, counts)
+    def of(cls, members: Sequence[Floats] | Floats, observed: Floats) -> "Members":
+        """Take an array for each member, and the observations."""
+        summary = np.empty((4, len(observed)))
+        for start in range(0, len(observed), _PAIRS_AT_ONCE):
+            pairs = slice(start, start + _PAIRS_AT_ONCE)
+            ranked, counts = _ranked([member[pairs] for member in members])
+            summary[:3, pairs] = _quantiles(ranked, counts, [0.025, 0.5, 0.975])
+            summary[3, pairs] = _crps(ranked, counts, observed[pairs])
+        return cls(*summary)
 
     def take(self, pairs: Indices) -> "Members":
-        """The members at some of the pairs."""
-        if np.array_equal(pairs, np.arange(len(self.counts))):
-            return self
-        return Members(self.ranked[pairs], self.counts[pairs])
+        """The same at some of the pairs."""
+        return Members(*(values[pairs] for values in self))
 
-    def quantile(self, share: float) -> Floats:
-        """Each pair's quantile. It is `np.nanquantile`, which would loop over pairs in Python."""
-        position = share * np.maximum(self.counts - 1, 0)
-        rows = np.arange(len(position))
-        below = self.ranked[rows, np.floor(position).astype(np.intp)]
-        above = self.ranked[rows, np.ceil(position).astype(np.intp)]
-        return below + (above - below) * (position % 1)
 
-    @cached_property
-    def band(self) -> tuple[Floats, Floats]:
-        """The lower and upper edge of the 95% band."""
-        return self.quantile(0.025), self.quantile(0.975)
+def _ranked(members: Sequence[Floats]) -> tuple[Floats, Indices]:
+    """A sorted row for each pair, with NaN last, and the number of members that have a value."""
+    ranked = np.array(members, float, order="F").T
+    ranked.sort(axis=1)
+    if np.isfinite(ranked[:, [0, -1]]).all():
+        return ranked, np.full(len(ranked), len(members))
+    if (infinite := np.isinf(ranked)).any():
+        ranked[infinite] = np.nan
+        ranked.sort(axis=1)
+    return ranked, np.count_nonzero(~np.isnan(ranked), axis=1)
 
-    def crps(self, observed: Floats) -> Floats:
-        """Each pair's CRPS. With sorted members, the sum over every two of them is one product."""
-        ranks = np.arange(self.ranked.shape[1]) + 0.5
-        totals = np.empty(len(observed))
-        for start in range(0, len(observed), _PAIRS_AT_ONCE):
-            rows = slice(start, start + _PAIRS_AT_ONCE)
-            errors = self.ranked[rows] - observed[rows, np.newaxis]
+
+def _quantiles(ranked: Floats, counts: Indices, shares: Sequence[float]) -> Floats:
+    """A row for each share. It is `np.nanquantile`, which would loop over pairs in Python."""
+    position = np.outer(shares, np.maximum(counts - 1, 0))
+    rows, whole = np.arange(len(counts)), position.astype(np.intp)
+    below, above = ranked[rows, whole], ranked[rows, np.ceil(position).astype(np.intp)]
+    return below + (above - below) * (position - whole)
+
+
+def _crps(ranked: Floats, counts: Indices, observed: Floats) -> Floats:
+    """Each pair's CRPS. With sorted members, the sum over every two of them is one product.
+
+    It writes over `ranked`, since new arrays would take longer than the arithmetic.
+    """
+    with np.errstate(all="ignore"):
+        errors = np.subtract(ranked, observed[:, np.newaxis], out=ranked)
+        if counts.min() < errors.shape[1]:
             errors[np.isnan(errors)] = 0
-            weighted = np.einsum("ij,j", errors, ranks) / self.counts[rows]
-            totals[rows] = np.maximum(errors, 0).sum(axis=1) - weighted
-        return 2 * totals / self.counts
+        weighted = np.einsum("ij,j", errors, np.arange(errors.shape[1]) + 0.5) / counts
+        too_high = np.einsum("ij->i", np.maximum(errors, 0, out=errors))
+        return 2 * (too_high - weighted) / counts
 
 
 def _is_covered(observed: Floats, members: Members) -> Floats:
-    low, high = members.band
-    return np.where(members.counts > 0, (low <= observed) & (observed <= high), np.nan)
-
-
-def _width(observed: Floats, members: Members) -> Floats:
-    low, high = members.band
-    return high - low
+    is_covered = (members.low <= observed) & (observed <= members.high)
+    return np.where(np.isnan(members.median), np.nan, is_covered)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -108,7 +109,7 @@ ENSEMBLE = (
         "crps", "CRPS", family="ensemble", unit="data",
         formula=r"\frac{1}{n}\sum \left(\frac{1}{m}\sum_j |P_j - O|"
         r" - \frac{1}{2m^2}\sum_{j,k} |P_j - P_k|\right)",
-        of_pairs=lambda observed, members: members.crps(observed), function=_one,
+        of_pairs=lambda observed, members: members.crps, function=_one,
     ),
     EnsembleIndicator(
         "p_factor", "P-factor", family="ensemble", range=(0, 1), ideal=0.95,
@@ -118,7 +119,8 @@ ENSEMBLE = (
     EnsembleIndicator(
         "r_factor", "R-factor", family="ensemble", range=(0, math.inf), ideal=None,
         formula=r"\frac{1}{n\,\sigma_O}\sum (P_{97.5} - P_{2.5})",
-        of_pairs=_width, function=lambda sums: sums.sd_observed,
+        of_pairs=lambda observed, members: members.high - members.low,
+        function=lambda sums: sums.sd_observed,
         undefined_when=(CONSTANT_OBSERVED,),
     ),
 )  # fmt: skip

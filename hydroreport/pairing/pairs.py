@@ -173,7 +173,7 @@ class Pairs:
     roster: tuple[str, ...] = ()
     # If the one model is the median of an ensemble: its members.
     members: Mapping[str, Column] = field(default_factory=dict)
-    ranked_members: Members | None = None  # the same, sorted at each pair
+    member_summary: Members | None = None  # their median, band and CRPS at each pair
     # Pairs the same data again under other settings, to see what a correction does.
     pair_again: Callable[[Settings], "Pairs"] | None = None
     # By the station's id, which is "" if the data name none. In `labels` and `traces`, a station

@@ -127,17 +127,17 @@ def aggregate_pairs(
         name: Column(combined(column, every_row)[np.concatenate(bins)])
         for name, column in pairs.members.items()
     }
-    ranked = Members.of(column.values for column in members.values()) if members else None
-    if ranked:
-        median = ranked.quantile(0.5)
+    summary = None
+    if members:
+        summary = Members.of([mean.values for mean in members.values()], np.concatenate(observed))
         # Where every member has a gap, the mean of the medians is all that there is.
         of_medians = np.concatenate(predicted[ENSEMBLE_MODEL])
-        predicted[ENSEMBLE_MODEL] = [np.where(np.isnan(median), of_medians, median)]
+        predicted[ENSEMBLE_MODEL] = [np.where(np.isnan(summary.median), of_medians, summary.median)]
     new_pairs = replace(
         pairs,
         against=against,
         members=members,
-        ranked_members=ranked,
+        member_summary=summary,
         observed=Column(np.concatenate(observed)),
         predicted={model: Column(np.concatenate(pieces)) for model, pieces in predicted.items()},
         labels=pairs.labels.iloc[index[origin]].reset_index(drop=True),

@@ -17,13 +17,12 @@ def as_ensemble(pairs: Pairs, names: Sequence[str]) -> Pairs:
     if len(names) < 2:
         raise InputError(Message("ensemble-of-one", name=names[0]))
     members = {name: pairs.predicted[name] for name in names}
-    ranked = Members.of(column.values for column in members.values())
-    median = ranked.quantile(0.5)
+    summary = Members.of([column.values for column in members.values()], pairs.observed.values)
     # Where no member has a value, the first one's reason stands for all.
     why = members[names[0]].why
     if why is not None:
         why = why.copy()
-        why[~np.isnan(median)] = np.nan
+        why[~np.isnan(summary.median)] = np.nan
 
     def pair_again(settings: Settings) -> Pairs:
         assert pairs.pair_again is not None
@@ -31,9 +30,9 @@ def as_ensemble(pairs: Pairs, names: Sequence[str]) -> Pairs:
 
     return replace(
         pairs,
-        predicted={ENSEMBLE_MODEL: Column(median, why)},
+        predicted={ENSEMBLE_MODEL: Column(summary.median, why)},
         members=members,
-        ranked_members=ranked,
+        member_summary=summary,
         roster=(),
         pair_again=pair_again if pairs.pair_again else None,
     )

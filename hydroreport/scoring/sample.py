@@ -77,9 +77,9 @@ class Sample:
 
     @cached_property
     def members(self) -> Members:
-        """The values of the ensemble's members at each pair."""
-        assert self.pairs.ranked_members is not None
-        return self.pairs.ranked_members.take(self.index)
+        """What the ensemble's members give at each pair."""
+        assert self.pairs.member_summary is not None
+        return self.pairs.member_summary.take(self.index)
 
     def errors(self, model: str) -> Floats:
         """P − O for each pair."""

@@ -10,7 +10,6 @@ import pandas as pd
 
 from hydroreport.figures.content import FigureContent, join_names, wording
 from hydroreport.indicators.blocks import Floats, Indices
-from hydroreport.indicators.ensemble import Members
 from hydroreport.pairing.pairs import Times
 from hydroreport.scoring import Sample
 from hydroreport.scoring.stations import distance_from_ideal, station_measure
@@ -161,9 +160,8 @@ def _in_time_order(station: str, gauge: str, station_rows: StationRows) -> Stati
     predicted = {model: values for model, values in predicted.items() if not np.isnan(values).all()}
     rain = None if pairs.rain is None else pairs.rain[index]
     band = None
-    if pairs.members:
-        members = Members.of(column.values[index] for column in pairs.members.values())
-        band = np.column_stack(members.band)
+    if members := pairs.member_summary:
+        band = np.column_stack([members.low[index], members.high[index]])
     return StationSeries(
         first, station, gauge, pairs.time[index], depth, observed, predicted, rain=rain, band=band
     )
