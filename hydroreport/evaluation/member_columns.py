@@ -58,7 +58,10 @@ def _stacked(table: pd.DataFrame) -> pd.DataFrame:
     if {MEMBER, name} & set(table.columns):
         return table
     others = [column for column in table.columns if column not in members]
-    stacked = table.melt(others, members, var_name=MEMBER, value_name=name)
+    # `melt` would write out the member's name in every row, which is many times slower.
+    stacked = pd.concat([table[others]] * len(members), ignore_index=True)
+    stacked[MEMBER] = pd.Categorical(members, members).repeat(len(table))
+    stacked[name] = pd.concat([table[member] for member in members], ignore_index=True)
     blanked: dict[Message, list[int]] = defaultdict(list)
     blanked_of_columns = reading.blanked_among(table.index)
     for position, member in enumerate(members):

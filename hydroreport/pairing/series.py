@@ -125,22 +125,26 @@ class SeriesSet:
     def _numbered_series(self) -> tuple[Ints, list[Series]]:
         stations = [*self.station_labels, ""]
         count = len(self.parameters)
-        keys = self.stations.codes.astype(np.int64)
+        keys = self.stations.codes
         if count > 1:
-            keys = keys * count + self.parameter_codes
-        codes, distinct = pd.factorize(keys)
+            keys = keys.astype(np.int64) * count + self.parameter_codes
+        if len(keys) and keys.min() == keys.max():  # as for each member at one gauge
+            codes, distinct = np.broadcast_to(np.int64(0), len(keys)), keys[:1]
+        else:
+            codes, distinct = pd.factorize(keys)
         series = [
             Series(stations[key // count], self.parameters[key % count])
             for key in distinct.tolist()
         ]
         return codes, series
 
-    def take(self, rows: Ints) -> "SeriesSet":
+    def take(self, positions: Ints) -> "SeriesSet":
         """The values at these positions."""
+        rows = values.as_slice(positions)
         return replace(
             self,
             column=values.take(self.column, rows),
-            table_rows=rows if self.table_rows is None else self.table_rows[rows],
+            table_rows=positions if self.table_rows is None else self.table_rows[rows],
             stations=self.stations[rows],
             parameter_codes=self.parameter_codes[rows],
             stamps=self.stamps and self.stamps.take(rows),

@@ -9,7 +9,7 @@ import pandas as pd
 
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
-from hydroreport.pairing.pairs import Ints
+from hydroreport.pairing.pairs import Ints, Rows
 from hydroreport.settings import Settings
 from hydroreport.vocabulary.zones import zone_named
 
@@ -44,7 +44,7 @@ class Stamps:
             aware = times.tz_localize(zone, ambiguous="NaT", nonexistent="NaT")
         return cls(clock, _microseconds(aware), zone)
 
-    def take(self, rows: Ints) -> "Stamps":
+    def take(self, rows: Rows) -> "Stamps":
         """The stamps at these positions."""
         clock = self.clock[rows]
         return Stamps(clock, clock if self.zone is None else self.instants[rows], self.zone)

@@ -30,7 +30,8 @@ def rows_holding(values: Floats, code: float) -> Ints:
         single = float(np.float32(code))
     # Single precision turns 99999.999 into 100,000, which people also write as a value.
     is_round = abs(single) in _ROUND_NUMBERS
-    if not np.isfinite(single) or (is_round and not _came_from_single_precision(values)):
+    is_exact = single == code or not np.isfinite(single)
+    if is_exact or (is_round and not _came_from_single_precision(values)):
         return np.flatnonzero(values == code)
     return np.flatnonzero((values == code) | (values == single))
 
@@ -109,7 +110,8 @@ def judge_codes(
     verdicts: list[tuple[float, Ints, Verdict]] = []
     alone: dict[float, list[Ints]] = {}
     for rows in _series_with(code_of_row >= 0, labels):
-        others, numbers = values[rows[plain[rows]]], code_of_row[rows]
+        own = rows if labels else slice(None)  # a whole column is taken without a copy
+        others, numbers = values[own][plain[own]], code_of_row[own]
         is_alone = bool(labels) and not len(others)
         for number in np.unique(numbers[numbers >= 0]):
             code, holding = codes[number], rows[numbers == number]
@@ -184,7 +186,8 @@ def _verdict(code: float, count: int, others: Floats) -> Verdict:
         # By convention a code, unless the series passes through it as a tidal flow can.
         return "value" if count <= 2 * _repeats_near(code, others) else "code"
     # The gap to the nearest value, in units of the largest.
-    distance = float(np.abs(others - code).min()) / (float(np.abs(others).max()) or 1.0)
+    gaps, largest = others - code, max(-others.min(), others.max())
+    distance = float(np.abs(gaps, out=gaps).min()) / (float(largest) or 1.0)
     # Nature seldom repeats a far value, and 99 is a likelier value than 999 or -99.
     evidence = distance * min(count, 10) * (1 if 0 < code < 100 else 3)
     if evidence >= _PROVEN and distance >= 1:

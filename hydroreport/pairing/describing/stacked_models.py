@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,16 @@ class StackedModels:
     """The column that may name the models, and the rows of each."""
 
     column: str
-    rows: dict[str, Ints]
+    labels: pd.Categorical
+
+    @cached_property
+    def rows(self) -> dict[str, Ints]:
+        """The rows of each model, by its name."""
+        codes, labels = self.labels.codes, map(str, self.labels.categories)
+        names = [f"{self.column} {label}" if label.isdigit() else label for label in labels]
+        order = np.argsort(codes, kind="stable")
+        starts = np.searchsorted(codes, np.arange(1, len(names), dtype=codes.dtype), sorter=order)
+        return dict(zip(names, np.split(order, starts), strict=True))
 
     @property
     def is_certain(self) -> bool:
@@ -54,12 +64,7 @@ def stacked_column(table: pd.DataFrame, by: Sequence[str] | None = None) -> Stac
             if not certain:
                 continue
             raise InputError(Message("model-named-in-some-rows", column=column))
-        rows, order = {}, np.argsort(labels.codes, kind="stable")
-        edges = np.searchsorted(labels.codes[order], np.arange(len(labels.categories) + 1))
-        for code, label in enumerate(map(str, labels.categories)):
-            name = f"{column} {label}" if label.isdigit() else label
-            rows[name] = order[edges[code] : edges[code + 1]]
-        return StackedModels(column, rows)
+        return StackedModels(column, labels)
     return None
 
 

@@ -116,7 +116,9 @@ def valid_values(variable: Any, cells: np.ndarray, options: ReadOptions) -> Pars
     values = np.array(cells, np.float64)
     attrs, encoding = variable.attrs, variable.encoding
     stored_type = np.dtype(encoding.get("dtype", variable.dtype))
-    stored = (values - encoding.get("add_offset", 0)) / encoding.get("scale_factor", 1)
+    stored = values
+    if {"add_offset", "scale_factor"} & set(encoding):
+        stored = (values - encoding.get("add_offset", 0)) / encoding.get("scale_factor", 1)
     if stored_type.kind in "iu":
         stored = stored.round()
     unwritten = (stored > _UNWRITTEN_FLOAT) & (stored < 1e37)
@@ -135,7 +137,7 @@ def valid_values(variable: Any, cells: np.ndarray, options: ReadOptions) -> Pars
             invalid |= is_beyond(values, limit) & ~np.isclose(values, limit, 1e-7, 0)
     invalid &= np.isfinite(values)
     values[invalid] = np.nan
-    parsed = parse_numbers(pd.Series(values), options)
+    parsed = parse_numbers(pd.Series(values, copy=False), options)
     if invalid.any():
         parsed.blanked[Message("outside-valid-range")] = np.flatnonzero(invalid)
     return parsed

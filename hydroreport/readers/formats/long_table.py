@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.readers.arrays import Floats, Ints
+from hydroreport.readers.labels import number_labels
 from hydroreport.readers.number_text import ParsedNumbers
 from hydroreport.readers.reading import END_TIME, Reading, SkippedRows, limit_column
 
@@ -96,12 +97,13 @@ def _stacked_labels(parts: Sequence[LabelledValues], name: str) -> pd.Categorica
     for part in parts:
         label = part.labels.get(name, "")
         if isinstance(label, str):
-            positions, texts = np.zeros(len(part.time), np.int8), [label]
+            positions, texts = np.zeros(1, np.intp), [label]
         else:
-            positions, texts = pd.factorize(label)
+            positions, texts = number_labels(label)
         codes = [code_of.setdefault(text, len(code_of)) if text else -1 for text in map(str, texts)]
-        stacked.append(np.array([*codes, -1], np.int32)[positions])
-    return pd.Categorical.from_codes(np.concatenate(stacked), list(code_of))
+        own_codes = np.array([*codes, -1], np.min_scalar_type(-len(code_of) - 1))[positions]
+        stacked.append(np.broadcast_to(own_codes, len(part.time)))
+    return pd.Categorical.from_codes(np.concatenate(stacked), list(code_of), validate=False)
 
 
 def _stacked_reasons(parts: Sequence[LabelledValues]) -> dict[Message, Ints]:

@@ -234,7 +234,9 @@ def _values(
     data: Any, variable: Any, name: str, stations: dict[Any, Any], depth: Any, options: ReadOptions
 ) -> LabelledValues:
     time = cf.time_coordinate(data)
-    variable = variable.transpose(..., *time.dims)
+    members = _member_dimensions(variable)[:1]
+    # With each member's values together, pairing can take them without a copy.
+    variable = variable.transpose(*members, ..., *time.dims)
 
     def spread(other: Any, values: Any) -> np.ndarray:
         """Repeat `values`, which have the shape of `other`, for every cell of the variable."""
@@ -244,6 +246,12 @@ def _values(
     depths = None if depth is None else spread(depth, depth.values).astype(float)
     # A layer that is not in use has no depth.
     used = slice(None) if depths is None or depth.size == 1 else ~np.isnan(depths)
+
+    def spread_names(names: Any) -> pd.Series:
+        texts = pd.Categorical([_text(cell) for cell in np.ravel(names.values)])
+        codes = spread(names, texts.codes)[used]
+        return pd.Series(pd.Categorical.from_codes(codes, dtype=texts.dtype), copy=False)
+
     layers = variable.coords.get("glm_thickness")
     timing = cf.timing(data, variable, time)
     steps = spread(time, np.arange(time.size))[used]
@@ -253,11 +261,9 @@ def _values(
         "statistic": timing.statistic,
     }
     if names := [names for d, names in stations.items() if d in variable.dims or d is None]:
-        texts = pd.Categorical([_text(cell) for cell in np.ravel(names[0].values)])
-        labels["station"] = pd.Series(texts[spread(names[0], np.arange(len(texts)))[used]])
-    for dimension in _member_dimensions(variable)[:1]:
-        members = pd.Categorical(list(map(_text, data[dimension].values)))
-        labels[MEMBER] = pd.Series(members[spread(data[dimension], np.arange(len(members)))[used]])
+        labels["station"] = spread_names(names[0])
+    for dimension in members:
+        labels[MEMBER] = spread_names(data[dimension])
     return LabelledValues(
         timing.start[steps],
         cf.valid_values(variable, np.ravel(variable.values)[used], options),
