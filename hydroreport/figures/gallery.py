@@ -1,5 +1,6 @@
 """Drawing a study's figures on request, and keeping the images."""
 
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from importlib import import_module
 from threading import RLock
@@ -16,6 +17,7 @@ from hydroreport.figures.styles import model_styles
 from hydroreport.messages import Message
 from hydroreport.scoring import Sample, Study, cannot_plot
 from hydroreport.scoring.short_names import ShortNames
+from hydroreport.threads import thread_pool
 
 if TYPE_CHECKING:
     from hydroreport.figures.layout.canvas import Drawing
@@ -26,10 +28,10 @@ _SIZES = ("full", "compact")
 
 class _FigureRequest(NamedTuple):
     key: str
-    parameter: str | None
-    station: str | None
-    period: str | None
-    size: str
+    parameter: str | None = None
+    station: str | None = None
+    period: str | None = None
+    size: str = "full"
     width: float | None = None
     dpi: int | None = None
     window: str | None = None
@@ -99,13 +101,28 @@ class Gallery:
         With a `width` in inches it is laid out anew, so that its letters keep their size. A
         `window`, as START/END, is the part of a time series to show.
         """
+        request = _FigureRequest(key, parameter, station, period, size, width, dpi, window)
+        return self.images([request._asdict()], format)[0]
+
+    def images(self, figures: Iterable[Mapping[str, Any]], format: str = "png") -> list[bytes]:
+        """Several figures, each given as a dict of the arguments of `image`."""
         if format not in _FORMATS:
             raise unknown(Message("figure-format-term"), format, _FORMATS)
-        request = _FigureRequest(key, parameter, station, period, size, width, dpi, window)
-        with self._lock:
-            if (request, format) not in self._images:
-                self._images[request, format] = self._drawing(request).encoded(format, dpi)
-            return self._images[request, format]
+        requests, pngs = [], {}
+        with self._lock, thread_pool(1) as pool:
+            for figure in figures:
+                request = _FigureRequest(**figure)
+                requests.append(request)
+                if (request, format) in self._images:
+                    continue
+                drawing = self._drawing(request)
+                if format == "png":
+                    # Pillow lets go of the interpreter, so the next figure is drawn meanwhile.
+                    pngs[request, format] = pool.submit(drawing.pixels(request.dpi).png)
+                else:
+                    self._images[request, format] = drawing.encoded(format, request.dpi)
+            self._images.update({key: png.result() for key, png in pngs.items()})
+            return [self._images[request, format] for request in requests]
 
     def facts(
         self,

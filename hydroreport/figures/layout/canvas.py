@@ -5,10 +5,9 @@ from contextlib import contextmanager
 from functools import cache, lru_cache
 from io import BytesIO
 from threading import RLock
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 import matplotlib as mpl
-import numpy as np
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
@@ -104,6 +103,25 @@ def _renderer(quick: bool, width: int, height: int, dpi: float) -> RendererAgg:
     return PixelRenderer(width, height, dpi) if quick else RendererAgg(width, height, dpi)
 
 
+class Pixels(NamedTuple):
+    """A figure that is drawn, and not yet compressed."""
+
+    image: Image.Image
+    dpi: float
+    colours: int
+
+    def png(self) -> bytes:
+        """The image with a palette, which looks the same in a third of the bytes."""
+        image = self.image.quantize(self.colours, method=Image.Quantize.FASTOCTREE)
+        palette = image.getpalette() or []
+        background = 3 * cast(int, image.getpixel((0, 0)))
+        palette[background : background + 3] = 255, 255, 255  # averaging leaves it off white
+        image.putpalette(palette)
+        file = BytesIO()
+        image.save(file, "png", dpi=(self.dpi, self.dpi), compress_level=_COMPRESSION)
+        return file.getvalue()
+
+
 class Drawing(Figure):
     """A Figure that needs no pyplot, and shows itself in a notebook."""
 
@@ -121,29 +139,25 @@ class Drawing(Figure):
     def encoded(self, format: str, dpi: int | None = None) -> bytes:
         """The figure as png, svg or pdf. The same figure always gives the same bytes."""
         if format == "png":
-            self.set_dpi(dpi or self.dpi)
-            return self._png(quick=True)
+            return self.pixels(dpi).png()
         file = BytesIO()
         with house_style(saving=True):
             self.savefig(file, format=format, dpi=dpi or 300, metadata=_UNDATED[format])
         return file.getvalue()
 
-    def _png(self, *, quick: bool) -> bytes:
-        """The image with a palette, which looks the same in a third of the bytes."""
+    def pixels(self, dpi: int | None = None, *, quick: bool = True) -> Pixels:
+        """Draw the figure for a PNG."""
+        if dpi:
+            self.set_dpi(dpi)
         size = self.canvas.get_width_height()
         with _LOCK:
             renderer = _renderer(quick, *size, self.dpi)
             renderer.clear()
             self.draw(renderer)
             image = Image.frombytes("RGB", size, renderer.buffer_rgba(), "raw", "RGBX")
-        image = image.quantize(self.colours, method=Image.Quantize.FASTOCTREE)
-        palette = np.array(image.getpalette(), np.uint8).reshape(-1, 3)
-        palette[np.asarray(image)[0, 0]] = 255  # averaging leaves the background off white
-        image.putpalette(palette.tobytes())
-        file = BytesIO()
-        image.save(file, "png", dpi=(self.dpi, self.dpi), compress_level=_COMPRESSION)
-        return file.getvalue()
+        return Pixels(image, self.dpi, self.colours)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         # The user may have added what only matplotlib's own renderer draws, such as a formula.
-        return self._png(quick=False), {"width": round(self.get_figwidth() * _SCREEN_DPI)}
+        png = self.pixels(quick=False).png()
+        return png, {"width": round(self.get_figwidth() * _SCREEN_DPI)}

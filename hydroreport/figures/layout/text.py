@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from matplotlib.backends.backend_agg import get_hinting_flag
 from matplotlib.font_manager import FontProperties, findfont
 from matplotlib.ft2font import FT2Font
 
@@ -66,7 +67,7 @@ def _ems(character: str, bold: bool) -> float:
     font = _font(bold)
     if not font.get_char_index(ord(character)):
         return 1.15  # another font will draw it, most likely an East Asian one
-    return font.load_char(ord(character)).linearHoriAdvance / 65536 / 72
+    return font.load_char(ord(character), get_hinting_flag()).linearHoriAdvance / 65536 / 72
 
 
 @cache

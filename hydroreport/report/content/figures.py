@@ -171,15 +171,12 @@ class FigurePlan:
         only_parameter = ""
         if len(self.study.scales) == 1:
             only_parameter = parameter_name(self.study.samples[0])
+        tracked = track(figures, str(Message("progress-drawing-figures")))
+        contents = self.gallery.images((figure._asdict() for figure in tracked), format)
         captions = []
-        for figure in track(figures, str(Message("progress-drawing-figures"))):
+        for figure, content in zip(figures, contents, strict=True):
             file = f"{self.file_stem(figure)}.{format}"
-            request: dict[str, Any] = figure.subject | {
-                "size": figure.size,
-                "window": figure.window,
-            }
-            content = self.gallery.image(figure.key, **request, format=format)
-            facts = self.gallery.facts(figure.key, **request)
+            facts = self.gallery.facts(**figure._asdict())
             self.images[file] = Image.fitted(
                 content, MEDIA_TYPES[format], facts["inches"], most_inches
             )
