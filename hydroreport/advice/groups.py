@@ -73,4 +73,4 @@ def only_groups(sample: Sample, groups: Indices) -> Sample:
     bounds = np.concatenate([[0], np.cumsum(sizes)])
     rows = np.arange(bounds[-1]) + (sample.bounds[groups] - bounds[:-1]).repeat(sizes)
     labels = sample.groups.iloc[groups].reset_index(drop=True)
-    return replace(sample, index=sample.index[rows], bounds=bounds, groups=labels)
+    return replace(sample, picked=sample.index[rows], bounds=bounds, groups=labels)

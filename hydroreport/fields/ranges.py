@@ -67,7 +67,7 @@ class InputRanges:
         inputs = self.whole.against
         known = np.flatnonzero(~np.isnan(inputs))
         index = self.whole.index[known[np.argsort(inputs[known], kind="stable")]]
-        return replace(self.whole.pooled, index=index, bounds=np.array([0, len(index)]))
+        return replace(self.whole.pooled, picked=index, bounds=np.array([0, len(index)]))
 
     @property
     def limit(self) -> ErrorLimit:

@@ -57,7 +57,7 @@ def _groups(sample: Sample) -> Iterator[Sample]:
     for group, (start, stop) in enumerate(zip(sample.bounds, sample.bounds[1:], strict=False)):
         yield replace(
             sample,
-            index=sample.index[start:stop],
+            picked=sample.index[start:stop],
             bounds=np.array([0, stop - start]),
             groups=sample.groups.iloc[[group]].reset_index(drop=True),
         )

@@ -157,7 +157,7 @@ def error_totals(block: Block) -> Sequence[Values]:
 def relative_totals(block: Block) -> Sequence[Values]:
     """Σδ over the pairs with O ≠ 0, and the number of the others"""
     total = block.total(ratios(block))
-    if math.isfinite(total if block.cuts is None else total.sum()):
+    if math.isfinite(total.sum() if total.ndim else total):
         return total, total * 0
     zero = block.observed == 0
     return block.total(np.where(zero, 0, ratios(block))), block.total(zero)

@@ -29,7 +29,7 @@ def with_labels(
         labels[PARAMETER] = pd.Categorical.from_codes(observed.parameter_codes[origin], names)
     return replace(
         pairs,
-        labels=pd.DataFrame(labels, index=pd.RangeIndex(len(pairs))),
+        labels=pd.DataFrame(labels, index=pd.RangeIndex(len(pairs)), copy=False),
         by=(station,) if station and not has_one_row_a_station(observed) else (),
         station=station,
         time_refusal=data.time_refusal,

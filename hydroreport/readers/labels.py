@@ -5,25 +5,33 @@ import pandas as pd
 
 from hydroreport.readers.arrays import Ints
 
-_SAMPLE = 2_000
+_SAMPLE = 20_000
 
 
 def number_labels(cells: pd.Series) -> tuple[Ints, pd.Index]:
-    """`pd.factorize`, but quicker for text in long runs, as files list station after station."""
-    # Only Arrow compares neighbours faster than it looks them up.
-    in_arrow = isinstance(cells.dtype, pd.StringDtype) and cells.dtype.storage != "python"
-    is_long = len(cells) > 10 * _SAMPLE
-    if not (in_arrow and is_long) or len(_run_starts(cells.iloc[:_SAMPLE])) > _SAMPLE // 20:
-        return pd.factorize(cells)
-    starts = _run_starts(cells)
-    codes, distinct = pd.factorize(cells.iloc[starts])
-    return codes.repeat(np.diff(starts, append=len(cells))), distinct
+    """`pd.factorize`, but quicker for a long column."""
+    are_objects = cells.dtype == object or getattr(cells.dtype, "storage", None) == "python"
+    if len(cells) > 2 * _SAMPLE and are_objects:
+        # Most tables repeat a few objects, whose addresses are far quicker to look up than text.
+        addresses = np.frombuffer(np.asarray(cells).tobytes(), np.intp)
+        if len(pd.unique(addresses[:_SAMPLE])) < 0.9 * _SAMPLE:
+            # No two objects lie closer than this. The bits below it would crowd the hash table.
+            addresses = addresses // object.__basicsize__
+            object_of_row, objects = pd.factorize(addresses, size_hint=10 * _SAMPLE)
+            codes, distinct = pd.factorize(cells.iloc[row_of_each(object_of_row, len(objects))])
+            return codes[object_of_row], distinct
+    return pd.factorize(cells)
 
 
-def _run_starts(cells: pd.Series) -> Ints:
-    """The position of each cell that differs from the one above it."""
-    differs = pd.Series(cells.array[1:] != cells.array[:-1], copy=False)
-    return np.append(0, np.flatnonzero(differs.to_numpy(bool, na_value=True)) + 1)
+def row_of_each(codes: Ints, count: int) -> Ints:
+    """For each code below `count`, one of the rows that have it. The first rows often have all."""
+    rows, step = np.full(count, -1), _SAMPLE + count
+    for start in range(0, len(codes), step):
+        part = codes[start : start + step]
+        rows[part] = np.arange(start, start + len(part))
+        if rows.min() >= 0:
+            break
+    return rows
 
 
 def sample_of(cells: pd.Series, size: int = 2000) -> pd.Series:

@@ -59,8 +59,10 @@ def find_shortfalls(
     `places` label the remaining rows by parameter, period and each of `station_columns`.
     """
     pairs = row_filter.pairs
-    observed = ~np.isnan(row_filter.of_rows(pairs.observed.values))
-    gaps = {model: np.isnan(row_filter.of_rows(pairs.predicted[model].values)) for model in models}
+    gaps = {model: row_filter.lacks(pairs.predicted[model]) for model in models}
+    if not any(gap.any() for gap in gaps.values()):
+        return [], {}
+    observed = ~row_filter.lacks(pairs.observed)
     if not any((gap & observed).any() for gap in gaps.values()):
         return [], {}
     if pairs.station in pairs.by and pairs.station not in station_columns:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from hydroreport.errors import InputError, unknown
 from hydroreport.indicators.blocks import Indices
 from hydroreport.messages import Message
-from hydroreport.pairing.pairs import EXCLUDED, OUTSIDE, Pairs
+from hydroreport.pairing.pairs import EXCLUDED, OUTSIDE, Column, Pairs
 from hydroreport.scoring.calendar import period_limits, times_for, warm_up_end
 from hydroreport.scoring.ledger import LedgerEntry, Outcome
 from hydroreport.settings import Settings, fold
@@ -47,9 +47,13 @@ class RowFilter:
         """The values of the remaining rows. They may be the pairs' own: never write to them."""
         return values if self.has_every_row else values.take(self.index)
 
+    def lacks(self, column: Column) -> Mask:
+        """Whether each remaining row has no value in the column."""
+        return self.of_rows(np.isnan(column.values))
+
     def label(self, column: str) -> pd.Categorical:
         """A label column, for the remaining rows."""
-        return self.of_rows(pd.Categorical(self.pairs.labels[column]))
+        return self.of_rows(self.pairs.labels[column].array)
 
     def drop(
         self,
@@ -131,10 +135,10 @@ class RowFilter:
 
         In its `unshared` rows, a model's gaps do not count against the other models.
         """
-        lacking = np.isnan(self.of_rows(self.pairs.observed.values))
-        gaps = {
-            model: np.isnan(self.of_rows(self.pairs.predicted[model].values)) for model in models
-        }
+        lacking = self.lacks(self.pairs.observed)
+        gaps = {model: self.lacks(self.pairs.predicted[model]) for model in models}
+        if not (lacking.any() or any(gap.any() for gap in gaps.values())):
+            return False
         nobody = np.all(list(gaps.values()), axis=0)
         for model, rows in unshared.items():
             gaps[model] &= nobody | np.logical_not(rows)

@@ -15,10 +15,18 @@ from hydroreport.indicators import GaugeSeries, Indicator, Score, Sums, TimeOrde
 from hydroreport.indicators.blocks import Floats, Indices
 from hydroreport.indicators.ensemble import EnsembleIndicator, Members
 from hydroreport.indicators.indicator import prepare
+from hydroreport.indicators.mixed_sums import MixedSums
 from hydroreport.indicators.time_order import SeriesValue
 from hydroreport.messages import Message
-from hydroreport.pairing.pairs import Pairs, Quantity, Times
-from hydroreport.scoring.grouping import group_codes, label_keys, sort_into_groups
+from hydroreport.pairing.pairs import Pairs, Quantity, Rows, Times
+from hydroreport.scoring.grouping import (
+    MixedRows,
+    find_groups,
+    group_codes,
+    index_of,
+    label_keys,
+    values_at,
+)
 from hydroreport.scoring.kinds import Kind
 from hydroreport.scoring.scale import Scale
 
@@ -38,7 +46,7 @@ class Sample:
     scale: Scale
     models: tuple[str, ...]
     pairs: Pairs
-    index: Indices  # into `pairs`
+    picked: Rows | MixedRows  # of `pairs`
     bounds: Indices
     # One row a group: its values in the study's `by` columns, other than parameter and period.
     groups: pd.DataFrame
@@ -53,7 +61,12 @@ class Sample:
     _of_series: dict[Any, SeriesValue] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
-        return len(self.index)
+        return int(self.bounds[-1])
+
+    @cached_property
+    def index(self) -> Indices:
+        """The position in `pairs` of each pair."""
+        return index_of(self.picked)
 
     @property
     def quantity(self) -> Quantity:
@@ -68,12 +81,13 @@ class Sample:
     @cached_property
     def observed(self) -> Floats:
         """The observed value of each pair."""
-        return self.pairs.observed.values.take(self.index)
+        return values_at(self.pairs.observed.values, self.picked)
 
     @cached_property
     def predicted(self) -> Mapping[str, Floats]:
         """The predicted value of each pair, by model."""
-        return {model: self.pairs.predicted[model].values.take(self.index) for model in self.models}
+        columns = self.pairs.predicted
+        return {model: values_at(columns[model].values, self.picked) for model in self.models}
 
     @cached_property
     def members(self) -> Members:
@@ -171,7 +185,7 @@ class Sample:
         stacked = replace(
             self,
             models=names,
-            index=np.tile(self.index, copies),
+            picked=np.tile(self.index, copies),
             bounds=np.append(0, np.tile(np.diff(self.bounds), copies).cumsum()),
             groups=self.groups.iloc[np.tile(np.arange(len(self.groups)), copies)],
         )
@@ -189,7 +203,7 @@ class Sample:
         bounds = self.bounds[positions[0] : positions[-1] + 2]
         return replace(
             self,
-            index=self.index[bounds[0] : bounds[-1]],
+            picked=self.index[bounds[0] : bounds[-1]],
             bounds=bounds - bounds[0],
             groups=self.groups.iloc[positions].reset_index(drop=True),
         )
@@ -222,7 +236,7 @@ class Sample:
         counts = np.add.reduceat(kept, self.bounds[:-1], dtype=np.intp)
         return replace(
             self,
-            index=self.index[kept],
+            picked=self.index[kept],
             bounds=np.concatenate([[0], np.cumsum(counts[counts > 0])]),
             groups=self.groups[counts > 0].reset_index(drop=True),
         )
@@ -244,10 +258,9 @@ class Sample:
         column = self.pairs.station
         if column is None or self.station_columns == (column,):
             return self.by_station
-        order, bounds = sort_into_groups(self.series + 1, int(self.series.max()) + 2)
-        index = self.index[order]
-        names = self.pairs.labels[[column]].iloc[index[bounds[:-1]]].reset_index(drop=True)
-        return replace(self, index=index, bounds=bounds, groups=names, station_columns=(column,))
+        rows, bounds, firsts = find_groups(self.index, self.series + 1, int(self.series.max()) + 2)
+        names = self.pairs.labels[[column]].iloc[self.index[firsts]].reset_index(drop=True)
+        return replace(self, picked=rows, bounds=bounds, groups=names, station_columns=(column,))
 
     @cached_property
     def series(self) -> Indices:
@@ -262,20 +275,22 @@ class Sample:
         clock = self.pairs.time if self.pairs.instants is None else self.pairs.instants
         keys = [] if clock is None else [clock.take(self.index)]
         order = np.lexsort([*keys, self.series, self.group_of_pair])
-        return replace(self, index=self.index[order])
+        return replace(self, picked=self.index[order])
 
     def n(self, model: str) -> Indices:
         """The number of pairs that the model has in each group."""
         if (model, "n") not in self._cache:
-            present = ~np.isnan(self.predicted[model])
-            if present.all():
+            if self._mixed_sums(model) or not np.isnan(self.predicted[model]).any():
                 self._cache[model, "n"] = np.diff(self.bounds)
             else:
+                present = ~np.isnan(self.predicted[model])
                 self._cache[model, "n"] = np.add.reduceat(present, self.bounds[:-1], dtype=int)
         return self._cache[model, "n"]
 
     def sums(self, model: str, *, series: bool = False) -> Sums:
         """The model's sums, with a segment for each group in which it has pairs."""
+        if not series and (sums := self._mixed_sums(model)):
+            return sums
         if (model, series) not in self._cache:
             n = self.n(model)
             present = slice(None) if n.sum() == len(self) else ~np.isnan(self.predicted[model])
@@ -288,6 +303,29 @@ class Sample:
                 series_starts=starts,
             )
         return self._cache[model, series]
+
+    def _mixed_sums(self, model: str) -> Sums | None:
+        """The sums with no sorting, if the groups lie mixed and the model has every pair."""
+        mixed = self.picked
+        if not isinstance(mixed, MixedRows) or mixed.bounds is not self.bounds:
+            return None
+        if (model, "mixed") not in self._cache:
+            predicted = values_at(self.pairs.predicted[model].values, mixed.rows)
+            sums = MixedSums(
+                self._mixed_observed,
+                predicted,
+                self.bounds,
+                mixed.group_of_row,
+                lambda: mixed.order,
+                circular=self.quantity.circular,
+            )
+            self._cache[model, "mixed"] = None if np.isnan(predicted).any() else sums
+        return self._cache[model, "mixed"]
+
+    @cached_property
+    def _mixed_observed(self) -> Floats:
+        assert isinstance(self.picked, MixedRows)
+        return values_at(self.pairs.observed.values, self.picked.rows)
 
     def prepare(self, indicators: tuple[Indicator, ...], model: str) -> None:
         """Take in one pass the sums that these indicators share. This only saves time."""

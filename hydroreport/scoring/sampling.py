@@ -1,22 +1,41 @@
 """Cutting the chosen pairs into a sample for each parameter and period."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
-from itertools import groupby
+from functools import partial, reduce
+from itertools import pairwise
+from operator import add
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from hydroreport.indicators.blocks import Indices
 from hydroreport.indicators.tidal import follows_tide
-from hydroreport.pairing.pairs import Pairs
-from hydroreport.scoring.grouping import group_codes, sort_into_groups
+from hydroreport.pairing.pairs import Pairs, Rows
+from hydroreport.scoring.grouping import (
+    MixedRows,
+    find_groups,
+    group_codes,
+    index_of,
+    rows_at,
+    values_at,
+)
 from hydroreport.scoring.runs import successive_order
 from hydroreport.scoring.sample import Sample
 from hydroreport.scoring.scale import ObservedTotals, Scale, observed_totals
 from hydroreport.settings import Settings
 
 _GAUGES_TRIED_FOR_TIDE = 10
+
+
+class _Part(NamedTuple):
+    """The rows of one parameter in one period, as a `Sample` takes them."""
+
+    period: str
+    picked: Rows | MixedRows
+    bounds: Indices
+    groups: pd.DataFrame
 
 
 def cut_into_samples(
@@ -28,74 +47,70 @@ def cut_into_samples(
     calendar: Sequence[str],
     settings: Settings,
 ) -> tuple[Sample, ...]:
-    """Sort the rows by `keys` (parameter, period, stations, calendar) and cut them into samples.
+    """Cut the rows into samples and groups by `keys`: parameter, period, stations, calendar.
 
     The rows are those `chosen`, or else all of them.
     """
-    order, bounds = sort_into_groups(*group_codes(keys, len(keys[0])))
-    first = bounds[:-1] if isinstance(order, slice) else order[bounds[:-1]]
-    if chosen is not None:
-        index = chosen[order]
-    else:
-        index = np.arange(bounds[-1]) if isinstance(order, slice) else order
-    parameters, periods, *labels = (key.categories.take(key.codes[first]) for key in keys)
-    groups = pd.DataFrame(dict(zip([*stations, *calendar], labels, strict=True)), range(len(first)))
+    size = len(keys[0])
+    rows: Rows = slice(0, size) if chosen is None else chosen
+    by_sample, cuts, examples = find_groups(slice(0, size), *group_codes(keys[:2], size))
+    in_samples = by_sample.index if isinstance(by_sample, MixedRows) else by_sample
+    parts: dict[str, list[_Part]] = defaultdict(list)
+    for (start, stop), example in zip(pairwise(cuts.tolist()), examples, strict=True):
+        own = rows_at(in_samples, slice(start, stop))
+        own_keys = [key[own] for key in keys[2:]]
+        picked, bounds, firsts = find_groups(
+            rows_at(rows, own), *group_codes(own_keys, stop - start)
+        )
+        labels = (key.categories.take(key.codes[firsts]) for key in own_keys)
+        columns = dict(zip([*stations, *calendar], labels, strict=True))
+        groups = pd.DataFrame(columns, range(len(firsts)))
+        parts[keys[0][example]].append(_Part(str(keys[1][example]), picked, bounds, groups))
 
     successive = successive_order(models, settings.successive)
-    samples, scales, start = [], {}, 0
-    for (parameter, period), members in groupby(
-        zip(parameters.tolist(), periods.tolist(), strict=True)
-    ):
-        stop = start + len(list(members))
-        if parameter not in scales:
-            parameter_bounds = bounds[start : start + int((parameters == parameter).sum()) + 1]
-            totals = partial(_observed_totals, pairs, models, index, parameter_bounds)
-            scales[parameter] = Scale.of(
-                parameter,
-                pairs.quantities[parameter],
-                totals,
-                settings,
-                has_times=pairs.time is not None or pairs.sequential,
-                is_tidal=partial(_is_tidal, pairs, index, parameter_bounds),
-            )
-        cuts = bounds[start : stop + 1]
-        sample_groups = groups.iloc[start:stop].reset_index(drop=True)
-        rows = index[cuts[0] : cuts[-1]]
-        samples.append(
+    samples = []
+    for parameter, periods in parts.items():
+        scale = Scale.of(
+            parameter,
+            pairs.quantities[parameter],
+            partial(_observed_totals, pairs, models, periods),
+            settings,
+            has_times=pairs.time is not None or pairs.sequential,
+            is_tidal=partial(_is_tidal, pairs, periods),
+        )
+        samples += [
             Sample(
                 parameter=str(parameter),
-                period=str(period),
-                scale=scales[parameter],
+                period=part.period,
+                scale=scale,
                 models=models,
                 pairs=pairs,
-                index=rows,
-                bounds=cuts - cuts[0],
-                groups=sample_groups,
+                picked=part.picked,
+                bounds=part.bounds,
+                groups=part.groups,
                 station_columns=stations,
                 study_stations=stations,
                 successive=successive,
             )
-        )
-        start = stop
+            for part in periods
+        ]
     return tuple(samples)
 
 
-def _observed_totals(
-    pairs: Pairs, models: Sequence[str], index: Indices, bounds: Indices
-) -> ObservedTotals:
-    own = index[bounds[0] : bounds[-1]]
-    # Rows that follow one another need no copy.
-    is_unbroken = own[-1] - own[0] == len(own) - 1 and (own[1:] > own[:-1]).all()
-    rows = slice(own[0], own[-1] + 1) if is_unbroken else own
-    predictions = (pairs.predicted[model].values[rows] for model in models)
-    return observed_totals(pairs.observed.values[rows], predictions, bounds - bounds[0])
+def _observed_totals(pairs: Pairs, models: Sequence[str], parts: Sequence[_Part]) -> ObservedTotals:
+    def totals_of(part: _Part) -> ObservedTotals:
+        predictions = (values_at(pairs.predicted[model].values, part.picked) for model in models)
+        observed = values_at(pairs.observed.values, part.picked)
+        return observed_totals(observed, predictions, part.bounds)
+
+    return reduce(add, map(totals_of, parts))
 
 
-def _is_tidal(pairs: Pairs, index: Indices, bounds: Indices) -> bool:
+def _is_tidal(pairs: Pairs, parts: Sequence[_Part]) -> bool:
     """Whether any of a parameter's longest records follows the tide."""
     if pairs.time is None:
         return False
-    rows = index[bounds[0] : bounds[-1]]
+    rows = np.concatenate([index_of(part.picked) for part in parts])
     gauges = np.zeros(len(rows), np.intp)
     if pairs.station is not None:
         gauges = pd.factorize(pairs.labels[pairs.station].array.take(rows))[0] + 1

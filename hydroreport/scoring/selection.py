@@ -1,8 +1,9 @@
 """Which indicators and figures are reported."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -34,12 +35,17 @@ class Selection:
 
     indicators: tuple[Indicator, ...]
     by_parameter: Mapping[str, tuple[Indicator, ...]]
-    plots: tuple[str, ...]
+    choose_plots: Callable[[], tuple[str, ...]]
     labels: Mapping[str, str]
     # Scores that the kind of study brings by itself. Pooling flatters them, so a study of
     # several stations gives them only station by station.
     not_pooled: frozenset[Indicator] = frozenset()
     trade_off: tuple[Indicator, ...] = ()  # the two that the user has chosen for that figure
+
+    @cached_property
+    def plots(self) -> tuple[str, ...]:
+        """The figures. Choosing them looks at the pairs' times, which a table does not need."""
+        return self.choose_plots()
 
     def label(self, indicator: Indicator) -> str:
         """The heading to print."""
@@ -103,12 +109,14 @@ def choose(study: Study, settings: Settings) -> Selection:
     if presets & {"moriasi", "pbias"} or (rates_pbias and "efdc" not in presets):
         labels["rme"] = PBIAS
     scores = {indicator for indicator in wanted if indicator.family == "efficiency"}
+    unasked = scores - set(resolve(names))
+    _check_plots(study, settings)
     return Selection(
         tuple(indicator for indicator in ordered if indicator in wanted),
         by_parameter,
-        _plots(study, settings),
+        partial(_plots, study, settings),
         labels,
-        not_pooled=frozenset(scores - set(resolve(names)) if len(study.stations) > 1 else ()),
+        not_pooled=frozenset(unasked if unasked and len(study.stations) > 1 else ()),
         trade_off=_trade_off(settings),
     )
 
@@ -226,13 +234,16 @@ def _plots(study: Study, settings: Settings) -> tuple[str, ...]:
         return tuple(key for key in FIGURES if key in usual and possible(key))
     if "all" in settings.plots:
         return tuple(filter(possible, FIGURES))
-    keys = tuple(key for key in settings.plots if key != "none")
-    if not study.in_memory:
-        return keys
-    for key in keys:
+    return tuple(key for key in settings.plots if key != "none")
+
+
+def _check_plots(study: Study, settings: Settings) -> None:
+    """Refuse a figure that the user names, if no sample can have it."""
+    if settings.plots is None or "all" in settings.plots or not study.in_memory:
+        return
+    for key in _plots(study, settings):
         if key == "time_series":
             times_for(study.pairs, Message("purpose-named-figure", key=key))
-        if not possible(key):
+        if all(cannot_plot(key, sample) for sample in study.samples):
             reason = cannot_plot(key, study.samples[0])
             raise InputError(Message("cannot-plot", key=key, reason=reason))
-    return keys

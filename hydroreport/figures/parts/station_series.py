@@ -134,7 +134,7 @@ def _largest_distances(stations: Mapping[str, StationRows]) -> dict[str, float]:
     for sample, index_by_name in by_sample.items():
         gauges = replace(
             sample,
-            index=np.concatenate(list(index_by_name.values())),
+            picked=np.concatenate(list(index_by_name.values())),
             bounds=np.cumsum([0, *map(len, index_by_name.values())]),
             groups=pd.DataFrame(index=range(len(index_by_name))),
         )

@@ -75,9 +75,10 @@ def labels_in(table: pd.DataFrame, column: str | None) -> pd.Categorical:
     if labels.dtype.kind == "f" and (np.abs(labels) < 2**53).all() and (labels % 1 == 0).all():
         labels = labels.astype(np.int64)  # whole numbers that an empty cell made floats
     elif labels.dtype.kind == "O":
-        stripped = [str(label).strip() or None for label in labels.tolist()]
-        merged, labels = pd.factorize(pd.Index(stripped))
-        if len(labels) < len(merged):
+        written = labels.tolist()
+        stripped = [str(label).strip() or None for label in written]
+        if stripped != written:
+            merged, labels = pd.factorize(pd.Index(stripped))
             codes = np.append(merged, -1)[codes]
     return pd.Categorical.from_codes(codes, labels, validate=False)
 
