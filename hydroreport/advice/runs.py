@@ -85,7 +85,7 @@ def against_best(study: Study, ranking: Ranking, bootstrap: Bootstrap) -> dict[s
     others = [model for model in ranking.order[1:] if model not in ranking.incomplete]
     samples = [sample.pooled for sample in deciding(study, study.samples)]
     for sample in samples:
-        bootstrap.prepare_differences(sample, [rmse], others, best)
+        bootstrap.prepare(sample, [rmse], others, best)
     differs = {}
     for model in others:
         gaps = [bootstrap.difference(sample, rmse, model, best) for sample in samples]

@@ -9,7 +9,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from hydroreport.errors import InputError
-from hydroreport.indicators import GaugeSeries
 from hydroreport.indicators.blocks import Floats
 from hydroreport.indicators.volumes import (
     LEAST_COVERAGE,
@@ -43,6 +42,14 @@ class Flood(NamedTuple):
     def rows(self, clock: NDArray[np.datetime64]) -> NDArray[np.intp]:
         """The positions of the times that lie in the flood."""
         return np.flatnonzero((clock >= self.start) & (clock <= self.end))
+
+
+class Gauge(NamedTuple):
+    """The observed flows in time order, with their times as in `GaugeSeries`."""
+
+    observed: Floats
+    time: NDArray[np.datetime64]
+    clock: NDArray[np.datetime64]
 
 
 class FloodScore(NamedTuple):
@@ -124,8 +131,10 @@ def _answering_peak(predicted: Floats, observed_peak: int) -> int:
     start, stop = 0, len(predicted)
     while True:
         peak = start + int(predicted[start:stop].argmax())
+        if abs(peak - observed_peak) <= _LEAST_STEPS_BESIDE_PEAK:
+            return peak
         first, last = _own_wave(predicted, peak, float(predicted.min()))
-        if first <= observed_peak <= last or abs(peak - observed_peak) <= _LEAST_STEPS_BESIDE_PEAK:
+        if first <= observed_peak <= last:
             return peak
         if observed_peak < first:
             stop = first
@@ -143,37 +152,43 @@ def listed_floods(events: Sequence[str]) -> list[Flood]:
     return floods
 
 
-def score_flood(series: GaugeSeries, flood: Flood, *, listed: bool) -> FloodScore:
-    """Compare the two sides between the flood's ends. A prediction may be NaN."""
-    step, rows = usual_step(series.time), flood.rows(series.clock)
+def score_flood(
+    gauge: Gauge, models: Sequence[Floats], flood: Flood, *, listed: bool
+) -> list[FloodScore]:
+    """Compare each model with the gauge between the flood's ends. A prediction may be NaN."""
+    step, rows = usual_step(gauge.time), flood.rows(gauge.clock)
     if not 0 < step <= LONGEST_DAILY_STEP:
-        return FloodScore(reason=str(Message("undefined-too-coarse-for-peaks")))
-    days = days_covered(series.time)[rows]
+        return [FloodScore(reason=str(Message("undefined-too-coarse-for-peaks")))] * len(models)
+    days = days_covered(gauge.time)[rows]
     duration = (flood.end - flood.start) / _DAY
     if len(rows) < _FEWEST_IN_EVENT or days.sum() < LEAST_COVERAGE * duration:
-        return FloodScore(reason=str(Message("event-poorly-covered", fewest=_FEWEST_IN_EVENT)))
-    observed, predicted = series.observed[rows], series.predicted[rows]
-    time, clock = series.time[rows], series.clock[rows]
+        reason = Message("event-poorly-covered", fewest=_FEWEST_IN_EVENT)
+        return [FloodScore(reason=str(reason))] * len(models)
+    observed, time, clock = gauge.observed[rows], gauge.time[rows], gauge.clock[rows]
     peak = int(observed.argmax())
-    score = FloodScore(clock[peak], float(observed[peak]))
+    of_gauge = FloodScore(clock[peak], float(observed[peak]))
     if observed[peak] <= 0:
-        return score._replace(reason=str(Message("undefined-no-flow")))
-    if np.isnan(predicted).any():
-        return score._replace(reason=str(Message("event-model-incomplete")))
-    score = score._replace(volume_error=percent_error(observed @ days, predicted @ days))
+        return [of_gauge._replace(reason=str(Message("undefined-no-flow")))] * len(models)
     # Beside a gap or an end, the true peak may be one that is not seen.
     joined = np.diff(time) / _DAY <= 1.5 * step
     has_both_neighbours = np.append(joined, False) & np.append(False, joined)
-    if not has_both_neighbours[peak]:
-        return score._replace(reason=str(Message("event-observed-peak-cut")))
-    model_peak = int(predicted.argmax()) if listed else _answering_peak(predicted, peak)
-    score = score._replace(
-        peak_predicted=float(predicted[model_peak]),
-        peak_error=percent_error(observed[peak], predicted[model_peak]),
-    )
-    if not has_both_neighbours[model_peak]:
-        return score._replace(reason=str(Message("event-no-model-peak")))
-    return score._replace(time_error=float((time[model_peak] - time[peak]) / _HOUR))
+
+    def score_model(predicted: Floats) -> FloodScore:
+        if np.isnan(predicted).any():
+            return of_gauge._replace(reason=str(Message("event-model-incomplete")))
+        score = of_gauge._replace(volume_error=percent_error(observed @ days, predicted @ days))
+        if not has_both_neighbours[peak]:
+            return score._replace(reason=str(Message("event-observed-peak-cut")))
+        model_peak = int(predicted.argmax()) if listed else _answering_peak(predicted, peak)
+        score = score._replace(
+            peak_predicted=float(predicted[model_peak]),
+            peak_error=percent_error(observed[peak], predicted[model_peak]),
+        )
+        if not has_both_neighbours[model_peak]:
+            return score._replace(reason=str(Message("event-no-model-peak")))
+        return score._replace(time_error=float((time[model_peak] - time[peak]) / _HOUR))
+
+    return [score_model(predicted[rows]) for predicted in models]
 
 
 def event_table(study: Study, samples: Sequence[Sample]) -> pd.DataFrame:
@@ -224,12 +239,11 @@ def _gauge_rows(
         if reason := why_no_floods(clock, observed):
             return refused(reason)
         floods = list(enumerate(largest_floods(clock, observed), 1))
-    series = {
-        model: GaugeSeries(observed, predicted[rows], time, clock)
-        for model, predicted in gauges.predicted.items()
-    }
-    return [
-        (number, model, *flood, *score_flood(series[model], flood, listed=listed is not None))
-        for number, flood in floods
-        for model in gauges.models
-    ]
+    gauge = Gauge(observed, time, clock)
+    predicted = [gauges.predicted[model][rows] for model in gauges.models]
+    scored: list[tuple[object, ...]] = []
+    for number, flood in floods:
+        scores = score_flood(gauge, predicted, flood, listed=listed is not None)
+        for model, score in zip(gauges.models, scores, strict=True):
+            scored.append((number, model, *flood, *score))
+    return scored

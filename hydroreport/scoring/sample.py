@@ -176,12 +176,12 @@ class Sample:
         vars(merged).update({name: getattr(self, name) for name in shared})
         return merged
 
-    def stacked(self, compared: Sequence[tuple[str, str]]) -> "Sample":
-        """The groups once over for each two models, which become the models "first" and "second".
+    def stacked(self, compared: Sequence[tuple[str, ...]]) -> "Sample":
+        """The groups once over for each model, or each two, which become "first" and "second".
 
         It is for scores and intervals alone: it cannot be cut down or sorted again.
         """
-        copies, names = len(compared), ("first", "second")
+        copies, names = len(compared), ("first", "second")[: len(compared[0])]
         stacked = replace(
             self,
             models=names,

@@ -115,18 +115,25 @@ class Bootstrap:
             for value, low, high, reasons in estimates
         ]
 
-    def prepare_differences(
-        self, sample: Sample, indicators: Sequence[Indicator], models: Sequence[str], other: str
+    def prepare(
+        self,
+        sample: Sample,
+        indicators: Sequence[Indicator],
+        models: Sequence[str],
+        other: str | None = None,
     ) -> None:
-        """Compare many models with one in a few large steps. This only saves time."""
+        """Find many models' intervals, or compare them with `other`, in a few large steps.
+
+        This only saves time.
+        """
         known = self._known.setdefault(sample, {})
         wanted = [own for own in indicators if own.kind in _STACKABLE and not own.follows_time]
         compared = []
         for model in models:
-            both = min(model, other), max(model, other)
-            is_new = not known.get((both, self.confidence, None), {}).keys() >= set(wanted)
-            if is_new and all(sample.n(name).sum() == len(sample) for name in both):
-                compared.append(both)
+            names = (model,) if other is None else (min(model, other), max(model, other))
+            is_new = not known.get((names, self.confidence, None), {}).keys() >= set(wanted)
+            if is_new and all(sample.n(name).sum() == len(sample) for name in names):
+                compared.append(names)
         size, groups = _STACKED_PAIRS // len(sample), len(sample.groups)
         if size < 2 or sample.pairs.sequential:
             return
@@ -134,8 +141,8 @@ class Bootstrap:
             part = compared[start : start + size]
             stacked = sample.stacked(part)
             estimates = self._estimates(stacked, wanted, stacked.models, self.confidence)
-            for i, both in enumerate(part):
-                own = known.setdefault((both, self.confidence, None), {})
+            for i, names in enumerate(part):
+                own = known.setdefault((names, self.confidence, None), {})
                 rows = slice(i * groups, (i + 1) * groups)
                 for indicator, estimate in zip(wanted, estimates, strict=True):
                     own[indicator] = Estimate._make(values[rows] for values in estimate)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from hydroreport.scoring import Sample, Selection, Study
+from hydroreport.scoring.runs import MOST_IN_FULL
 from hydroreport.scoring.tables import Columns, labelled
 from hydroreport.uncertainty.bootstrap import Bootstrap
 
@@ -15,8 +16,10 @@ def interval_table(study: Study, selection: Selection, bootstrap: Bootstrap) -> 
     """One row for each group, model and indicator: low, high, and the reason if there are none."""
 
     def rows(sample: Sample) -> Iterable[Columns]:
+        shown = selection.shown(sample)
+        if len(study.models) > MOST_IN_FULL:
+            bootstrap.prepare(sample, shown, study.models)
         for model in study.models:
-            shown = selection.shown(sample)
             intervals = dict(zip(shown, bootstrap.intervals(sample, shown, model), strict=True))
             for indicator in selection.indicators:
                 row: dict[str, object] = {"model": model, "indicator": indicator.key}
@@ -47,7 +50,7 @@ def difference_table(
     def rows(sample: Sample) -> Iterable[Columns]:
         ranked = [indicator for indicator in selection.shown(sample) if indicator.ideal is not None]
         if best is not None:
-            bootstrap.prepare_differences(sample, ranked, [model for model, _ in compared], best)
+            bootstrap.prepare(sample, ranked, [model for model, _ in compared], best)
         for model, other in compared:
             differences = bootstrap.differences(sample, ranked, model, other)
             for indicator, (value, low, high, reasons) in zip(ranked, differences, strict=True):

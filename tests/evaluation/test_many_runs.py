@@ -1,5 +1,6 @@
 """Many runs, successive runs and ensembles, on simulated data."""
 
+import io
 import json
 
 import numpy as np
@@ -294,3 +295,19 @@ def test_a_requirement_on_coverage_brings_the_width():
     members = ensemble_table(OBSERVED + noise(5))
     result = hr.evaluate(members, ensemble=True, indicators="mae", require="p_factor>=0.5")
     assert {"p_factor", "r_factor"} <= set(result.table)
+
+
+def test_the_workbook_has_every_runs_own_intervals_and_floods():
+    flows = OBSERVED**3
+    data = table({f"flow_sim_{n}": flows * (1.1 + n / 10) + 50 * noise(1)[0] for n in range(12)})
+    data = data.drop(columns="obs").assign(flow_obs=flows)
+    result = hr.evaluate(data, indicators="rmse,me", resamples=100)
+    sheets = pd.read_excel(io.BytesIO(result.document.files("r.xlsx")["r.xlsx"]), None)
+    alone = result.replace(models="flow_sim_9")
+    for name, expected, columns in (
+        ("Intervals", alone.intervals, ["low", "high"]),
+        ("Events", alone.events, ["start", "peak_time", "peak_error", "volume_error"]),
+    ):
+        written = sheets[name].query("model == 'flow_sim_9'").reset_index()
+        assert sheets[name]["model"].nunique() == 12
+        pd.testing.assert_frame_equal(written[columns], expected[columns], check_dtype=False)
