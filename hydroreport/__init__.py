@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from hydroreport import hydraulics, lessons
-    from hydroreport.advice import Flag, check
+    from hydroreport.advice import Flag
+    from hydroreport.advice.published.checking import check
     from hydroreport.errors import InputError
     from hydroreport.evaluation import Evaluation, evaluate, pair
     from hydroreport.examples import example
@@ -44,7 +45,7 @@ _MODULE_OF = {
     "Panel": "panel",
     "Settings": "settings",
     "catalogue": "indicators",
-    "check": "advice",
+    "check": "advice.published.checking",
     "evaluate": "evaluation",
     "example": "examples",
     "pair": "evaluation",

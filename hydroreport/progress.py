@@ -3,9 +3,13 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import chain
+from time import monotonic
 from typing import TypeVar
 
 from hydroreport.messages import Message
+
+_SECONDS_WITHOUT_BAR = 2
 
 Item = TypeVar("Item")
 Watcher = Callable[[str, int, int], None]
@@ -25,13 +29,15 @@ def watching(watcher: Watcher) -> Iterator[None]:
 
 def track(items: Collection[Item], task: Message | str) -> Iterator[Item]:
     """Iterate over `items`, showing progress once the work has taken two seconds."""
-    if watcher := _watcher.get():
-        for done, item in enumerate(items):
+    watcher, start, remaining = _watcher.get(), monotonic(), iter(items)
+    for done, item in enumerate(remaining):
+        if watcher:
             watcher(str(task), done, len(items))
-            yield item
-    elif len(items) < 3:  # too few for a useful bar
-        yield from items
-    else:
-        from tqdm.auto import tqdm
+        elif monotonic() - start > _SECONDS_WITHOUT_BAR:
+            # Imported here, so that quick work does not wait for it.
+            from tqdm.auto import tqdm
 
-        yield from tqdm(items, desc=str(task), delay=2, leave=False, disable=None)
+            rest = chain([item], remaining)
+            yield from tqdm(rest, str(task), len(items), initial=done, leave=False, disable=None)
+            return
+        yield item

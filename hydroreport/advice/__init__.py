@@ -2,7 +2,6 @@
 
 from hydroreport.advice.assessment import Assessment
 from hydroreport.advice.flags.flag import Flag
-from hydroreport.advice.published.checking import check
 from hydroreport.advice.verdicts.comparison import Comparison, WorstStations, falls_short
 from hydroreport.advice.verdicts.ratings import SCHEMES
 from hydroreport.advice.verdicts.requirements import judged_quantities
@@ -13,7 +12,6 @@ __all__ = [
     "Comparison",
     "Flag",
     "WorstStations",
-    "check",
     "falls_short",
     "judged_quantities",
 ]

@@ -107,7 +107,7 @@ def table(source: tuple[str, ...], style: str, **typed: Any) -> None:
 @click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
 def check(file: str, style: str) -> None:
     """Review a table of indicators that someone has already computed."""
-    from hydroreport.advice import check as checked
+    from hydroreport.advice.published.checking import check as checked
     from hydroreport.cli.json_output import flags_json
     from hydroreport.report import flags_text
 

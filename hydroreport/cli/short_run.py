@@ -35,8 +35,8 @@ def run_and_end(command: Callable[[], None]) -> None:
     @atexit.register
     def end() -> None:
         if status is not None:
-            sys.stdout.flush()
-            sys.stderr.flush()
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                stream.flush()
             os._exit(status)
 
     try:

@@ -367,7 +367,8 @@ class Sample:
     def _series_rows(self) -> list[Indices]:
         """The pairs of each series in time order: one series for each group, gauge and depth."""
         labels = label_keys(self.pairs, [self.pairs.station, *self.study_stations])
-        keys = [pd.Categorical(self.group_of_pair), *(label.take(self.index) for label in labels)]
+        groups = pd.Categorical.from_codes(self.group_of_pair, range(len(self.groups)))
+        keys = [groups, *(label.take(self.index) for label in labels)]
         if self.depth is not None:
             keys.append(pd.Categorical(pd.factorize(self.depth)[0]))
         codes, _ = group_codes(keys, len(self))

@@ -58,7 +58,7 @@ class PixelRenderer(RendererAgg):
         length = self.points_to_pixels(mpl.rcParams["xtick.major.size"])
         pen = self._pen(mpl.rcParams["xtick.color"], mpl.rcParams["xtick.major.width"])
         pen.set_snap(True)
-        shape = mark.get_path(), mark.get_transform().scale(length)
+        shape = mark.get_path(), mark.get_transform() + Affine2D().scale(length)
         self.draw_markers(pen, *shape, Path(points), IdentityTransform())
 
     def draw_tick_labels(self, points: Floats, labels: list[str], *, below: bool) -> None:

@@ -51,11 +51,12 @@ def thin_line(x: Floats, y: Floats, columns: int) -> Indices:
     lowest = y == np.fmin.reduceat(y, starts).repeat(counts)
     highest = y == np.fmax.reduceat(y, starts).repeat(counts)
     gaps = np.isnan(y)
-    kept = [np.array([0, len(x) - 1])]
+    kept = np.zeros(len(x), bool)
+    kept[[0, -1]] = True
     for wanted in lowest, highest, gaps, ~gaps & np.roll(gaps, 1), ~gaps & np.roll(gaps, -1):
         rows = np.append(np.flatnonzero(wanted), 0)
-        kept.append(rows[np.searchsorted(rows[:-1], starts)])
-    return np.unique(np.concatenate(kept))
+        kept[rows[np.searchsorted(rows[:-1], starts)]] = True
+    return np.flatnonzero(kept)
 
 
 def thin_ranks(count: int, most: int = 600) -> Indices:

@@ -74,7 +74,7 @@ def _trace(run: RunAtObservations, series: int) -> tuple[Times, Floats]:
     (held,) = output.read(stamps, depth, np.full(len(stamps), run.circular[series]))
     time, step = output.line.time[stamps], run.timed.timings[partner].step
     if step == INSTANT:
-        gaps = np.flatnonzero(output.is_gap(output.line.series[stamps[1:]], time[:-1], time[1:]))
+        gaps = np.flatnonzero(output.is_gap(np.full(len(time[1:]), partner), time[:-1], time[1:]))
     else:
         gaps = np.flatnonzero(time[1:] > step.bounds(time[:-1])[1])
     if run.timed.stamps.zone and not step.of_calendar:
