@@ -145,3 +145,17 @@ def test_a_setting_comes_back_from_its_text(given):
     option = hr.Settings.options()[name]
     typed = as_text(getattr(settings, name), option)
     assert hr.Settings(**{name: as_value(typed, option)}) == settings
+
+
+@pytest.mark.parametrize("ensemble", [False, True])
+def test_a_file_of_members_offers_them_and_not_its_own_name(ensemble):
+    days = pd.date_range("2020-01-01", periods=3)
+    members = [
+        pd.DataFrame({"date": days, "member": error, "flow": 5.0 + error}) for error in (1, 2, 6)
+    ]
+    settings = {"runs": {"forecast": pd.concat(members)}, "ensemble": ensemble}
+    session = Session(pd.Series(5.0, days), settings | {"indicators": "mae"})
+    assert session.outcome.offered_models == ["member 1", "member 2", "member 6"]
+    change(session, changes.with_model, "member 6", False)
+    assert session.outcome.offered_models == ["member 1", "member 2", "member 6"]
+    assert mae(session) == ([1.5] if ensemble else [1, 2])

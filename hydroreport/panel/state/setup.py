@@ -162,6 +162,13 @@ class Outcome:
         return []
 
     @property
+    def models_of_runs(self) -> list[str]:
+        """The runs' names or, for a run whose table lists several models, the names of those."""
+        if self.pairs and self.table and self.runs:
+            return list(self.pairs.predicted)
+        return self.run_names
+
+    @property
     def holds_pairs(self) -> bool:
         """Whether the first table has observed and predicted values side by side."""
         columns = self.columns(self.settings.observed)
@@ -188,7 +195,7 @@ class Outcome:
         settings = self.settings
         if self.run_names:
             ticked = [name for name in settings.models if name not in self.model_columns]
-            return ticked or self.run_names
+            return ticked or self.models_of_runs
         return list(settings.models or self.columns(settings.observed).models)
 
     @property
@@ -208,7 +215,9 @@ class Outcome:
         if self.run_names:
             # A model of the table that is unticked is no run, but can be ticked again.
             own = [name for name in columns.models if name in columns.numeric]
-            offered = [*own, *self.run_names] if self.table and self.runs else self.run_names
+            offered = (
+                [*own, *self.models_of_runs] if self.table and self.runs else self.models_of_runs
+            )
         elif columns.parameters:
             offered = list(columns.models)
         else:
