@@ -13,12 +13,13 @@ import pandas as pd
 from hydroreport.errors import InputError, unknown
 from hydroreport.evaluation.held_data import HeldData, is_dask
 from hydroreport.evaluation.inputs import Inputs
+from hydroreport.evaluation.member_columns import with_members_as_models
 from hydroreport.evaluation.step_cache import StepCache
 from hydroreport.files import state_of
 from hydroreport.indicators import resolve
 from hydroreport.messages import Message
 from hydroreport.pairing import make_pairs
-from hydroreport.readers import find_column, load, role
+from hydroreport.readers import TableSet, find_column, load, role
 from hydroreport.readers.file_sets import is_meant_as_data, is_plainly_no_data
 from hydroreport.readers.sources import needed
 from hydroreport.scoring import Study
@@ -71,6 +72,8 @@ def _are_partitions(folder: Path, files: Sequence[Path], settings: Settings) -> 
 def cluster_study(inputs: Inputs) -> Study | Message:
     """Score every station where its rows are, or give the reason why the rows must be fetched."""
     settings = inputs.settings
+    if settings.ensemble:
+        return Message("partitions-ensemble")
     _check_settings(inputs)
     frame = _dask_frame(inputs)
     station, apart = _station_column(frame, settings)
@@ -188,7 +191,10 @@ def _station_column(frame: Any, settings: Settings) -> tuple[str | None, bool]:
         if len(head) >= _FIRST_ROWS or count >= frame.npartitions:
             break
         count *= 8
-    pairs = make_pairs(load(_bare_rows(head), settings.reading()), {}, settings)
+    table = load(_bare_rows(head), settings.reading())
+    if settings.ensemble:
+        settings = with_members_as_models(TableSet((table,)), settings)
+    pairs = make_pairs(table, {}, settings)
     if pairs.station not in frame.columns:
         return None, False
     apart = pairs.station in pairs.by

@@ -351,7 +351,7 @@ def _study(inputs: Inputs, cache: StepCache) -> Study:
     settings = inputs.settings
     if source := partitioned(inputs):
         cause = None
-        if not (settings.stations or settings.ensemble):
+        if not settings.stations:
             key = source, settings.key("source", "read", "pair", "select")
             outcome = cache.get("cluster", key, lambda: cluster_study(inputs))
             if isinstance(outcome, Study):
