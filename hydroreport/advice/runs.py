@@ -15,6 +15,7 @@ from hydroreport.messages import Message
 from hydroreport.pairing import Pairs
 from hydroreport.scoring import Sample, Study, select
 from hydroreport.scoring.ensemble import as_ensemble
+from hydroreport.scoring.member_choice import members_among
 from hydroreport.settings import Settings
 from hydroreport.uncertainty import Bootstrap
 
@@ -101,15 +102,18 @@ def ensemble_study(pairs: Pairs, settings: Settings) -> Study:
         raise InputError(Message("ensemble-of-directions"))
     rules = parse_requirements(runs, settings)
     rules = tuple(rule for rule in rules if rule.indicator.kind != "ensemble")
-    members = runs.models
+    members = offered = members_among(pairs, runs.models, settings)
     if rules:
         incomplete, failures = _incomplete(runs), _failures(runs, rules)
         members = tuple(name for name in members if name not in incomplete and not failures[name])
         if len(members) < 2:
-            raise InputError(Message("ensemble-few-met", count=len(members), runs=len(runs.models)))
+            raise InputError(Message("ensemble-few-met", count=len(members), runs=len(offered)))
     study = select(as_ensemble(pairs, members), settings)
     # A broken member is still flagged, although the median has a value without it.
     broken = [shortfall for shortfall in runs.shortfalls if shortfall.model in members]
+    messages = study.messages
+    if summaries := [name for name in runs.models if name not in offered]:
+        messages += (Message("summaries-are-no-members", names=summaries, count=len(summaries)),)
     return replace(
-        study, shortfalls=(*study.shortfalls, *broken), offered_members=tuple(runs.models)
+        study, shortfalls=(*study.shortfalls, *broken), messages=messages, offered_members=offered
     )

@@ -13,6 +13,7 @@ from hydroreport.pairing.describing.table_columns import numeric_columns, unit_o
 from hydroreport.readers import TableSet, reading_of
 from hydroreport.readers.formats.long_table import MEMBER
 from hydroreport.readers.reading import with_record
+from hydroreport.scoring.member_choice import summaries_among
 from hydroreport.settings import Settings
 from hydroreport.vocabulary import word_set
 
@@ -20,7 +21,7 @@ from hydroreport.vocabulary import word_set
 def _member_label() -> re.Pattern[str]:
     """A word for a member and its number, such as `ens12`. A gauge's id has no such word."""
     words = "|".join(word_set("sides", "member_columns"))
-    return re.compile(rf"(?<![a-z])(?:{words})[ _-]?[0-9]+", re.IGNORECASE)
+    return re.compile(rf"(?<![a-z])(?:{words})[ _-]?[0-9]+(?:\.[0-9]+)?", re.IGNORECASE)
 
 
 def _member_columns(table: pd.DataFrame) -> list[str]:
@@ -38,9 +39,12 @@ def with_members_as_models(source: TableSet, settings: Settings) -> Settings:
     if settings.models or not source.tables:
         return settings
     table = with_text_names(source.tables[0])
-    if any(column_name(column).side == "predicted" for column in table.columns):
+    members = _member_columns(table)
+    predicted = [column for column in table.columns if column_name(column).side == "predicted"]
+    other_models = set(predicted) - {*members, *summaries_among([*members, *predicted])}
+    if set(members) <= set(predicted) or len(other_models) > 1:
         return settings
-    return settings.replace(models=_member_columns(table))
+    return settings.replace(models=members)
 
 
 def with_members_stacked(run: TableSet) -> TableSet:
@@ -74,5 +78,6 @@ def _stacked(table: pd.DataFrame) -> pd.DataFrame:
         rows=np.tile(file_rows, len(members)),
         index=stacked.index,
         units={**reading.units, name: unit_of(table, members[0])},
+        sides={name: "predicted"},
         blanked={name: {reason: np.array(rows) for reason, rows in blanked.items()}},
     )

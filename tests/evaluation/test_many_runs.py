@@ -302,7 +302,9 @@ def test_the_workbook_has_every_runs_own_intervals_and_floods():
     data = table({f"flow_sim_{n}": flows * (1.1 + n / 10) + 50 * noise(1)[0] for n in range(12)})
     data = data.drop(columns="obs").assign(flow_obs=flows)
     result = hr.evaluate(data, indicators="rmse,me", resamples=100)
-    sheets = pd.read_excel(io.BytesIO(result.document.files("r.xlsx")["r.xlsx"]), None)
+    sheets = pd.read_excel(
+        io.BytesIO(result.document.files("r.xlsx")["r.xlsx"]), None, engine="openpyxl"
+    )
     alone = result.replace(models="flow_sim_9")
     for name, expected, columns in (
         ("Intervals", alone.intervals, ["low", "high"]),

@@ -8,12 +8,30 @@ from hydroreport.readers import split_unit
 from hydroreport.vocabulary import names, topic, word_set
 
 # Beside the multiples of 5. The 9 is that of q0.9.
-_OTHER_PERCENTILES = (1, 9, 16, 84, 99)
+_OTHER_PERCENTILES = (1, 2.5, 9, 16, 84, 97.5, 99)
 _WORD_START = r"(?:(?<![^\W_])|(?-i:(?<=[a-z])(?=[A-Z])))"
 _MIDDLE, _BOUND = (
     re.compile(rf"{_WORD_START}{topic('sides')[key]}(?![^\W_])", re.IGNORECASE)
     for key in ("middle", "bound")
 )
+
+
+def is_percentile(number: float) -> bool:
+    """Whether quantiles are often named by this number, in percent or as a fraction."""
+    return number < 1 or number % 5 == 0 or number in _OTHER_PERCENTILES
+
+
+def without_unit(column: str) -> str:
+    """A name without its unit. The bracket of `sim (95%)` only looks like one."""
+    name, unit = split_unit(column)
+    return column if _BOUND.fullmatch(unit) else name
+
+
+def without_spread_words(name: str) -> str:
+    """A name without words such as `mean` and `p95`. `low` and `high` may name scenarios."""
+    if not word_set("sides", "scenario_bounds").isdisjoint(names.plain_words(name)):
+        return name
+    return _BOUND.sub(" ", _MIDDLE.sub(" ", name))
 
 
 def bounds_among(columns: Collection[str], observed: str) -> set[str]:
@@ -24,9 +42,7 @@ def bounds_among(columns: Collection[str], observed: str) -> set[str]:
     models = set()
     words_by_model: dict[tuple[str, ...], dict[str, str]] = {}
     for column in columns:
-        name, unit = split_unit(column)
-        # The bracket of `sim (95%)` only looks like a unit.
-        name = _MIDDLE.sub(" ", column if _BOUND.fullmatch(unit) else name)
+        name = _MIDDLE.sub(" ", without_unit(column))
         model = names.plain_words(_BOUND.sub(" ", name))
         if bound := _BOUND.search(name):
             words_by_model.setdefault(model, {})[column] = bound[0].casefold()
@@ -35,7 +51,7 @@ def bounds_among(columns: Collection[str], observed: str) -> set[str]:
     bounds: set[str] = set()
     for model, words in words_by_model.items():
         numbers = {int(number) for word in words.values() for number in re.findall(r"\d+$", word)}
-        if any(number % 5 and number not in _OTHER_PERCENTILES for number in numbers):
+        if not all(map(is_percentile, numbers)):
             continue  # p2 and p3 number the runs
         are_scenarios = set(words.values()) <= word_set("sides", "scenario_bounds")
         if model in models or (len(words) > 1 and not are_scenarios):

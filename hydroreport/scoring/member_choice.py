@@ -1,0 +1,103 @@
+"""Telling an ensemble's members from its mean and its quantiles, which often stand beside them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from hydroreport.errors import Choice, InputError
+from hydroreport.messages import Message
+from hydroreport.pairing import Pairs
+from hydroreport.pairing.describing.bounds import is_percentile, without_spread_words, without_unit
+from hydroreport.settings import Settings, fold
+from hydroreport.vocabulary import names, word_set
+
+_LAST_NUMBER = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?)(?=[^0-9]*$)")
+# Quantiles that were fitted one by one cross now and then. Members cross half of the time.
+_MOSTLY = 0.9
+
+# Names that differ only in their last number, by that number as it is written.
+Family = dict[str, str]
+
+
+def members_among(pairs: Pairs, models: Sequence[str], settings: Settings) -> tuple[str, ...]:
+    """The models that are members: those that the user names, and those that sum up no others."""
+    if len(models) < 2:
+        return tuple(models)
+    stated = {fold(name) for name in settings.models}
+    summaries = [name for name in summaries_among(models) if fold(name) not in stated]
+    members = [name for name in models if name not in summaries]
+    if len(members) < 2:
+        raise _members_or_quantiles(summaries, models)
+    for family in _families(members):
+        doubtful = _named_like_quantiles(family)
+        are_stated = all(fold(name) in stated for name in doubtful)
+        if len(doubtful) > 1 and not are_stated and _keep_their_order(pairs, doubtful):
+            raise _members_or_quantiles(doubtful, members)
+    return tuple(members)
+
+
+def summaries_among(models: Collection[str]) -> list[str]:
+    """The names that call a model the others' mean or a bound, as `sim_mean` and `p95` do."""
+    counted = set()
+    for family in _families(models):
+        counted |= set(family.values()) - {family[label] for label in _uncounted(family)}
+    known = {*names.side_words(), *word_set("sides", "member_columns")}
+    other_words = {}
+    for name in models:
+        rest = without_spread_words(without_unit(name))
+        words = set(names.plain_words(re.sub("[0-9]", " ", rest)))
+        if name in counted or rest == without_unit(name):
+            known |= words
+        else:
+            other_words[name] = words
+    # A word that no member has makes it a run of its own, as in `mean_rain`.
+    return [name for name, words in other_words.items() if words <= known]
+
+
+def _families(models: Collection[str]) -> list[Family]:
+    families: dict[tuple[str, str], Family] = defaultdict(dict)
+    for name in models:
+        parts = _LAST_NUMBER.split(without_unit(name), maxsplit=1)
+        if len(parts) == 3:
+            families[parts[0], parts[2]][parts[1]] = name
+    return list(families.values())
+
+
+def _uncounted(family: Family) -> list[str]:
+    """The numbers that have no neighbour, as 05 and 95 have none beside 1, 2, 3 and 4."""
+    counted = set()
+    for label in filter(str.isdigit, family):
+        following = str(int(label) + 1).zfill(len(label))
+        if following in family:
+            counted |= {label, following}
+    return [label for label in family if label not in counted]
+
+
+def _named_like_quantiles(family: Family) -> list[str]:
+    """The names such as `sim_05` and `sim_95`, or `q1` and `q3`, in the order of their numbers."""
+    labels = list(family)
+    if any(without_spread_words(name) == name for name in family.values()):
+        labels = _uncounted(family)
+        if not all(is_percentile(float(label)) for label in labels):
+            return []  # they were picked from a longer count
+    return [family[label] for label in sorted(labels, key=float)]
+
+
+def _keep_their_order(pairs: Pairs, models: Sequence[str]) -> bool:
+    """Whether the models rise from first to last at most pairs. Flows of exceedance fall."""
+    steps = np.diff([pairs.predicted[name].values for name in models], axis=0)
+    rising, falling = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+    return bool(max(rising, falling) >= _MOSTLY * (rising + falling))
+
+
+def _members_or_quantiles(doubtful: Sequence[str], models: Sequence[str]) -> InputError:
+    others = [name for name in models if name not in doubtful]
+    if len(others) > 1:
+        as_quantiles = Choice(Message("quantiles-left-out"), "models", others)
+    else:
+        as_quantiles = Choice(Message("quantiles-scored-apart"), "ensemble", False)
+    as_members = Choice(Message("quantiles-are-members"), "models", list(models))
+    question = Message("members-or-quantiles", names=list(doubtful), count=len(doubtful))
+    return InputError(question, [as_quantiles, as_members])

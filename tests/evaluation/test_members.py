@@ -1,0 +1,102 @@
+"""Which of an ensemble's columns are its members, on simulated data."""
+
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+import pytest
+
+import hydroreport as hr
+
+TIMES = pd.date_range("2020-01-01", periods=40)
+OBSERVED = 10 + 4 * np.sin(np.arange(len(TIMES)) / 5)
+MEMBERS = OBSERVED + np.random.default_rng(1).normal(size=(12, len(TIMES)))
+GAUGE = pd.DataFrame({"date": TIMES, "obs": OBSERVED})
+LAYOUTS = ["table", "own file", "runs", "long table"]
+
+
+def crps(members):
+    """By its definition, over every two members."""
+    return np.abs(members - OBSERVED).mean() - np.abs(members - members[:, None]).mean() / 2
+
+
+def numbered(name):
+    return {name.format(number): values for number, values in enumerate(MEMBERS, 1)}
+
+
+def quantiles(name, percents=(5, 50, 95)):
+    return {name.format(percent): np.percentile(MEMBERS, percent, axis=0) for percent in percents}
+
+
+def evaluate(columns, layout="table", **settings):
+    source, runs = GAUGE.assign(**columns), None
+    if layout == "own file":
+        source, runs = GAUGE, source.drop(columns="obs")
+    elif layout == "runs":
+        source, runs = GAUGE, {name: pd.Series(own, TIMES) for name, own in columns.items()}
+    elif layout == "long table":
+        source = source.melt(["date", "obs"], var_name="member", value_name="sim")
+    return hr.evaluate(source, runs=runs, **{"ensemble": True, "indicators": "crps"} | settings)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        quantiles("sim_{:02}"),
+        quantiles("sim_{}", (2.5, 50, 97.5)),
+        quantiles("sim{}", range(10, 100, 10)),
+        dict(zip(["sim_95", "sim_50", "sim_5"], quantiles("{}").values(), strict=True)),
+        dict(zip(["sim_q1", "sim_q2", "sim_q3"], quantiles("{}").values(), strict=True)),
+    ],
+)
+def test_quantiles_alone_are_not_taken_as_members(columns):
+    with pytest.raises(hr.InputError, match="as quantiles do") as refusal:
+        evaluate(columns)
+    apart, members = ({choice.setting: choice.value} for choice in refusal.value.choices)
+    assert list(evaluate(columns, indicators="mae", **apart).table["model"]) == list(columns)
+    expected = crps(np.array(list(columns.values())))
+    assert evaluate(columns, **members).table["crps"].item() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("name", ["sim_{}", "ens{}"])
+def test_numbered_quantiles_beside_members_are_asked_about(name, layout):
+    columns = numbered(name) | quantiles("sim_{:02}")
+    with pytest.raises(hr.InputError, match="'sim_05', 'sim_50' and 'sim_95'") as refusal:
+        evaluate(columns, layout)
+    choice = refusal.value.choices[0]
+    result = evaluate(columns, layout, **{choice.setting: choice.value})
+    assert result.table["crps"].item() == pytest.approx(crps(MEMBERS))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("name", ["sim_{:02}", "ens{}"])
+def test_a_mean_and_named_bounds_are_no_members(name, layout):
+    columns = numbered(name) | quantiles("sim_p{:02}") | {"sim_mean": MEMBERS.mean(axis=0)}
+    assert evaluate(columns, layout).table["crps"].item() == pytest.approx(crps(MEMBERS))
+
+
+@pytest.mark.parametrize(
+    "names", ["sim_05 sim_50 sim_95", "p1 p2 p3", "low mid high", "A B mean_rain"]
+)
+def test_runs_that_only_look_like_quantiles_are_members(names):
+    result = evaluate(dict(zip(names.split(), MEMBERS, strict=False)), "runs")
+    assert result.table["crps"].item() == pytest.approx(crps(MEMBERS[:3]))
+
+
+def test_members_that_are_counted_through_may_keep_their_order():
+    ranked = np.sort(MEMBERS, axis=0)
+    result = evaluate({f"sim_{number:02}": values for number, values in enumerate(ranked, 1)})
+    assert result.table["crps"].item() == pytest.approx(crps(MEMBERS))
+
+
+def test_a_single_prediction_beside_a_files_members_does_not_replace_them():
+    result = evaluate(numbered("ens{}") | {"sim": OBSERVED + 5}, "own file")
+    assert result.table["crps"].item() == pytest.approx(crps(MEMBERS))
+
+
+@pytest.mark.parametrize(("stations", "count"), [([], 2), (["Weir"], 1)])
+def test_members_in_a_dask_frame_need_no_naming(stations, count):
+    gauges = [GAUGE.assign(station=name, **numbered("ens{}")) for name in ("Weir", "Mill")]
+    frame = dd.from_pandas(pd.concat(gauges, ignore_index=True), 3)
+    result = hr.evaluate(frame, ensemble=True, stations=stations)
+    assert result.table["crps"].tolist() == pytest.approx([crps(MEMBERS)] * count)
