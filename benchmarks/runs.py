@@ -38,38 +38,36 @@ def runs() -> None:
         compare(f"{name}, 500 runs against {few}", target, *both)
 
 
-def crps() -> None:
-    table = data.runs(200)
+def crps(days: int) -> None:
+    table = data.runs(200, days)
     observed, members = table["flow_obs"].to_numpy(), table.filter(like="sim").to_numpy()
     labelled = xr.DataArray(members, dims=["time", "member"]), xr.DataArray(observed, dims="time")
+    forecast, gauge = (side.assign_coords(time=table["date"].to_numpy()) for side in labelled)
+    own_table = table.drop(columns="flow_obs")
 
     def with_scores() -> float:
         return float(crps_for_ensemble(*labelled, "member"))
 
     def from_arrays() -> float:
-        return hr.score(observed=observed, predicted=members, indicators="crps", ensemble=True)[
-            "crps"
-        ]
+        scores = hr.score(observed=observed, predicted=members, indicators="crps", ensemble=True)
+        return scores["crps"]
 
-    def from_table() -> float:
-        return hr.evaluate(table, ensemble=True, indicators="crps").table["crps"].item()
-
-    def from_xarray() -> float:
-        forecast, gauge = (side.assign_coords(time=table["date"].to_numpy()) for side in labelled)
-        result = hr.evaluate(gauge, runs=forecast, ensemble=True, indicators="crps")
-        return result.table["crps"].item()
+    def evaluated(source: Any, runs: Any = None) -> float:
+        return hr.evaluate(source, runs=runs, ensemble=True, indicators="crps").table["crps"].item()
 
     for name, work in {
-        "CRPS of 200 members: scores against `hr.score`": from_arrays,
-        "The same against `evaluate`, which also reads and pairs the table": from_table,
-        "The same from xarray, where each member is paired in time": from_xarray,
+        "`hr.score`": from_arrays,
+        "`evaluate` on a table of pairs": partial(evaluated, table),
+        "`evaluate` on a run with a column for each member": partial(evaluated, gauge, own_table),
+        "`evaluate` on an xarray run": partial(evaluated, gauge, forecast),
     }.items():
         np.testing.assert_allclose(work(), with_scores(), rtol=1e-10)
-        compare(name, "at least 2×", with_scores, work)
+        compare(f"CRPS, {days:,} days: scores against {name}", "at least 2×", with_scores, work)
 
 
 if __name__ == "__main__":
     print(machine("scores"), end="\n\n")
     print("| Work | First | Second | Ratio | Target |\n|---|--:|--:|--:|--:|")
-    crps()
+    crps(3_653)
+    crps(73_050)
     runs()

@@ -41,10 +41,10 @@ def with_members_as_models(source: TableSet, settings: Settings) -> Settings:
     table = with_text_names(source.tables[0])
     members = _member_columns(table)
     predicted = [column for column in table.columns if column_name(column).side == "predicted"]
-    other_models = set(predicted) - {*members, *summaries_among([*members, *predicted])}
-    if set(members) <= set(predicted) or len(other_models) > 1:
+    if set(members) <= set(predicted):
         return settings
-    return settings.replace(models=members)
+    other_models = set(predicted) - {*members, *summaries_among([*members, *predicted])}
+    return settings if len(other_models) > 1 else settings.replace(models=members)
 
 
 def with_members_stacked(run: TableSet) -> TableSet:

@@ -135,7 +135,8 @@ def _parse_cells(cells: pd.Series, options: ReadOptions, mark: str | None) -> Pa
 
 
 def _bounds(values: Floats) -> tuple[float, float]:
-    return np.fmin.reduce(values, initial=np.nan), np.fmax.reduce(values, initial=np.nan)
+    low, high = np.fmin.reduce(values, initial=np.nan), np.fmax.reduce(values, initial=np.nan)
+    return float(low), float(high)
 
 
 def _blank_codes(

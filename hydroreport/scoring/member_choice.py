@@ -43,6 +43,8 @@ def summaries_among(models: Collection[str]) -> list[str]:
     counted = set()
     for family in _families(models):
         counted |= set(family.values()) - {family[label] for label in _uncounted(family)}
+    if counted.issuperset(models):
+        return []
     known = {*names.side_words(), *word_set("sides", "member_columns")}
     other_words = {}
     for name in models:
