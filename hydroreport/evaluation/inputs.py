@@ -21,7 +21,7 @@ from hydroreport.evaluation.held_data import (
     parts_of,
     state_of_given,
 )
-from hydroreport.evaluation.member_columns import with_members_as_models, with_members_stacked
+from hydroreport.evaluation.member_columns import with_members_as_models, with_members_stated
 from hydroreport.evaluation.own_models import own_models
 from hydroreport.evaluation.pictures import (
     MAX_PICTURES,
@@ -248,7 +248,7 @@ class Inputs:
             settings = with_members_as_models(source, settings)
         elif source and settings.ensemble:
             runs = {
-                name: cache.get(("members", name), run, partial(with_members_stacked, run))
+                name: cache.get(("members", name), run, partial(with_members_stated, run))
                 for name, run in runs.items()
             }
         # In a table of pairs, `models` and `by` say which columns are read.

@@ -4,14 +4,11 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
-from hydroreport.messages import Message
 from hydroreport.pairing.describing.column_names import column_name
 from hydroreport.pairing.describing.table_columns import numeric_columns, unit_of, with_text_names
 from hydroreport.readers import TableSet, reading_of
-from hydroreport.readers.formats.long_table import MEMBER
 from hydroreport.readers.reading import with_record
 from hydroreport.scoring.member_choice import summaries_among
 from hydroreport.settings import Settings
@@ -47,37 +44,16 @@ def with_members_as_models(source: TableSet, settings: Settings) -> Settings:
     return settings if len(other_models) > 1 else settings.replace(models=members)
 
 
-def with_members_stacked(run: TableSet) -> TableSet:
-    """A run's tables with their members one below another, as pairing takes several models."""
-    return replace(run, tables=tuple(map(_stacked, run.tables)))
+def with_members_stated(run: TableSet) -> TableSet:
+    """A run's tables, each with its members in its record."""
+    return replace(run, tables=tuple(map(_with_members, run.tables)))
 
 
-def _stacked(table: pd.DataFrame) -> pd.DataFrame:
+def _with_members(table: pd.DataFrame) -> pd.DataFrame:
     table = with_text_names(table)
-    members, reading = _member_columns(table), reading_of(table)
-    if not members or reading.unsettled:
+    members = [] if reading_of(table).members else _member_columns(table)
+    if not members:
         return table
     # What is left of a name such as `flow_ens1` says what the members hold.
-    name = _member_label().sub("", column_name(members[0]).name).strip(" _-.:") or "value"
-    if {MEMBER, name} & set(table.columns):
-        return table
-    others = [column for column in table.columns if column not in members]
-    # `melt` would write out the member's name in every row, which is many times slower.
-    stacked = pd.concat([table[others]] * len(members), ignore_index=True)
-    stacked[MEMBER] = pd.Categorical(members, members).repeat(len(table))
-    stacked[name] = pd.concat([table[member] for member in members], ignore_index=True)
-    blanked: dict[Message, list[int]] = defaultdict(list)
-    blanked_of_columns = reading.blanked_among(table.index)
-    for position, member in enumerate(members):
-        for reason, rows in blanked_of_columns.get(member, {}).items():
-            blanked[reason].extend(rows + position * len(table))
-    stacked.attrs["reading"] = reading
-    file_rows = range(1, len(table) + 1) if reading.rows is None else reading.rows
-    return with_record(
-        stacked,
-        rows=np.tile(file_rows, len(members)),
-        index=stacked.index,
-        units={**reading.units, name: unit_of(table, members[0])},
-        sides={name: "predicted"},
-        blanked={name: {reason: np.array(rows) for reason, rows in blanked.items()}},
-    )
+    heading = _member_label().sub("", column_name(members[0]).name).strip(" _-.:") or "value"
+    return with_record(table.copy(deep=False), members=dict.fromkeys(members, heading))

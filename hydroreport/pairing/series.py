@@ -138,6 +138,12 @@ class SeriesSet:
         ]
         return codes, series
 
+    def with_values(self, model: str, column: Column) -> "SeriesSet":
+        """Another model in the same rows. Its series need not be numbered again."""
+        other = replace(self, model=model, column=column)
+        vars(other)["_numbered_series"] = self._numbered_series
+        return other
+
     def take(self, positions: Ints) -> "SeriesSet":
         """The values at these positions."""
         rows = values.as_slice(positions)

@@ -71,6 +71,8 @@ class Reading(dict[str, Any]):
     joined: Mapping[str, str] = field(default_factory=dict)
     # Column -> "observed" or "predicted", where the format states it.
     sides: Mapping[str, str] = field(default_factory=dict)
+    # A column that holds a member of an ensemble -> the heading of what it holds, such as "flow".
+    members: Mapping[str, str] = field(default_factory=dict)
     # A parameter of a long table -> the name of its variable in the file.
     variables: Mapping[str, str] = field(default_factory=dict)
     # Station -> its longitude and latitude, or its x and y, where the format states them.

@@ -4,6 +4,7 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import pytest
+import xarray as xr
 
 import hydroreport as hr
 
@@ -100,3 +101,30 @@ def test_members_in_a_dask_frame_need_no_naming(stations, count):
     frame = dd.from_pandas(pd.concat(gauges, ignore_index=True), 3)
     result = hr.evaluate(frame, ensemble=True, stations=stations)
     assert result.table["crps"].tolist() == pytest.approx([crps(MEMBERS)] * count)
+
+
+@pytest.mark.parametrize("form", ["xarray", "NetCDF", "read first", "saved project"])
+def test_members_at_stations_keep_their_places_units_and_gaps(tmp_path, form):
+    flows = 1000 * np.stack([MEMBERS, 2 * MEMBERS]).transpose(2, 1, 0)
+    flows[:, 0, 1] = -9999
+    dimensions = "time", "realization", "station"
+    run = xr.Dataset(
+        {
+            "flow": (dimensions, flows, {"units": "L/s"}),
+            "stage": (dimensions, np.ones(flows.shape), {"units": "m"}),
+        },
+        {"time": TIMES, "station": ["Weir", "Mill"]},
+    )
+    if form == "NetCDF":
+        run.to_netcdf(tmp_path / "run.nc")
+        run = tmp_path / "run.nc"
+    elif form == "read first":
+        run = hr.read(run)
+    gauges = pd.DataFrame({"date": TIMES, "Mill (m3/s)": 2 * OBSERVED, "Weir (m3/s)": OBSERVED})
+    result = hr.evaluate(gauges, runs=run, ensemble=True)
+    if form == "saved project":
+        result.save(tmp_path / "study.toml")
+        result = hr.evaluate(tmp_path / "study.toml")
+    expected = {"Weir": crps(MEMBERS), "Mill": 2 * crps(MEMBERS[1:])}
+    assert result.table.set_index("station")["crps"].to_dict() == pytest.approx(expected)
+    assert len(result.replace(ensemble=False, models="member 3").table) == 2

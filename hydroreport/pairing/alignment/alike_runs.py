@@ -51,10 +51,11 @@ def _facts(run: SeriesSet, match: Match, settings: Settings) -> Hashable:
 
 def _have_same_rows(one: SeriesSet, other: SeriesSet) -> bool:
     for first, second in zip(_coordinates(one), _coordinates(other), strict=True):
+        if first is second:  # as for members that stand side by side in one table
+            continue
         if first is None or second is None:
-            if first is not second:
-                return False
-        elif not np.array_equal(first, second, equal_nan=first.dtype.kind == "f"):
+            return False
+        if not np.array_equal(first, second, equal_nan=first.dtype.kind == "f"):
             return False
     return True
 

@@ -13,7 +13,7 @@ from hydroreport.messages import Message
 from hydroreport.pairing.describing.column_names import column_name, is_listed
 from hydroreport.pairing.describing.station_columns import named_station, proven_station
 from hydroreport.pairing.describing.table_columns import labels_in, unit_of
-from hydroreport.pairing.pairs import Floats
+from hydroreport.pairing.pairs import Floats, Ints
 from hydroreport.readers import (
     numbers,
     reading_of,
@@ -26,6 +26,8 @@ from hydroreport.vocabulary import names
 
 # The unit of depths that are numbers of layers.
 LAYER = "layer"
+# The number of each row's combination of labels, and the combinations.
+Combinations = tuple[Ints, list[tuple[str, ...]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +43,9 @@ class Coordinates:
     depth: str | None = None
     depth_points_up: bool = False  # it is stated that the column holds elevations
     _labels: dict[str | None, pd.Categorical] = field(default_factory=dict, init=False, repr=False)
+    _combinations: dict[tuple[str | None, ...], Combinations] = field(
+        default_factory=dict, init=False, repr=False
+    )
 
     @property
     def columns(self) -> list[str]:
@@ -53,6 +58,12 @@ class Coordinates:
         if column not in self._labels:
             self._labels[column] = labels_in(self.table, column)
         return self._labels[column]
+
+    def combinations(self, columns: tuple[str | None, ...]) -> Combinations:
+        """Number the distinct combinations of some columns' labels. A missing label is empty."""
+        if columns not in self._combinations:
+            self._combinations[columns] = _combined(list(map(self.labels, columns)))
+        return self._combinations[columns]
 
     @property
     def stations(self) -> pd.Categorical:
@@ -97,12 +108,27 @@ class Coordinates:
         """The thickness of each row's layer, in the unit of the depths, if a long table has it."""
         columns = self.table.columns
         column = next((c for c in columns if fold(split_unit(c)[0]) == "thickness"), None)
-        if column is None or self.depth is None or "value" not in map(role, columns):
+        is_long = "value" in map(role, columns) or reading_of(self.table).members
+        if column is None or self.depth is None or not is_long:
             return None
         thickness, unit = numbers(self.table, column).values, unit_of(self.table, column)
         if unit and depth_unit not in ("", LAYER):
             return thickness * units.conversion(unit, depth_unit)[0]
         return thickness
+
+
+def _combined(labels: Sequence[pd.Categorical]) -> Combinations:
+    if not any(len(label.categories) for label in labels):
+        return np.broadcast_to(np.int64(0), len(labels[0])), [("",) * len(labels)]
+    texts = [["", *map(str, label.categories)] for label in labels]
+    shape = [len(column_texts) for column_texts in texts]
+    places = [label.codes.astype(np.int64) + 1 for label in labels]
+    codes, distinct = pd.factorize(np.ravel_multi_index(places, shape))
+    combinations = [
+        tuple(column_texts[i] for column_texts, i in zip(texts, place, strict=True))
+        for place in zip(*np.unravel_index(distinct, shape), strict=True)
+    ]
+    return codes, combinations
 
 
 def find_coordinates(

@@ -35,6 +35,7 @@ class SeriesTable:
     coordinates: Coordinates
     columns: list[ValueColumn]
     first_row: int = 0
+    members: tuple[str, ...] = ()  # the columns that each take the place of the one in `columns`
 
     @property
     def station_names(self) -> set[str]:
@@ -53,10 +54,15 @@ def find_series_columns(
     table = with_text_names(table)
     time = _time_column(table, run, settings, time_is_elsewhere)
     named = [column_named(table, settings.observed)] if settings.observed and not run else []
-    coordinates = find_coordinates(table, time, named, settings.depth)
+    headings = reading_of(table).members if run else {}
+    members = tuple(column for column in headings if column in table.columns)
+    coordinates = find_coordinates(table, time, {*named, *members}, settings.depth)
     yearly = is_year(time) or reading_of(table).time_steps.get(time) == "yearly"
     if yearly and table.duplicated(coordinates.columns).any():
         raise InputError(Message("several-rows-a-year", file=reading_of(table).name))
+    if members:
+        first = ValueColumn(members[0], unit_column=coordinates.unit, heading=headings[members[0]])
+        return SeriesTable(run, coordinates, [first], members=members)
     stacked = stacked_column(table) if run else None
     grouping = {fold(name) for name in (*(settings.by or ()), stacked and stacked.column)}
     numeric = [
@@ -162,4 +168,4 @@ def with_depth_as_values(series_table: SeriesTable) -> SeriesTable:
 def _is_wide_with_depth(series_table: SeriesTable) -> bool:
     coordinates = series_table.coordinates
     long = coordinates.parameter or any(role(c.name) == "value" for c in series_table.columns)
-    return not long and role(coordinates.depth) == "depth"
+    return not (long or series_table.members) and role(coordinates.depth) == "depth"

@@ -65,7 +65,7 @@ def _with_headers_read(
 ) -> SeriesTable:
     """Take each header as a station, a parameter or both, given the other side's names."""
     coordinates, columns = series_table.coordinates, series_table.columns
-    headers = [column_name(str(column.name)) for column in columns]
+    headers = [column_name(column.heading or str(column.name)) for column in columns]
 
     def named(labels: Sequence[tuple[str, str]]) -> SeriesTable:
         relabelled = [

@@ -20,7 +20,7 @@ from hydroreport.pairing.describing.series_headers import with_all_headers_read
 from hydroreport.pairing.describing.stacked_models import stacked_column
 from hydroreport.pairing.describing.study_files import StudyFiles
 from hydroreport.pairing.describing.table_series import series_set, with_depths, with_times
-from hydroreport.pairing.pairs import NO_TIME_GIVEN
+from hydroreport.pairing.pairs import NO_TIME_GIVEN, Column
 from hydroreport.pairing.series import SeriesSet, StudyData
 from hydroreport.pairing.zones import NO_TIME
 from hydroreport.readers import TableSet
@@ -97,8 +97,16 @@ def _described(series_table: SeriesTable, settings: Settings) -> SeriesSet:
 def _separate_runs(
     series_table: SeriesTable, settings: Settings, *, prefixed: bool
 ) -> list[SeriesSet]:
-    """The run, or the several runs that its table lists one below another."""
+    """The run, or the several runs that its table lists side by side or one below another."""
     described, table = _described(series_table, settings), series_table.coordinates.table
+    run = str(series_table.run)
+    prefix = f"{run}: " if prefixed else ""
+    if series_table.members:
+        first = replace(described, run=run)
+        return [
+            first.with_values(prefix + name, _member_values(series_table, name, first, settings))
+            for name in series_table.members
+        ]
     stacked = stacked_column(table)
     if stacked is None:
         return [described]
@@ -114,6 +122,15 @@ def _separate_runs(
     for name, rows in stacked.rows.items():
         if described.table_rows is not None:
             rows = np.flatnonzero(np.isin(described.table_rows, rows))
-        model = f"{series_table.run}: {name}" if prefixed else name
-        separate.append(replace(described.take(rows), model=model, run=str(series_table.run)))
+        separate.append(replace(described.take(rows), model=prefix + name, run=run))
     return separate
+
+
+def _member_values(
+    series_table: SeriesTable, name: str, first: SeriesSet, settings: Settings
+) -> Column:
+    """The values in a member's column. Its times and stations are those of the first member."""
+    assert first.stamps is not None
+    columns = [replace(series_table.columns[0], name=name)]
+    own = series_set(name, series_table.coordinates, columns, settings.non_detects, first.first_row)
+    return values.leave_out(own.column, first.stamps.clock == NO_TIME, NO_TIME_GIVEN)

@@ -29,6 +29,7 @@ class ValueColumn:
     station: str = ""
     parameter: str = ""
     unit_column: str | None = None
+    heading: str = ""  # says what it holds, if its name is that of a member
 
 
 def series_set(
@@ -66,21 +67,6 @@ def series_set(
 
 
 _SUMMARIES = {"maximum": "max", "minimum": "min", "average": "mean", "total": "sum"}
-
-
-def _combinations(labels: Sequence[pd.Categorical]) -> tuple[Ints, list[tuple[str, ...]]]:
-    """Number the distinct combinations of some columns' labels. A missing label is empty."""
-    if not any(len(label.categories) for label in labels):
-        return np.broadcast_to(np.int64(0), len(labels[0])), [("",) * len(labels)]
-    texts = [["", *map(str, label.categories)] for label in labels]
-    shape = [len(column_texts) for column_texts in texts]
-    places = [label.codes.astype(np.int64) + 1 for label in labels]
-    codes, distinct = pd.factorize(np.ravel_multi_index(places, shape))
-    combinations = [
-        tuple(column_texts[i] for column_texts, i in zip(texts, place, strict=True))
-        for place in zip(*np.unravel_index(distinct, shape), strict=True)
-    ]
-    return codes, combinations
 
 
 def _statistic(text: str) -> str:
@@ -133,11 +119,11 @@ def _stated_parameters(
 ) -> tuple[list[Parameter], Ints]:
     """A column's parameters, and each row's. A row's name and unit come before the header's."""
     stated_by = coordinates.parameter, column.unit_column, coordinates.statistic
-    codes, combinations = _combinations([coordinates.labels(name) for name in stated_by])
+    codes, combinations = coordinates.combinations(stated_by)
     header_unit = unit_of(coordinates.table, column.name) if column.name else ""
     stated = []
     for name, unit, statistic in combinations:
         name = f"{column.parameter} {name}".strip() if among_others else name
         facts = name or column.parameter, unit or header_unit, _statistic(statistic)
-        stated.append(Parameter(*facts, column=column.name or ""))
+        stated.append(Parameter(*facts, column=column.heading or column.name or ""))
     return stated, codes

@@ -1,7 +1,8 @@
 """The long table that every self-describing format comes out as."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -30,6 +31,12 @@ class LabelledValues:
     depth: Floats | None = None
     end_time: pd.DatetimeIndex | None = None
     thickness: Floats | None = None  # of the layer whose middle is at `depth`
+    # Of an ensemble, a column for each member in place of `value`. `parsed` is the first.
+    members: Mapping[str, ParsedNumbers] = field(default_factory=dict)
+
+    @property
+    def by_column(self) -> Mapping[str, ParsedNumbers]:
+        return self.members or {"value": self.parsed}
 
 
 def long_table(
@@ -46,13 +53,14 @@ def long_table(
     if len({part.time.tz is None for part in parts}) > 1:
         raise InputError(Message("series-with-and-without-zone"))
     table = pd.concat([_columns(part, parts[0].time) for part in parts], ignore_index=True)
-    for name in ("statistic", "unit", "parameter", "station", MEMBER):
-        if len((labels := _stacked_labels(parts, name)).categories):
-            table.insert(2, name, labels)
-    blanked = _stacked_reasons(parts)
+    table = _with_labels(table, parts)
+    blanked = {name: _stacked_reasons(parts, name) for name in parts[0].by_column}
+    counts = Counter[Message]()
+    for reasons in blanked.values():
+        counts.update({reason: len(positions) for reason, positions in reasons.items()})
     missing = [
-        Message("values-taken-as-missing", count=len(positions), reason=reason)
-        for reason, positions in blanked.items()
+        Message("values-taken-as-missing", count=count, reason=reason)
+        for reason, count in counts.items()
     ]
     rows = [part.rows for part in parts if part.rows is not None]
     table.attrs["reading"] = Reading(
@@ -61,7 +69,8 @@ def long_table(
         skipped=tuple(entry for entry in skipped if entry.count),
         units={"depth": depth_unit} if depth_unit and "depth" in table else {},
         rows=np.concatenate(rows) if rows else None,
-        blanked={"value": blanked} if blanked else {},
+        blanked={name: reasons for name, reasons in blanked.items() if reasons},
+        members=dict.fromkeys(parts[0].members, "value"),
     )
     return table
 
@@ -73,7 +82,8 @@ def positions_by_reason(reasons: ArrayLike) -> dict[Message, Ints]:
 
 
 def _columns(part: LabelledValues, first_times: pd.DatetimeIndex) -> pd.DataFrame:
-    columns = {"time": part.time.as_unit("us"), "value": part.parsed.values}
+    columns = {"time": part.time.as_unit("us")}
+    columns |= {name: parsed.values for name, parsed in part.by_column.items()}
     if first_times.tz is not None:
         columns["time"] = columns["time"].tz_convert(first_times.tz)
     if part.end_time is not None:
@@ -91,6 +101,16 @@ def _columns(part: LabelledValues, first_times: pd.DatetimeIndex) -> pd.DataFram
     return pd.DataFrame(columns, copy=False)
 
 
+def _with_labels(table: pd.DataFrame, parts: Sequence[LabelledValues]) -> pd.DataFrame:
+    """The table with the labels that any part has, after its time and its values."""
+    labels = pd.DataFrame(index=table.index)
+    for name in (MEMBER, "station", "parameter", "unit", "statistic"):
+        if len((stacked := _stacked_labels(parts, name)).categories):
+            labels[name] = stacked
+    place = 1 + len(parts[0].by_column)
+    return pd.concat([table.iloc[:, :place], labels, table.iloc[:, place:]], axis="columns")
+
+
 def _stacked_labels(parts: Sequence[LabelledValues], name: str) -> pd.Categorical:
     code_of: dict[str, int] = {}
     stacked = []
@@ -106,11 +126,11 @@ def _stacked_labels(parts: Sequence[LabelledValues], name: str) -> pd.Categorica
     return pd.Categorical.from_codes(np.concatenate(stacked), list(code_of), validate=False)
 
 
-def _stacked_reasons(parts: Sequence[LabelledValues]) -> dict[Message, Ints]:
+def _stacked_reasons(parts: Sequence[LabelledValues], column: str) -> dict[Message, Ints]:
     stacked: dict[Message, list[Ints]] = {}
     start = 0
     for part in parts:
-        for reason, positions in part.parsed.blanked.items():
+        for reason, positions in part.by_column[column].blanked.items():
             stacked.setdefault(reason, []).append(positions + start)
         start += len(part.time)
     return {reason: np.concatenate(positions) for reason, positions in stacked.items()}

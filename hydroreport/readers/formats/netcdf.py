@@ -67,10 +67,11 @@ def from_xarray(data: Any, options: ReadOptions, format: str = "xarray") -> pd.D
     _check_size(sum(data[name].size for name in depths))
     titles = [str(data[name].attrs.get("long_name", name)) for name in depths]
     parts, variables = [], {}
+    members = _shared_members(data, depths)
     for (name, depth), title in zip(depths.items(), titles, strict=True):
         parameter = title if titles.count(title) == 1 and len(title) <= 30 else str(name)
         variables[parameter] = str(name)
-        parts.append(_values(data, data[name], parameter, stations, depth, options))
+        parts.append(_values(data, data[name], parameter, stations, depth, members, options))
     unread = [name for name in names if name not in depths]
     messages = [Message("variables-not-read", names=unread, count=len(unread))] if unread else []
     units = [str(depth.attrs.get("units", "")) for depth in depths.values() if depth is not None]
@@ -209,6 +210,16 @@ def _member_dimensions(variable: Any) -> list[Any]:
     return [name for name in variable.dims if key(name) in word_set("sides", "members")]
 
 
+def _shared_members(data: Any, depths: dict[Any, Any]) -> Any:
+    """The dimension of members that can stand side by side: all variables have it, and no depth."""
+    shared = set.intersection(*(set(_member_dimensions(data[name])) for name in depths))
+    shared -= {name for depth in depths.values() if depth is not None for name in depth.dims}
+    for dimension in sorted(shared):
+        if data.sizes[dimension] > 1 and data.get_index(dimension).is_unique:
+            return dimension
+    return None
+
+
 def _changes_in_time(variable: Any, time: Any) -> bool:
     is_height = "positive" in variable.attrs or str(variable.name).startswith("zcoordinate")
     return set(time.dims) <= set(variable.dims) and variable.dtype.kind in "fiu" and not is_height
@@ -231,12 +242,23 @@ def _depth(data: Any, variable: Any, layers: set[Any]) -> Any:
 
 
 def _values(
-    data: Any, variable: Any, name: str, stations: dict[Any, Any], depth: Any, options: ReadOptions
+    data: Any,
+    variable: Any,
+    name: str,
+    stations: dict[Any, Any],
+    depth: Any,
+    members: Any,
+    options: ReadOptions,
 ) -> LabelledValues:
     time = cf.time_coordinate(data)
-    members = _member_dimensions(variable)[:1]
-    # With each member's values together, pairing can take them without a copy.
-    variable = variable.transpose(*members, ..., *time.dims)
+    variable = variable.transpose(*_member_dimensions(variable), ..., *time.dims)
+    cells = {"value": variable.values}
+    if members is not None:
+        texts = map(_text, data[members].values)
+        headings = [f"{MEMBER} {text}" if text.isdigit() else text for text in texts]
+        each_member = np.ascontiguousarray(variable.transpose(members, ...).values)
+        cells = dict(zip(headings, each_member, strict=True))
+        variable = variable.isel({members: 0}, drop=True)
 
     def spread(other: Any, values: Any) -> np.ndarray:
         """Repeat `values`, which have the shape of `other`, for every cell of the variable."""
@@ -262,15 +284,20 @@ def _values(
     }
     if names := [names for d, names in stations.items() if d in variable.dims or d is None]:
         labels["station"] = spread_names(names[0])
-    for dimension in members:
+    for dimension in _member_dimensions(variable)[:1]:
         labels[MEMBER] = spread_names(data[dimension])
+    parsed = {
+        heading: cf.valid_values(variable, np.ravel(own)[used], options)
+        for heading, own in cells.items()
+    }
     return LabelledValues(
         timing.start[steps],
-        cf.valid_values(variable, np.ravel(variable.values)[used], options),
+        next(iter(parsed.values())),
         labels,
         depth=None if depths is None else depths[used],
         end_time=None if timing.end is None else timing.end[steps],
         thickness=None if layers is None else spread(layers, layers.values).astype(float)[used],
+        members={} if members is None else parsed,
     )
 
 

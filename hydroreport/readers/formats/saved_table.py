@@ -37,7 +37,7 @@ _PLAIN_FIELDS = {
     "joined": "joined",
 }
 # These are written only if the table has them.
-_STATED_FIELDS = ("sides", "variables", "station_coordinates")
+_STATED_FIELDS = ("sides", "members", "variables", "station_coordinates")
 # The options that still bear on a table's cells. A project file has the same names for them.
 _OPTIONS = ("decimal", "date_order", "missing", "base_date")
 
