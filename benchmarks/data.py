@@ -6,6 +6,8 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
+ROW_ORDERS = ("by station", "by day", "shuffled")
+
 
 def pairs(size: int, missing: float = 0.0) -> tuple[Floats, Floats]:
     random = np.random.default_rng(size)
@@ -19,13 +21,18 @@ def names(count: int) -> NDArray[np.object_]:
     return np.array([f"Gauge {i * 7919 % 100_000:05}" for i in range(count)], object)
 
 
-def stations(count: int, size: int, shuffled: bool, missing: float) -> pd.DataFrame:
+def stations(
+    count: int, size: int, order: str = "by station", missing: float = 0.0
+) -> pd.DataFrame:
     """About `size` pairs a station."""
     random = np.random.default_rng(count)
     station = np.arange(count).repeat(random.integers(size // 2, size * 3 // 2 + 1, count))
     observed, predicted = pairs(len(station), missing)
-    if shuffled:
+    if order == "shuffled":
         random.shuffle(station)
+    elif order == "by day":
+        day = np.arange(len(station)) - np.searchsorted(station, station)
+        station = station[np.argsort(day, kind="stable")]
     return pd.DataFrame({"station": names(count)[station], "obs": observed, "sim": predicted})
 
 

@@ -60,7 +60,7 @@ def readers(folder: Path, factor: int) -> Rows:
 
 def large(folder: Path, factor: int) -> Rows:
     """Reading a million rows"""
-    table = data.stations(200, 5_000 * factor, False, 0.02).round(4)
+    table = data.stations(200, 5_000 * factor, missing=0.02).round(4)
     table["time"] = pd.date_range("2000-01-01", periods=len(table), freq="min")
     table.to_csv(folder / "large.csv", index=False)
     yield "CSV with stations and times", best_seconds(partial(hr.read, folder / "large.csv"))

@@ -5,8 +5,8 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
+from inspect import getsource
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -114,10 +114,10 @@ def groups() -> Iterator[Benchmark]:
     def run_peer(table: pd.DataFrame) -> Any:
         return table.groupby("station")[["obs", "sim"]].apply(score_station)
 
-    for shuffled, order in (False, ""), (True, ", rows shuffled"):
+    for order in data.ROW_ORDERS:
         for missing, gaps in _MISSING.items():
-            table = data.stations(5_000, 365, shuffled, missing)
-            work = f"5,000 stations × about 365 pairs, 5 indicators{order}{gaps}"
+            table = data.stations(5_000, 365, order, missing)
+            work = f"5,000 stations × about 365 pairs, 5 indicators, rows {order}{gaps}"
             sides = partial(run_hydroreport, table), partial(run_peer, table)
             yield Benchmark(work, "groupby with HydroErr", *sides)
 
@@ -256,7 +256,7 @@ def pictures() -> Iterator[Benchmark]:
 
 
 def reading() -> Iterator[Benchmark]:
-    table = data.stations(200, 5_000, False, 0).round(4)
+    table = data.stations(200, 5_000).round(4)
     table["time"] = pd.date_range("2000-01-01", periods=len(table), freq="10min")
     parsing = partial(pd.read_csv, parse_dates=["time"])
 
@@ -276,39 +276,77 @@ def reading() -> Iterator[Benchmark]:
             yield Benchmark(f"Read a million rows of CSV, {what}", peer, *sides)
 
 
-# Release 0.1.0 runs in an environment of its own, and reads each path that it is sent.
-_OLD_READER = """
-import sys, hydroreport as hr
+def _read_total(path: Path) -> float:
+    return hr.read(path).iloc[:, -1].sum()
+
+
+@cache
+def _frame(path: Path) -> pd.DataFrame:
+    return pd.read_csv(path, parse_dates=["date"])
+
+
+def _score_frame(path: Path) -> float:
+    return hr.evaluate(_frame(path), indicators="me,mae,rmse,nse").table["rmse"].sum()
+
+
+def _score_file(path: Path) -> float:
+    return hr.evaluate(path, indicators="me,mae,rmse,nse").table["rmse"].sum()
+
+
+# Release 0.1.0 runs in an environment of its own, and does the work on each path that it is sent.
+_OLD_RELEASE = """
+import sys, pandas as pd, hydroreport as hr
+from functools import cache
+from pathlib import Path
+{functions}
 for path in sys.stdin:
-    print(hr.read(path.strip())["obs"].sum(), flush=True)
+    print({work}(Path(path.strip())), flush=True)
 """
 
 
-@contextmanager
-def _old_reader(python: str, folder: str) -> Iterator[Callable[[Path], float]]:
+def _beside_old_release(work: str, job: Callable[[Path], float], path: Path) -> Iterator[Benchmark]:
+    """It needs HYDROREPORT_OLD_PYTHON, a Python that has release 0.1.0."""
+    if not (python := os.environ.get("HYDROREPORT_OLD_PYTHON")):
+        return
+    program = _OLD_RELEASE.format(functions=getsource(_frame) + getsource(job), work=job.__name__)
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([python, "-c", _OLD_READER], cwd=folder, **pipes) as process:
+    with subprocess.Popen([python, "-c", program], cwd=path.parent, **pipes) as process:
 
-        def total(path: Path) -> float:
+        def run_old() -> float:
             print(path, file=process.stdin, flush=True)
             return float(process.stdout.readline())
 
-        yield total
+        yield Benchmark(work, "0.1.0", partial(job, path), run_old)
+
+
+def beside_old() -> Iterator[Benchmark]:
+    table = data.stations(200, 5_000).round(4)
+    table.insert(0, "time", pd.date_range("2000-01-01", periods=len(table), freq="10min"))
+    runs = data.runs(500)
+    with tempfile.TemporaryDirectory() as folder:
+        for number, (work, job, rows) in enumerate(
+            (
+                ("Read a million rows of CSV, numbers", _read_total, table[["obs", "sim"]]),
+                ("Read a million rows of CSV, with stations and times", _read_total, table),
+                ("Read a CSV of 500 model columns", _read_total, runs),
+                ("Read and score a CSV of 500 model columns", _score_file, runs),
+                ("Score a DataFrame of 500 model columns", _score_frame, runs),
+                ("Read and score a CSV of 100 rows", _score_file, data.runs(1, 100)),
+            )
+        ):
+            path = Path(folder, f"{number}.csv")
+            rows.to_csv(path, index=False)
+            yield from _beside_old_release(work, job, path)
 
 
 def formats() -> Iterator[Benchmark]:
-    """The rows for 0.1.0 need HYDROREPORT_OLD_PYTHON, a Python that has that release."""
-
-    def with_hydroreport(path: Path) -> float:
-        return hr.read(path)["obs"].sum()
-
     def with_read_csv(path: Path) -> float:
         table = pd.read_csv(path, sep=";", decimal=",", parse_dates=["time"], dayfirst=True)
-        return table["obs"].sum()
+        return table["sim"].sum()
 
     def with_calamine(path: Path) -> float:
         sheet = CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False)
-        return sum(row[1] for row in sheet.to_python()[1:])
+        return sum(row[-1] for row in sheet.to_python()[1:])
 
     with tempfile.TemporaryDirectory() as folder:
         for what, write, library, with_library in (
@@ -321,14 +359,22 @@ def formats() -> Iterator[Benchmark]:
             ),
         ):
             work, path = f"Read 300,000 rows of {what}", write(Path(folder), 300_000)
-            run_hydroreport = partial(with_hydroreport, path)
-            yield Benchmark(work, library, run_hydroreport, partial(with_library, path))
-            if old_python := os.environ.get("HYDROREPORT_OLD_PYTHON"):
-                with _old_reader(old_python, folder) as with_old:
-                    yield Benchmark(work, "0.1.0", run_hydroreport, partial(with_old, path))
+            yield Benchmark(work, library, partial(_read_total, path), partial(with_library, path))
+            yield from _beside_old_release(work, _read_total, path)
 
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
-    for benchmark in (arrays, groups, dense, runs, pairing, bootstrap, pictures, reading, formats)
+    for benchmark in (
+        arrays,
+        groups,
+        dense,
+        runs,
+        pairing,
+        bootstrap,
+        pictures,
+        reading,
+        formats,
+        beside_old,
+    )
 }
