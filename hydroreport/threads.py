@@ -32,7 +32,7 @@ def has_threads() -> bool:
 
 def thread_pool(size: int | None) -> Executor:
     """A pool of so many threads, or else one that does the jobs itself."""
-    return ThreadPoolExecutor(size) if has_threads() else _CallerExecutor()
+    return ThreadPoolExecutor(size) if size != 0 and has_threads() else _CallerExecutor()
 
 
 @cache

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+from hydroreport.garbage import collecting_rarely
+
 Result = TypeVar("Result")
 
 
@@ -15,5 +17,6 @@ class StepCache:
     def get(self, step: Hashable, key: Any, make: Callable[[], Result]) -> Result:
         """The step's last result if its key is the same, or else a new one from `make`."""
         if step not in self._steps or self._steps[step][0] != key:
-            self._steps[step] = key, make()
+            with collecting_rarely():
+                self._steps[step] = key, make()
         return self._steps[step][1]

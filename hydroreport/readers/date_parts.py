@@ -58,7 +58,7 @@ def _date_columns(typed: TypedColumns) -> list[str]:
     return [
         name
         for name, cells in typed.columns.items()
-        if (cells.dtype.kind == "M" and cells.notna().any())
+        if (cells.dtype.kind == "M" and not cells.array.isna().all())
         or (name in typed.unsettled and "time" in map(kind_of, cells.dropna().head()))
     ]
 

@@ -99,7 +99,8 @@ def iso_times(cells: pd.Series) -> pd.DatetimeIndex | None:
             misfit |= letters[:, place] != letters[0, place]
         if letters[misfit, 0].any():
             return None
-        stamps = pd.DatetimeIndex((text.astype(f"S{end}") if zone else text).astype("M8[us]"))
+        clock = text.astype(f"S{end}") if zone else text
+        stamps = pd.DatetimeIndex(clock.astype("M8[us]"), copy=False)
     except ValueError:
         return None
     return stamps.tz_localize(fixed_zone(zone)) if zone else stamps

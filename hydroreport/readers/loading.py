@@ -35,6 +35,8 @@ from hydroreport.settings.keywords import ReadKeywords
 from hydroreport.settings.signatures import Data, shows_settings
 from hydroreport.threads import thread_pool
 
+_BYTES_WORTH_A_THREAD = 2**20
+
 
 @shows_settings
 def read(
@@ -111,7 +113,8 @@ def _table_of(source: Any, options: ReadOptions, wanted: Wanted, control: Any) -
             return output.read(options, wanted, control)
     path = str(file.path) if file.path else None
     # hashlib lets go of the interpreter, so the file is hashed while it is read.
-    with _naming(file), thread_pool(1) as pool:
+    threads = 1 if len(file.content) > _BYTES_WORTH_A_THREAD else 0
+    with _naming(file), thread_pool(threads) as pool:
         digest = pool.submit(hashlib.sha256, file.content)
         if file.content.startswith(SAVED_TABLE):
             # It keeps its own name and options, and goes the way that it went from memory.

@@ -1,6 +1,8 @@
 """Telling a code for a missing value, such as -999, from a real value of the same shape."""
 
+import math
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Sequence
 from typing import Literal
 
@@ -13,7 +15,8 @@ from hydroreport.vocabulary import topic
 Verdict = Literal["code", "value", "unclear"]
 
 _CODES = topic("cells")["codes"]
-_SHAPES = _CODES["one_sign"] + [sign * code for code in _CODES["either_sign"] for sign in (1, -1)]
+_SIGNED = [sign * code for code in _CODES["either_sign"] for sign in (1, -1)]
+_SHAPES = sorted(_CODES["one_sign"] + _SIGNED)
 _HUGE_SHAPE = re.compile(_CODES["huge"])
 _TINY, _LARGE, _HUGE = 1e-29, 1e9, 1e14
 # Volumes and counts of bacteria reach large round numbers. To be taken as a code, or to be asked
@@ -45,7 +48,9 @@ def _came_from_single_precision(values: Floats) -> bool:
 
 def code_shaped(values: Floats, low: float, high: float) -> dict[float, Ints]:
     """The rows of each number that has a code's shape. `low` and `high` bound the values."""
-    possible = [code for code in _SHAPES if low - 1 <= code <= high + 1]
+    if math.isnan(low):
+        return {}
+    possible = _SHAPES[bisect_left(_SHAPES, low - 1) : bisect_right(_SHAPES, high + 1)]
     may_be_extreme = not _TINY < low <= high < _HUGE
     large = _large_and_round(values, low, high)
     if not (possible or may_be_extreme or large):
@@ -103,7 +108,7 @@ def judge_codes(
     if are_negative_codes and not (plain & (values < 0)).any():
         return [(code, rows, "code") for code, rows in shaped.items()]
     # Smaller numbers come first, since one that is real may make a larger one likely.
-    codes = sorted(shaped, key=abs)
+    codes = sorted(shaped, key=lambda code: (abs(code), code < 0))
     code_of_row = np.full(len(values), -1, np.int16)
     for number, code in enumerate(codes):
         code_of_row[shaped[code]] = number

@@ -1,5 +1,6 @@
 """A column as numbers, with the reason for each cell that is not one."""
 
+import math
 import re
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -69,7 +70,7 @@ def numbers(
         # After the index is reset, its labels point at other rows.
         if np.isnan(parsed.values[rows]).all():
             _blank(parsed, reason, rows)
-    if np.isinf(low) or np.isinf(high):
+    if math.isinf(low) or math.isinf(high):
         _blank(parsed, INFINITE, np.flatnonzero(np.isinf(parsed.values)))
     values, limits = parsed.values, parsed.limits
     if limit_column(name) in table.columns:

@@ -1,6 +1,7 @@
 """Getting the bytes of a path, an upload, a stream or a paste."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -21,7 +22,10 @@ OPENING_BYTES = 8192
 
 @dataclass(frozen=True)
 class File:
-    """A file's bytes, and the path that holds exactly these bytes if there is one."""
+    """A file's bytes, and the path that holds them if there is one.
+
+    After `as_utf8`, the text at the path may still have a byte-order mark and Windows' line ends.
+    """
 
     name: str
     content: bytes = field(repr=False)
@@ -37,10 +41,14 @@ class File:
         if b"\0" in content:
             refuse_by_name(self.name)
             raise InputError(Message("not-text"))
-        if b"\r" in content:
-            content = content.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n")
-            content = content.replace(b"\r", b"\n")
-        return self if content == self.content else File(self.name, content)
+        # pandas reads faster from the path, and there it skips a byte-order mark by itself.
+        path = self.path if content is self.content or self.content.endswith(content) else None
+        if b"\r" not in content:
+            return File(self.name, content, path)
+        if not re.search(rb"\r(?!\n)", content):
+            return File(self.name, content.replace(b"\r", b""), path)
+        content = content.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n")
+        return File(self.name, content.replace(b"\r", b"\n"))
 
 
 def needed(module: str, extra: str) -> Any:

@@ -293,12 +293,16 @@ class Sample:
             return sums
         if (model, series) not in self._cache:
             n = self.n(model)
-            present = slice(None) if n.sum() == len(self) else ~np.isnan(self.predicted[model])
+            present: slice | NDArray[np.bool_] = slice(None)
+            bounds = self.bounds
+            if n.sum() < len(self):
+                present = ~np.isnan(self.predicted[model])
+                bounds = np.append(0, np.cumsum(n[n > 0]))
             starts = np.flatnonzero(np.diff(self.series[present])) + 1 if series else None
             self._cache[model, series] = Sums(
                 self.observed[present],
                 self.predicted[model][present],
-                np.concatenate([[0], np.cumsum(n[n > 0])]),
+                bounds,
                 circular=self.quantity.circular,
                 series_starts=starts,
             )

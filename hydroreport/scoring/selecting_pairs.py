@@ -25,6 +25,8 @@ from hydroreport.scoring.sampling import cut_into_samples
 from hydroreport.scoring.study import PERIOD, Study
 from hydroreport.settings import EVERY, Settings, fold
 
+_ONLY_BLANK = pd.CategoricalDtype(pd.Index([""], object))
+
 
 def select(pairs: Pairs, settings: Settings, *, whole: bool = True, share: bool = True) -> Study:
     """Apply the selection: models, stations, parameters, periods, means and groups.
@@ -68,9 +70,8 @@ def select(pairs: Pairs, settings: Settings, *, whole: bool = True, share: bool 
         row_filter.keep_in_time(settings, purpose, every_period=whole)
 
     def places() -> list[pd.Categorical]:
-        blank = pd.Categorical.from_codes(
-            np.zeros(len(row_filter.index), np.int8), [""], validate=False
-        )
+        codes = np.zeros(len(row_filter.index), np.int8)
+        blank = pd.Categorical.from_codes(codes, dtype=_ONLY_BLANK, validate=False)
         period = row_filter.label(str(period_column)) if period_column in pairs.labels else blank
         return [
             row_filter.label(PARAMETER) if PARAMETER in pairs.labels else blank,

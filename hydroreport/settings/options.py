@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from functools import cache
 from typing import Any, Literal, Self
 
 from hydroreport.errors import InputError, unknown
@@ -59,7 +60,8 @@ class SettingsRecord:
                 object.__setattr__(self, name, _parsed(name, option, value))
 
     @classmethod
-    def options(cls) -> dict[str, Option]:
+    @cache
+    def options(cls) -> Mapping[str, Option]:
         """The description of each setting, by its name."""
         return {setting.name: setting.metadata["option"] for setting in fields(cls)}
 

@@ -333,3 +333,17 @@ def test_long_runs_of_stations_keep_their_names_though_later_ones_look_like_numb
     stations = ["Bridge"] * 15_000 + ["NA"] * 5000 + ["", "Bridge"] + ["007"] * 5000
     table = read("station,obs\n" + "".join(f"{station},1.5\n" for station in stations))
     assert table["station"].fillna("").tolist() == stations
+
+
+def test_a_table_that_was_read_can_be_changed():
+    table = read("date,obs,sim\n2020-01-01,1.5,2.5\n2020-01-02,3.5,-999\n")
+    table.loc[0, ["obs", "sim"]] = 7.0
+    table.loc[0, "date"] = pd.Timestamp("2019-12-31")
+    assert table.iloc[0].tolist() == [pd.Timestamp("2019-12-31"), 7.0, 7.0]
+
+
+@pytest.mark.parametrize("header", ["", "obs,sim\r\n", "A title\r\n\r\nobs,sim\r\n"])
+def test_a_file_from_excel_on_windows_is_read_from_its_path(tmp_path, header):
+    path = tmp_path / "pairs.csv"
+    path.write_bytes(f"{header}1.5,2.5\r\n\r\n3.5,NA\r\n4.5,5.5\r\n".encode("utf-8-sig"))
+    assert read(path).fillna(0).to_numpy().tolist() == [[1.5, 2.5], [3.5, 0], [4.5, 5.5]]

@@ -93,12 +93,14 @@ def observed_columns(table: pd.DataFrame, numeric: Sequence[str]) -> list[str]:
     predicted = [column for column in numeric if column_name(column).side == "predicted"]
     predicted_stems = {names.plain_words(column_name(column).stem) for column in predicted}
 
+    def is_whole(column: str) -> bool:
+        return table[column].dtype.kind != "f" or not (table[column] % 1 > 0).any()
+
     def describes(column: str) -> bool:
         stem = column_name(column).stem
         if names.plain_words(stem) in predicted_stems:
             return False
-        whole = table[column].dtype.kind != "f" or not (table[column] % 1 > 0).any()
-        return is_listed(stem, "descriptors") or (names_stations(column) and whole)
+        return is_listed(stem, "descriptors") or (names_stations(column) and is_whole(column))
 
     named = [c for c in numeric if column_name(c).side == "observed" and not describes(c)]
     if named:

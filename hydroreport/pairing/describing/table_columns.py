@@ -19,11 +19,13 @@ def with_text_names(table: pd.DataFrame) -> pd.DataFrame:
     """The table with columns that can each be asked for by a name in text."""
     if table.empty:
         raise InputError(Message("no-rows", file=reading_of(table).name))
+    if table.columns.is_unique and all(type(label) is str for label in table.columns.tolist()):
+        return table
     texts = pd.Index([str(label) for label in table.columns])
     if texts.has_duplicates:
         repeated = list(texts[texts.duplicated()].unique())
         raise InputError(Message("repeated-columns", columns=repeated))
-    return table if texts.equals(table.columns) else table.set_axis(texts, axis="columns")
+    return table.set_axis(texts, axis="columns")
 
 
 def column_named(table: pd.DataFrame, name: str) -> str:

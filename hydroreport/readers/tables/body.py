@@ -23,11 +23,12 @@ class Body:
 
     def __init__(self, cells: pd.DataFrame, head: TableHead, decimal_mark: str | None) -> None:
         self.cells, self.head, self.decimal_mark = cells, head, decimal_mark
+        self.dtypes = cells.dtypes.tolist()
         self.name_keys = set(map(key, head.names)) - {""}
         self.label_columns, self.time_columns, self.value_columns = [], [], []
         for column, name in enumerate(head.names):
             kind = head.kinds[column]
-            if cells[column].dtype == "category":
+            if isinstance(self.dtypes[column], pd.CategoricalDtype):
                 self.label_columns.append(column)
             elif kind == "time" or (
                 kind == "number" and role(name) == "time" and key(name) != "data"
@@ -53,10 +54,7 @@ class Body:
             return np.empty(0, np.intp)
         worded = np.zeros(len(self.cells), bool)
         for column in self.time_columns + self.value_columns:
-            if self.cells[column].dtype.kind == "O" and self.head.kinds[column] in (
-                "number",
-                "time",
-            ):
+            if self.dtypes[column].kind == "O" and self.head.kinds[column] in ("number", "time"):
                 worded |= self.cells[column].notna().to_numpy() & ~self._any_figure([column])
         is_data = self.has_value.copy()
         if not is_data.all():
@@ -84,12 +82,12 @@ class Body:
     def _any_figure(self, columns: list[int]) -> Mask:
         """The rows with a number or a time in any of the columns."""
         filled = np.zeros(len(self.cells), bool)
-        for column in sorted(columns, key=lambda column: self.cells[column].dtype.kind == "O"):
+        for column in sorted(columns, key=lambda column: self.dtypes[column].kind == "O"):
             if filled.all():
                 break
             cells = self.cells[column]
             if cells.dtype.kind != "O":
-                filled |= cells.notna().to_numpy()
+                filled |= ~cells.array.isna()
                 continue
             # Among written dates a plain number is no time. It may be the year in a footer.
             dates = self.head.kinds[column] == "time"

@@ -53,20 +53,20 @@ def typed_table(
     first, last = raw.index[0], raw.index[-1]
     rows = range(first, last + 1) if last - first < len(raw) else raw.index.to_numpy()
     raw = raw.reset_index(drop=True)
+    raw.columns = names
+    columns = list(raw.items())
     codes = stated_codes(head.preamble)
     if codes and options.missing != ():
         options = options.replace(missing=(*(options.missing or ()), *codes))
     typed = TypedColumns(rows, options, notes)
-    typed.labels = series_labels((name, raw[column]) for column, name in enumerate(names))
+    typed.labels = series_labels(columns)
     typed.inferred["header_row"] = str(0 if head.header_row is None else head.header_row + 1)
-    for column, (name, written, unit) in enumerate(
-        zip(names, head.names, head.units, strict=False)
-    ):
-        if not written and raw[column].isna().all():
+    for (name, cells), written, unit in zip(columns, head.names, head.units, strict=False):
+        if not written and cells.isna().all():
             continue
         if unit := split_unit(name.translate(_WIDE_BRACKETS))[1] or unit:
             typed.units[name] = unit
-        _convert(typed, name, raw[column].rename(name), mark)
+        _convert(typed, name, cells, mark)
     join_times(typed)
     if head.preamble:
         _take_stated_units(typed, head.preamble)
@@ -75,9 +75,8 @@ def typed_table(
 
 def _convert_labels_and_plain_times(raw: pd.DataFrame, names: list[str], head: TableHead) -> None:
     """Convert the columns that show which rows are data. The others wait until that is known."""
-    for column, (name, kind) in enumerate(zip(names, head.kinds, strict=False)):
-        cells = raw[column]
-        if cells.dtype.kind != "O" or holds_measurements(name, cells):
+    for column, (name, kind, dtype) in enumerate(zip(names, head.kinds, raw.dtypes, strict=False)):
+        if dtype.kind != "O" or holds_measurements(name, cells := raw[column]):
             continue
         if kind == "time" and not is_label(name) and (stamps := iso_times(cells)) is not None:
             raw[column] = stamps
@@ -109,7 +108,8 @@ def _data_rows(
     notes = []
     is_data = np.ones(len(raw), bool)
     for reason, marked in non_data_rows(Body(raw, head, mark)).items():
-        if rows := raw.index[marked].tolist():
+        if marked.any():
+            rows = raw.index[marked].tolist()
             counts[reason] = len(rows)
             notes.append(
                 Message("rows-skipped", count=len(rows), reason=Message(reason), rows=rows)
@@ -180,8 +180,12 @@ def _convert(typed: TypedColumns, name: str, cells: pd.Series, mark: str | None)
         _convert(typed, name, _labels(cells), mark)
         return
     values = parsed.values
-    counts = key(name) in _COUNTERS and abs(values).max() < 1e9 and not (values % 1).any()
-    typed.columns[name] = pd.Series(values.astype(np.int64) if counts else values, copy=False)
+    if key(name) in _COUNTERS and abs(values).max() < 1e9 and not (values % 1).any():
+        typed.columns[name] = pd.Series(values.astype(np.int64), copy=False)
+    elif cells.dtype == np.float64 and not parsed.blanked:
+        typed.columns[name] = cells  # `values` is a view of them, which the user could not change
+    else:
+        typed.columns[name] = pd.Series(values, copy=False)
     typed.blank(name, parsed.blanked)
     if parsed.limits is not None:
         typed.columns[limit_column(name)] = pd.Series(parsed.limits)

@@ -5,11 +5,12 @@ import io
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, compress, islice
 
 import pandas as pd
 
 from hydroreport.errors import InputError
+from hydroreport.garbage import collecting_rarely
 from hydroreport.messages import Message
 from hydroreport.readers.cells import kind_of
 from hydroreport.readers.number_text import marks_in
@@ -26,6 +27,7 @@ _SPELLINGS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon":
 _SAMPLE_BYTES = 2**21
 
 
+@collecting_rarely()
 def read_delimited(file: File, options: ReadOptions) -> pd.DataFrame:
     """Read text in UTF-8 as a table."""
     sample_size = SAMPLE_ROWS + (options.header_row or 0)
@@ -135,8 +137,8 @@ def _has_comma_header(lines: list[str]) -> bool:
 def _find_mark(grid: list[list[str]], head: TableHead, separator: str) -> str | None:
     """The decimal mark of the first rows, or None if each column must settle its own."""
     sample = grid[head.first_data_row :]
-    columns = [column for column, kind in enumerate(head.kinds) if kind == "number"]
-    cells = [row[column] for column in columns for row in sample if column < len(row)]
+    are_numbers = [kind == "number" for kind in head.kinds]
+    cells = list(chain.from_iterable(compress(row, are_numbers) for row in sample))
     text = "\n".join(cells)
     if "," not in text and (separator != ";" or "." not in text):
         return "."

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 from hydroreport.errors import Choice, InputError
@@ -253,10 +254,10 @@ def _uncommented(row: Sequence[Any]) -> list[str]:
 
 def _column_kinds(rows: Grid, width: int) -> list[Kind]:
     kinds: list[Kind] = []
-    for column in range(width):
-        cells = [row[column] for row in rows if column < len(row) and row[column] != ""]
+    for column in zip_longest([""] * width, *rows, fillvalue=""):
+        cells = [cell for cell in column if cell != ""]
         kinds.append(_commonest([kind_of(cell) for cell in cells[:: len(cells) // 16 + 1]]))
-    return kinds
+    return kinds[:width]
 
 
 def _commonest(kinds: Sequence[Kind]) -> Kind:

@@ -20,6 +20,7 @@ from hydroreport.readers.tables.header_rows import TableHead
 _SPACES = [" " * count for count in range(17)]
 # In place of a type: the column is left to pandas, but `NA` and the like stay text in it.
 _PROBABLY_TEXT = "probably text"
+_FRACTION = re.compile(r"-?\d*[.,]0*[1-9]\d*")
 
 
 def read_rows(
@@ -53,7 +54,11 @@ def read_rows(
                 needs_text.append(column)
             else:
                 raw[column] = pd.Series(stamps, copy=False)
-    whole = [column for column in types if not types[column] and _is_whole(raw[column])]
+    whole = [
+        column
+        for column, dtype in types.items()
+        if not dtype and not _FRACTION.fullmatch(first[column]) and _is_whole(raw[column])
+    ]
     # Sorted codes repeat, and then the padded ones can be anywhere in the file.
     repeating = any(raw[column].head(1000).nunique() < 50 for column in whole)
     searched = file.content if repeating else file.content[: 2**20]
@@ -72,8 +77,9 @@ def read_rows(
 def without_blank_rows(raw: pd.DataFrame, file: File, separator: str) -> pd.DataFrame:
     """Drop the rows in which nothing is written. `NA,NA` is a row of data without values."""
     blank = np.ones(len(raw), bool)
-    for column in sorted(raw.columns, key=lambda column: raw[column].dtype.kind == "O"):
-        blank &= raw[column].isna().to_numpy()
+    dtypes = raw.dtypes.tolist()
+    for column in sorted(raw.columns, key=lambda column: dtypes[column].kind == "O"):
+        blank &= raw[column].array.isna()
         if not blank.any():
             return raw
     lines = file.content.splitlines()
@@ -93,7 +99,10 @@ def _parse(
     known_types = {
         column: dtype for column, dtype in types.items() if dtype not in (None, _PROBABLY_TEXT)
     }
-    blanks = {column: _SPACES if dtype else [*_SPACES, *BLANKS] for column, dtype in types.items()}
+    blanks: Any = [*_SPACES, *BLANKS]
+    # In text, `NA` may be a name. pandas is slow to take a list for each column of a wide table.
+    if any(dtype in (str, _PROBABLY_TEXT) for dtype in types.values()):
+        blanks = {column: _SPACES if dtype else blanks for column, dtype in types.items()}
     try:
         with warnings.catch_warnings():
             # A stray word leaves numbers and text in one column; both are converted afterwards.

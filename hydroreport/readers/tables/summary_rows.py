@@ -77,7 +77,7 @@ def summary_rows(body: Body, skipped: Mask) -> Mask:
             _refuse_if_scored(body, proof, label, rows[~proven])
         summaries[rows] = proven
     # A row of sums and one of means may follow each other.
-    for row in proof.plain_rows[-2:]:
+    for row in proof.last_plain_rows:
         if undated[row] and proof.shows_without_label(row, summaries):
             summaries[row] = True
     return summaries
@@ -87,16 +87,23 @@ def _claims(body: Body, undated: Mask) -> dict[tuple[int, str], Ints]:
     """The rows whose label names a statistic, by column and label."""
     claims = {}
     unclaimed = undated.copy()
-    for column, cells in body.cells.iloc[:, : len(body.head.names)].items():
-        if cells.dtype.kind != "O":
+    for column, dtype in enumerate(body.dtypes[: len(body.head.names)]):
+        if dtype.kind != "O":
+            continue
+        cells = body.cells[column]
+        if column in body.label_columns and not any(map(_is_claim, cells.cat.categories.tolist())):
             continue
         rows = np.flatnonzero(unclaimed)
         codes, labels = pd.factorize(cells.iloc[rows])
         for code, label in enumerate(labels.tolist()):
-            if isinstance(label, str) and re.search("[A-Za-z]", label) and statistic_named(label):
+            if _is_claim(label):
                 claims[column, label.strip()] = rows[codes == code]
                 unclaimed[rows[codes == code]] = False
     return claims
+
+
+def _is_claim(label: object) -> bool:
+    return isinstance(label, str) and bool(re.search("[A-Za-z]", label) and statistic_named(label))
 
 
 def _may_be_name(body: Body, column: int, label: str) -> bool:
@@ -137,7 +144,17 @@ class _Proof:
     def __init__(self, body: Body, plain: Mask) -> None:
         self.body = body
         self.numbers = cache(self._numbers)
-        self.plain_rows = np.flatnonzero(plain)
+        self.plain = plain
+
+    @cached_property
+    def plain_rows(self) -> Ints:
+        return np.flatnonzero(self.plain)
+
+    @cached_property
+    def last_plain_rows(self) -> Ints:
+        """The last two. A long table seldom needs a list of all the others."""
+        size = len(self.plain)
+        return np.arange(max(size - 2, 0), size) if self.plain[-2:].all() else self.plain_rows[-2:]
 
     @cached_property
     def run_starts(self) -> Ints:
@@ -164,41 +181,41 @@ class _Proof:
 
     def shows_without_label(self, row: int, summaries: Mask) -> bool:
         """Whether a last row holds the sums of those above, beyond what chance would give."""
-        above = self.plain_rows[: np.searchsorted(self.plain_rows, row)]
-        if summaries.any():
-            above = above[~summaries[above]]
-        if len(above) < 2:
+        above = self.plain & ~summaries
+        above[row:] = False
+        count = int(np.count_nonzero(above))
+        if count < 2:
             return False
         # A row stands apart if it alone lacks a time, or a label. Then a mean is proof too.
         if self.body.time_columns:
             text = "".join(map(str, self.body.cells.iloc[row][self.body.time_columns].dropna()))
             apart = bool(self.body.has_time[above].all()) and not re.search(r"\d", text)
         else:
-            labelled = self.body.cells[self.body.label_columns].notna().any(axis=1).to_numpy()
+            labelled = np.zeros(len(above), bool)
+            for column in self.body.label_columns:
+                labelled |= self.body.cells[column].array.codes >= 0
             apart = not labelled[row] and bool(labelled.any() and labelled[above].all())
+        if not apart and row != self.last_plain_rows[-1]:
+            return False
         figures = self.figures(row)
         if not apart:
             # A good model repeats a chance sum such as 10, 20, 30, so the plainest column counts.
             digits = [len(f"{abs(x):.9g}".replace(".", "").strip("0")) for x in figures.values()]
-            by_chance = len(above) < 5 and min(digits, default=0) < (2 if len(above) > 2 else 3)
-            if by_chance or len(figures) < 2 or row != self.plain_rows[-1]:
+            by_chance = count < 5 and min(digits, default=0) < (2 if count > 2 else 3)
+            if by_chance or len(figures) < 2:
                 return False
         for column, figure in figures.items():
-            values = self.numbers(column)[above]
+            values = self.numbers(column)[:row] if count == row else self.numbers(column)[above]
             if apart:
                 proven = _is_statistic(figure, values, _STATISTICS["sum"], within=5e-3)
             else:
                 # Spare a long table the search for codes, if its first rows outweigh the figure.
                 smaller_half = np.sort(values[:1000])[:500]
-                if (
-                    len(values) > 1000
-                    and 0 < figure < smaller_half.sum()
-                    and not (values < 0).any()
-                ):
+                if count > 1000 and 0 < figure < smaller_half.sum() and not (values < 0).any():
                     return False
                 # In 1, 1, 2, 4, 8 every number is the sum of those before.
                 doubled = figure == 2 * values[-1]
-                if doubled or np.count_nonzero(values) < min(5, len(above)):
+                if doubled or np.count_nonzero(values) < min(5, count):
                     return False
                 proven = _is_statistic(figure, values, [np.sum], within=1e-7)
             if not proven:
