@@ -10,7 +10,7 @@ from hydroreport.indicators.blocks import BLOCK, Block, Floats, Indices, Term, V
 from hydroreport.indicators.sums import Sums
 
 # Each block gives a total for every segment, so it must have many more pairs than that.
-_PAIRS_FOR_A_SEGMENT = 6
+_PAIRS_FOR_A_SEGMENT = 12
 
 
 class _MixedBlock(Block):
