@@ -1,6 +1,5 @@
-"""The renderer of PNGs. Lettering is slow, and most of it repeats from figure to figure."""
+"""The renderer of PNGs, which gives the same picture as matplotlib's own in less time."""
 
-from functools import lru_cache
 from typing import Any
 
 import matplotlib as mpl
@@ -10,22 +9,22 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import FontProperties
 from matplotlib.markers import TICKDOWN, TICKLEFT, MarkerStyle
 from matplotlib.path import Path
-from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, IdentityTransform
 
+from hydroreport.figures.layout.outlines import text_outline
 from hydroreport.indicators.blocks import Floats
 
-_MOST_TEXTS_KEPT = 1000
 _ASCENT = 0.76  # of the font, as a share of its size
 
 
 class PixelRenderer(RendererAgg):
-    """Measures and outlines each text once, however many figures it is in. It sets no maths."""
+    """Draws text as outlines, and ticks without artists. It sets no maths."""
 
     def get_text_width_height_descent(
         self, s: str, prop: FontProperties, ismath: Any
     ) -> tuple[float, float, float]:
-        return _measured(s, prop.copy(), self.dpi)
+        outline, size = text_outline(s, prop.copy()), self._size(prop)
+        return outline.width * size, outline.height * size, outline.descent * size
 
     def draw_text(
         self,
@@ -38,11 +37,10 @@ class PixelRenderer(RendererAgg):
         ismath: Any = False,
         mtext: Any = None,
     ) -> None:
-        scale = self.points_to_pixels(prop.get_size_in_points()) / text_to_path.FONT_SCALE
-        place = Affine2D().scale(scale).rotate_deg(angle).translate(x, self.height - y)
+        place = Affine2D().scale(self._size(prop)).rotate_deg(angle).translate(x, self.height - y)
         gc.set_linewidth(0)
         gc.set_snap(False)
-        self.draw_path(gc, _outline(s, prop.copy()), place, gc.get_rgb())
+        self.draw_path(gc, text_outline(s, prop.copy()).path, place, gc.get_rgb())
 
     def draw_grid(self, starts: Floats, ends: Floats) -> None:
         """Draw a grid line from each of these points to its partner."""
@@ -68,7 +66,7 @@ class PixelRenderer(RendererAgg):
         gap = self.points_to_pixels(
             mpl.rcParams["xtick.major.size"] + mpl.rcParams["xtick.major.pad"]
         )
-        least_ascent = _ASCENT * self.points_to_pixels(font.get_size_in_points())
+        least_ascent = _ASCENT * self._size(font)
         for (x, y), label in zip(points.tolist(), labels, strict=True):
             width, height, descent = self.get_text_width_height_descent(label, font, False)
             ascent = max(height - descent, least_ascent)
@@ -78,19 +76,11 @@ class PixelRenderer(RendererAgg):
                 left, baseline = x - gap - width, y - ascent / 2
             self.draw_text(pen, left, self.height - baseline, label, font, 0)
 
+    def _size(self, font: FontProperties) -> float:
+        return self.points_to_pixels(font.get_size_in_points())
+
     def _pen(self, colour: str, width: float) -> GraphicsContextBase:
         pen = self.new_gc()
         pen.set_foreground(colour)
         pen.set_linewidth(width)
         return pen
-
-
-@lru_cache(_MOST_TEXTS_KEPT)
-def _measured(text: str, font: FontProperties, dpi: float) -> tuple[float, float, float]:
-    return RendererAgg(1, 1, dpi).get_text_width_height_descent(text, font, ismath=False)
-
-
-@lru_cache(_MOST_TEXTS_KEPT)
-def _outline(text: str, font: FontProperties) -> Path:
-    vertices, codes = text_to_path.get_text_path(font, text)
-    return Path(vertices, codes)
