@@ -6,6 +6,8 @@ Start with `evaluate`, or with `Panel` in a notebook.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from hydroreport.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from hydroreport import hydraulics, lessons
     from hydroreport.advice import Flag
@@ -18,7 +20,6 @@ if TYPE_CHECKING:
     from hydroreport.readers import read
     from hydroreport.settings import Settings
 
-__version__ = "0.1.0"
 __all__ = [
     "Evaluation",
     "Flag",

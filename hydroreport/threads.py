@@ -4,21 +4,36 @@ import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from threading import Thread
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from threadpoolctl import ThreadpoolController
+
+Result = TypeVar("Result")
 
 
 class _CallerExecutor(Executor):
     """Does each job at once, in the caller's own thread."""
 
     def submit(self, job: Callable[..., Any], /, *args: Any, **keywords: Any) -> Future[Any]:
-        future: Future[Any] = Future()
-        future.set_result(job(*args, **keywords))
-        return future
+        return at_once(partial(job, *args, **keywords))
+
+
+def at_once(job: Callable[[], Result]) -> Future[Result]:
+    """Do the job now, and give its result as a future."""
+    future: Future[Result] = Future()
+    future.set_result(job())
+    return future
+
+
+def in_background(job: Callable[[], Result]) -> Future[Result]:
+    """Start the job in a thread of its own, which ends with it."""
+    pool = thread_pool(1)
+    future = pool.submit(job)
+    pool.shutdown(wait=False)
+    return future
 
 
 def has_threads() -> bool:

@@ -1,7 +1,7 @@
 """Drawing a study's figures on request, and keeping the images."""
 
-from collections.abc import Iterable, Mapping
-from functools import cached_property
+from concurrent.futures import Future
+from functools import cached_property, partial
 from importlib import import_module
 from threading import RLock
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -17,7 +17,7 @@ from hydroreport.figures.styles import model_styles
 from hydroreport.messages import Message
 from hydroreport.scoring import Sample, Study, cannot_plot
 from hydroreport.scoring.short_names import ShortNames
-from hydroreport.threads import thread_pool
+from hydroreport.threads import at_once, in_background
 
 if TYPE_CHECKING:
     from hydroreport.figures.layout.canvas import Drawing
@@ -53,7 +53,7 @@ class Gallery:
         self.options = options or FigureOptions()
         self.drawn = 0
         self._lock = RLock()
-        self._images: dict[tuple[_FigureRequest, str], bytes] = {}
+        self._images: dict[tuple[_FigureRequest, str], Future[bytes]] = {}
         self._facts: dict[_FigureRequest, dict[str, Any]] = {}
         self._latest: tuple[_FigureRequest, Drawing] | None = None
 
@@ -102,27 +102,22 @@ class Gallery:
         `window`, as START/END, is the part of a time series to show.
         """
         request = _FigureRequest(key, parameter, station, period, size, width, dpi, window)
-        return self.images([request._asdict()], format)[0]
+        return self.start_image(format, **request._asdict()).result()
 
-    def images(self, figures: Iterable[Mapping[str, Any]], format: str = "png") -> list[bytes]:
-        """Several figures, each given as a dict of the arguments of `image`."""
+    def start_image(self, format: str, **figure: Any) -> Future[bytes]:
+        """Like `image`, but a PNG is compressed on another core while the caller goes on."""
         if format not in _FORMATS:
             raise unknown(Message("figure-format-term"), format, _FORMATS)
-        requests, pngs = [], {}
-        with self._lock, thread_pool(1) as pool:
-            for figure in figures:
-                request = _FigureRequest(**figure)
-                requests.append(request)
-                if (request, format) in self._images:
-                    continue
+        request = _FigureRequest(**figure)
+        with self._lock:
+            if (request, format) not in self._images:
                 drawing = self._drawing(request)
                 if format == "png":
-                    # Pillow lets go of the interpreter, so the next figure is drawn meanwhile.
-                    pngs[request, format] = pool.submit(drawing.pixels(request.dpi).png)
+                    image = in_background(drawing.pixels(request.dpi).png)
                 else:
-                    self._images[request, format] = drawing.encoded(format, request.dpi)
-            self._images.update({key: png.result() for key, png in pngs.items()})
-            return [self._images[request, format] for request in requests]
+                    image = at_once(partial(drawing.encoded, format, request.dpi))
+                self._images[request, format] = image
+            return self._images[request, format]
 
     def facts(
         self,

@@ -114,7 +114,7 @@ class Report:
         files = {name: MarkdownWriter(folder).write(blocks).encode()}
         for image in descendants(blocks, "image"):
             file = str(image.attrs["src"])
-            files[f"{folder}/{file}"] = self._figures.images[file].content
+            files[f"{folder}/{file}"] = self._figures.images[file].read()
         return files
 
     def _word(self) -> bytes:

@@ -1,6 +1,7 @@
 """A picture in a report, with the size at which it is shown."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from io import BytesIO
@@ -24,7 +25,7 @@ MEDIA_TYPES = {"png": "image/png", "svg": "image/svg+xml"}
 class Image:
     """A picture's file, with its width and height on the page."""
 
-    content: bytes = field(repr=False)
+    read: Callable[[], bytes] = field(repr=False)  # a figure may still be being compressed
     media_type: str
     inches: tuple[float, float]
 
@@ -37,12 +38,12 @@ class Image:
             dots_per_inch = float(opened.info.get("dpi", (0,))[0]) or 96
             width, height = (side / dots_per_inch for side in opened.size)
             media_type = "image/png" if opened.format == "PNG" else "image/jpeg"
-        return cls.fitted(content, media_type, (width, height), most_height)
+        return cls.fitted(lambda: content, media_type, (width, height), most_height)
 
     @classmethod
     def fitted(
         cls,
-        content: bytes,
+        read: Callable[[], bytes],
         media_type: str,
         inches: tuple[float, float],
         most_height: float | None = None,
@@ -50,13 +51,13 @@ class Image:
         """Give a picture its size, or a smaller one if the page needs that."""
         width, height = inches
         scale = min(1, TEXT_INCHES / width, (most_height or _MOST_HEIGHT_INCHES) / height)
-        return cls(content, media_type, (width * scale, height * scale))
+        return cls(read, media_type, (width * scale, height * scale))
 
     @property
     def file_name(self) -> str:
         """A name that is safe on any system, and that no other picture has."""
         suffix = self.media_type.removeprefix("image/")
-        return f"picture-{hashlib.sha256(self.content).hexdigest()[:12]}.{suffix}"
+        return f"picture-{hashlib.sha256(self.read()).hexdigest()[:12]}.{suffix}"
 
     @property
     def shape(self) -> str:
@@ -91,4 +92,4 @@ def own_picture(name: str, content: bytes) -> Image:
     picture.info.clear()
     copy = BytesIO()
     picture.save(copy, format, quality=90)
-    return Image.fitted(copy.getvalue(), f"image/{format}", inches)
+    return Image.fitted(copy.getvalue, f"image/{format}", inches)

@@ -1,8 +1,6 @@
 """The variables that every template has."""
 
 import datetime
-from functools import cache
-from importlib import metadata
 from typing import Any
 
 import numpy as np
@@ -12,6 +10,7 @@ from hydroreport.advice import Assessment
 from hydroreport.messages import Message
 from hydroreport.report.content.samples import by_parameter, has_stations, parameter_name
 from hydroreport.scoring import Study
+from hydroreport.version import __version__
 
 
 def common_variables(assessment: Assessment) -> dict[str, Any]:
@@ -22,7 +21,7 @@ def common_variables(assessment: Assessment) -> dict[str, Any]:
         "title": settings.title or "",
         "authors": list(settings.authors),
         "date": settings.date or datetime.date.today().isoformat(),
-        "version": _version(),
+        "version": __version__,
         "simulated": any(source.simulated for source in study.pairs.sources),
         "models": list(study.models),
         "parameters": [parameter_name(samples[0]) for samples in by_parameter(study.samples)],
@@ -40,11 +39,6 @@ def common_variables(assessment: Assessment) -> dict[str, Any]:
         "weighted": bool(settings.weights)
         or any(facts.weight is not None for facts in study.station_facts.values()),
     }
-
-
-@cache
-def _version() -> str:
-    return metadata.version("hydroreport")
 
 
 def _pairs_scored(study: Study) -> int:

@@ -171,14 +171,13 @@ class FigurePlan:
         only_parameter = ""
         if len(self.study.scales) == 1:
             only_parameter = parameter_name(self.study.samples[0])
-        tracked = track(figures, str(Message("progress-drawing-figures")))
-        contents = self.gallery.images((figure._asdict() for figure in tracked), format)
         captions = []
-        for figure, content in zip(figures, contents, strict=True):
+        for figure in track(figures, str(Message("progress-drawing-figures"))):
             file = f"{self.file_stem(figure)}.{format}"
+            started = self.gallery.start_image(format, **figure._asdict())
             facts = self.gallery.facts(**figure._asdict())
             self.images[file] = Image.fitted(
-                content, MEDIA_TYPES[format], facts["inches"], most_inches
+                started.result, MEDIA_TYPES[format], facts["inches"], most_inches
             )
             captions.append(
                 {

@@ -90,6 +90,6 @@ class HtmlWriter:
     def _image(self, node: Node) -> str:
         image = self.images[str(node.attrs["src"])]
         width, height = (round(side * _PIXELS_PER_INCH) for side in image.inches)
-        source = f"data:{image.media_type};base64,{b64encode(image.content).decode()}"
+        source = f"data:{image.media_type};base64,{b64encode(image.read()).decode()}"
         description = escape(plain_text(node))
         return f'<img alt="{description}" width="{width}" height="{height}" src="{source}">'

@@ -208,7 +208,7 @@ class PdfWriter:
 
     def _image(self, node: Node) -> str:
         image, name = self._image_of(node), f"picture{len(self._pictures)}"
-        self._pictures[name] = image.content
+        self._pictures[name] = image.read()
         description = literal(plain_text(node))
         return f'box(width: {image.inches[0]:.3f}in, image("{name}", alt: {description}))'
 

@@ -261,7 +261,7 @@ class WordWriter:
             case "image":
                 image = self.images[str(node.attrs["src"])]
                 width = Inches(image.inches[0])
-                shape = paragraph.add_run().add_picture(BytesIO(image.content), width)
+                shape = paragraph.add_run().add_picture(BytesIO(image.read()), width)
                 shape._inline.docPr.set("descr", plain_text(node))
             case _:
                 start = len(paragraph._p)
