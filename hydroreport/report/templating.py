@@ -89,11 +89,15 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         )
         self.filters.update(_FILTERS)
         self.globals.update(section_titles=SECTIONS)
+        self._is_safe: dict[tuple[type, str], bool] = {}  # asked for every cell of every table
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         """Only plain data has attributes: even a NumPy number has a method that writes files."""
-        plain = type(obj).__module__.startswith(_PLAIN_MODULES)
-        return plain and super().is_safe_attribute(obj, attr, value)
+        key = type(obj), attr
+        if key not in self._is_safe:
+            plain = type(obj).__module__.startswith(_PLAIN_MODULES)
+            self._is_safe[key] = plain and super().is_safe_attribute(obj, attr, value)
+        return self._is_safe[key]
 
 
 class Templates:

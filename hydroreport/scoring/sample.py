@@ -200,12 +200,13 @@ class Sample:
         positions = [group for group, name in enumerate(self.group_stations) if name == station]
         if not positions:
             raise unknown(Message("scoring-word-station"), station, self.stations)
-        bounds = self.bounds[positions[0] : positions[-1] + 2]
+        first, last = positions[0], positions[-1]
+        bounds = self.bounds[first : last + 2]
         return replace(
             self,
             picked=self.index[bounds[0] : bounds[-1]],
             bounds=bounds - bounds[0],
-            groups=self.groups.iloc[positions].reset_index(drop=True),
+            groups=self.groups.iloc[first : last + 1].reset_index(drop=True),
         )
 
     def has_all(self, models: Sequence[str]) -> NDArray[np.bool_]:

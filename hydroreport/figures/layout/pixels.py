@@ -38,9 +38,7 @@ class PixelRenderer(RendererAgg):
         mtext: Any = None,
     ) -> None:
         place = Affine2D().scale(self._size(prop)).rotate_deg(angle).translate(x, self.height - y)
-        gc.set_linewidth(0)
-        gc.set_snap(False)
-        self.draw_path(gc, text_outline(s, prop.copy()).path, place, gc.get_rgb())
+        self._fill(gc, text_outline(s, prop.copy()).path, place)
 
     def draw_grid(self, starts: Floats, ends: Floats) -> None:
         """Draw a grid line from each of these points to its partner."""
@@ -66,15 +64,21 @@ class PixelRenderer(RendererAgg):
         gap = self.points_to_pixels(
             mpl.rcParams["xtick.major.size"] + mpl.rcParams["xtick.major.pad"]
         )
-        least_ascent = _ASCENT * self._size(font)
+        size = self._size(font)
         for (x, y), label in zip(points.tolist(), labels, strict=True):
-            width, height, descent = self.get_text_width_height_descent(label, font, False)
-            ascent = max(height - descent, least_ascent)
+            outline = text_outline(label, font)
+            width = size * outline.width
+            ascent = size * max(outline.height - outline.descent, _ASCENT)
             if below:
                 left, baseline = x - width / 2, y - gap - ascent
             else:
                 left, baseline = x - gap - width, y - ascent / 2
-            self.draw_text(pen, left, self.height - baseline, label, font, 0)
+            self._fill(pen, outline.path, Affine2D().scale(size).translate(left, baseline))
+
+    def _fill(self, pen: GraphicsContextBase, letters: Path, place: Affine2D) -> None:
+        pen.set_linewidth(0)
+        pen.set_snap(False)
+        self.draw_path(pen, letters, place, pen.get_rgb())
 
     def _size(self, font: FontProperties) -> float:
         return self.points_to_pixels(font.get_size_in_points())
