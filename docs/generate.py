@@ -1,19 +1,22 @@
 """Writes whatever follows from the code: `python docs/generate.py`.
 
-That is the settings' keywords for editors and mypy, the API reference, and the manual's tables.
-Tests fail while any of them is out of date.
+That is the settings' keywords for editors and mypy, the indicators' formulas as MathML, the API
+reference, and the manual's tables. Tests fail while any of them is out of date.
 """
 
 import inspect
+import json
 import re
 from itertools import groupby
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import tostring
 
 import hydroreport as hr
 from hydroreport import Settings
 from hydroreport.indicators import FAMILIES, PRESETS, REFERENCES, catalogue
 from hydroreport.indicators.catalogue import NOTATION, NUMBERED_KEYS
+from hydroreport.report.writers.maths import FORMULAS_PATH, converted
 from hydroreport.settings import ReadOptions
 
 ROOT = Path(__file__).parents[1]
@@ -169,6 +172,13 @@ def api() -> str:
     return "\n".join([*parts, reference("Panel", hr.Panel.__init__)])
 
 
+def formulas() -> str:
+    """Each indicator's formula, with its MathML."""
+    latex = sorted({indicator.formula for indicator in catalogue()})
+    stored = {formula: tostring(converted(formula), encoding="unicode") for formula in latex}
+    return json.dumps(stored, ensure_ascii=False, indent=0) + "\n"
+
+
 TABLES = {
     "indicators": indicators,
     "presets": lambda: table("Preset,Holds", [[f"`{k}`", v] for k, v in PRESETS.items()]),
@@ -187,6 +197,7 @@ def refreshed(page: str) -> str:
 
 if __name__ == "__main__":
     KEYWORDS_PATH.write_text(keywords_module(), "utf-8")
+    FORMULAS_PATH.write_text(formulas(), "utf-8")
     for path in ROOT.glob("docs/*.md"):
         if (page := refreshed(path.read_text("utf-8"))) != path.read_text("utf-8"):
             path.write_text(page, "utf-8")

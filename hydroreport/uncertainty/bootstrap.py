@@ -26,8 +26,9 @@ from hydroreport.uncertainty.statistic import Estimate, point_estimate
 from hydroreport.uncertainty.weights import draw_counts
 
 _FEWEST_RESAMPLES = 20
-# Groups times resamples in one batch: this bounds the memory.
-_BATCH = 128_000
+# Groups times resamples in one batch, which should fit in the processor's cache.
+_BATCH = 50_000
+_KEPT_DRAWS = 128_000  # the resamples, over all numbers of blocks, whose draws are kept
 # Indicators that need whole arrays are computed afresh for each resample, so a large sample gets
 # fewer resamples. The work is counted in pairs visited.
 _WORK = 20_000_000
@@ -61,7 +62,7 @@ class Bootstrap:
             WeakKeyDictionary()
         )
         self._bin_pairs = lru_cache(16)(partial(bin_pairs, seed=self.seed))
-        kept = max(_BATCH // max(self.resamples, 1), 4)
+        kept = max(_KEPT_DRAWS // max(self.resamples, 1), 4)
         self._counts = lru_cache(kept)(partial(draw_counts, self.seed, self.resamples))
 
     def interval(self, sample: Sample, indicator: Indicator, model: str) -> Interval:

@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
 import hydroreport as hr
+from hydroreport.report.writers import maths
 from hydroreport.report.writers.maths import linear
 from hydroreport.report.writers.word_maths import equation
 
@@ -25,3 +28,11 @@ def test_every_formula_converts(indicator):
 )
 def test_formulas_as_text(latex, text):
     assert linear(latex) == text
+
+
+@pytest.mark.parametrize("indicator", hr.catalogue(), ids=lambda indicator: indicator.key)
+def test_a_stored_formula_reads_as_its_latex_does(indicator):
+    stored = json.loads(maths.FORMULAS_PATH.read_text("utf-8"))
+    assert indicator.formula in stored, "Run `python docs/generate.py`."
+    signs = "".join(maths.converted(indicator.formula).itertext())
+    assert "".join(maths.mathml(indicator.formula).itertext()) == signs

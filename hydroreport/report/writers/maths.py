@@ -1,9 +1,11 @@
 """Formulas: from LaTeX to MathML, and from that to a line of plain text."""
 
 import html
+import json
 import re
-from functools import lru_cache
-from xml.etree.ElementTree import Element, SubElement, tostring
+from functools import cache, lru_cache
+from pathlib import Path
+from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 
 from hydroreport.report.markup import printable
 
@@ -11,11 +13,23 @@ from hydroreport.report.markup import printable
 _HARMLESS_ATTRIBUTES = re.compile(
     "accent|columnalign|displaystyle|fence|form|linethickness|mathvariant|stretchy|width"
 )
+FORMULAS_PATH = Path(__file__).with_name("formulas.json")  # docs/generate.py writes it
 BARS = ("¯", "―", "‾")
 
 
 @lru_cache(maxsize=512)
 def mathml(latex: str) -> Element:
+    """A formula as MathML. The indicators' own are stored, since the converter is slow to load."""
+    stored = _stored_formulas().get(latex)
+    return fromstring(stored) if stored else converted(latex)
+
+
+@cache
+def _stored_formulas() -> dict[str, str]:
+    return json.loads(FORMULAS_PATH.read_text("utf-8"))
+
+
+def converted(latex: str) -> Element:
     """Convert a formula to MathML. LaTeX that cannot be converted is shown as typed."""
     from latex2mathml.converter import convert_to_element
 
