@@ -23,7 +23,7 @@ from hydroreport.readers.formats.saved_table import SAVED_TABLE, read_saved_tabl
 from hydroreport.readers.formats.swat_files import swat_output
 from hydroreport.readers.formats.swmm import SWMM, read_swmm
 from hydroreport.readers.formats.usgs_api import from_usgs_api, is_usgs_api
-from hydroreport.readers.formats.usgs_rdb import is_rdb, read_rdb, with_rdb_tabs
+from hydroreport.readers.formats.usgs_rdb import as_rdb, read_rdb
 from hydroreport.readers.limits import MAX_GRID_ROWS
 from hydroreport.readers.reading import reading_of, with_record
 from hydroreport.readers.sources import File, fetch, opening_of
@@ -141,7 +141,7 @@ def grid(source: Any) -> list[list[str]]:
         if file.content.startswith((ZIP, OLE)):
             rows = workbook_grid(file.content, MAX_GRID_ROWS + 1)
         else:
-            rows = delimited_grid(file.as_utf8(), MAX_GRID_ROWS + 1)
+            rows = delimited_grid(file.as_utf8().with_line_feeds(), MAX_GRID_ROWS + 1)
         if len(rows) > MAX_GRID_ROWS:
             raise InputError(Message("too-many-printed-rows", limit=MAX_GRID_ROWS))
     return rows
@@ -179,8 +179,8 @@ def _read_file(file: File, options: ReadOptions, wanted: Wanted) -> pd.DataFrame
     file = file.as_utf8(options.encoding)
     # Whoever sets the layout wants a plain table.
     if options.header_row is None and options.separator is None and is_efdc(file):
-        return read_efdc(file, options)
-    if is_rdb(rdb := with_rdb_tabs(file.content)):
+        return read_efdc(file.with_line_feeds(), options)
+    if rdb := as_rdb(file):
         return read_rdb(rdb, options)
     return _recognised(read_delimited(file, options), file.content)
 

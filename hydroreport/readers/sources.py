@@ -18,13 +18,14 @@ from hydroreport.readers.limits import MAX_FILE_BYTES
 from hydroreport.readers.reading import Upload
 
 OPENING_BYTES = 8192
+_LINE_END_BYTES = 2**18  # at the start of a text, which show how its lines end
 
 
 @dataclass(frozen=True)
 class File:
     """A file's bytes, and the path that holds them if there is one.
 
-    After `as_utf8`, the text at the path may still have a byte-order mark and Windows' line ends.
+    After `as_utf8`, the text at the path may still have a byte-order mark.
     """
 
     name: str
@@ -32,7 +33,7 @@ class File:
     path: Path | None = None
 
     def as_utf8(self, encoding: str | None = None) -> "File":
-        """The same text in UTF-8, with a line feed at the end of each line."""
+        """The same text in UTF-8. Windows' line ends stay, since pandas reads them as they are."""
         refuse_by_signature(self.content)
         content = self.content
         # ASCII is UTF-8 already.
@@ -43,11 +44,13 @@ class File:
             raise InputError(Message("not-text"))
         # pandas reads faster from the path, and there it skips a byte-order mark by itself.
         path = self.path if content is self.content or self.content.endswith(content) else None
-        if b"\r" not in content:
-            return File(self.name, content, path)
-        if not re.search(rb"\r(?!\n)", content):
-            return File(self.name, content.replace(b"\r", b""), path)
-        content = content.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n")
+        file = File(self.name, content, path)
+        has_other_line_ends = re.search(rb"\r(?!\n)", content[:_LINE_END_BYTES] + b"\n")
+        return file.with_line_feeds() if has_other_line_ends else file
+
+    def with_line_feeds(self) -> "File":
+        """The same text with only a line feed at the end of each line."""
+        content = self.content.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n")
         return File(self.name, content.replace(b"\r", b"\n"))
 
 

@@ -15,7 +15,7 @@ from hydroreport.readers.reading import reading_of, with_record
 from hydroreport.vocabulary import topic
 
 _GRDC_NUMBER = re.compile(rb"(?m)^# *GRDC-No\.: *(\d+)")
-_GRDC_NOT_RECOMMENDED = re.compile(rb"(?m)^(\d{4}-\d\d-\d\d);.*;.*;.*; *99(?:\.0*)? *$")
+_GRDC_NOT_RECOMMENDED = re.compile(rb"(?m)^(\d{4}-\d\d-\d\d);.*;.*;.*; *99(?:\.0*)?[ \r]*$")
 _CAMELS_COLUMNS = ["date", *(f"column {number}" for number in range(1, 7))]
 _DISCHARGE = "Discharge"
 

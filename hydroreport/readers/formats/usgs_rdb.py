@@ -15,6 +15,7 @@ from hydroreport.readers.formats.long_table import LabelledValues, long_table
 from hydroreport.readers.formats.usgs import usgs_series, with_qualifiers, with_series_labels
 from hydroreport.readers.numeric import parse_numbers
 from hydroreport.readers.reading import SkippedRows
+from hydroreport.readers.sources import File
 from hydroreport.readers.tables.delimited import split_lines
 from hydroreport.settings import ReadOptions
 
@@ -34,10 +35,20 @@ _LEGEND = re.compile(r"^#\s+(\d+)\s+(\d{5})\s+(?:[\d-]+\s+)*(\S.*?)\s*$", re.MUL
 _INSTANT = "00011"
 
 
-def with_rdb_tabs(content: bytes) -> bytes:
-    """An RDB file that was saved with commas or semicolons as it first was; other text as it is."""
+def as_rdb(file: File) -> bytes | None:
+    """The text of an RDB file, as the service wrote it; None for any other file."""
     # A search for plain text is many times quicker, and rules out nearly every file.
-    header = b"agency_cd" in content[: 2**16] and _SAVED_AGAIN.search(content, 0, 2**16)
+    if file.content.find(b"agency_cd", 0, 2**20) < 0:
+        return None
+    content = _with_tabs(file.with_line_feeds().content)
+    header = _HEADER.search(content, 0, 2**20)
+    names = header[0].decode().split() if header else []
+    return content if "datetime" in names and "site_no" in names else None
+
+
+def _with_tabs(content: bytes) -> bytes:
+    """An RDB file that was saved with commas or semicolons as it first was; other text as it is."""
+    header = _SAVED_AGAIN.search(content, 0, 2**16)
     if not header:
         return content
     lines = []
@@ -48,12 +59,6 @@ def with_rdb_tabs(content: bytes) -> bytes:
             # Its numbers never group thousands, so a comma in one is decimal.
             lines.append("\t".join(cells).rstrip("\t").replace(",", "."))
     return "\n".join(lines).encode()
-
-
-def is_rdb(content: bytes) -> bool:
-    header = _HEADER.search(content, 0, 2**20) if b"agency_cd\t" in content[: 2**20] else None
-    names = header[0].decode().split() if header else []
-    return "datetime" in names and "site_no" in names
 
 
 def read_rdb(content: bytes, options: ReadOptions) -> pd.DataFrame:

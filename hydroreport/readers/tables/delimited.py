@@ -73,7 +73,7 @@ def _first_lines(content: bytes, count: int) -> list[str]:
     lines: list[str] = []
     stream = io.BytesIO(content)
     while count and stream.tell() < _SAMPLE_BYTES and (line := stream.readline(_SAMPLE_BYTES)):
-        lines.append(line.decode(errors="ignore"))
+        lines.append(line.decode(errors="ignore").replace("\r\n", "\n"))
         if not line.startswith(b"#"):
             count -= 1
     if re.match(r"\s*(<[?!h]|<table|<svg|\{\s*\"|\[\s*\{)", "".join(lines[:3]), re.IGNORECASE):
