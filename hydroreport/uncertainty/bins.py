@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,8 @@ MOST_BINS = 256
 FEWEST_BINS = 6
 # Sorting makes the bins independent of the order of the rows, but is too slow past this size.
 _MOST_SORTED = 500_000
+# Every model of a sample needs the same order.
+_time_orders: WeakKeyDictionary[Sample, Indices] = WeakKeyDictionary()
 
 
 class BinnedPairs(NamedTuple):
@@ -63,14 +66,16 @@ def bin_pairs(sample: Sample, models: Sequence[str], seed: int) -> list[BinnedPa
     predicted = [sample.predicted[model] for model in models]
     has_all_models = sample.has_all(models)
     clock = _clock(sample)
+    in_order = np.arange(len(sample)) if clock is None else _time_order(sample, clock)
     shuffles: dict[int, Indices] = {}
     groups = []
     for group, (start, stop) in enumerate(pairwise(sample.bounds.tolist())):
-        index = start + has_all_models[start:stop].nonzero()[0]
+        index = in_order[start:stop]
+        index = index[has_all_models[index]]
         if not len(index):
             continue
         if clock is not None:
-            index, steps = _in_time_order(index, clock[index])
+            steps = _starts_of_moments(clock[index])
             # Pairs of one moment count as independent, unless they are the depths of one cast.
             if len(steps) > 1 or sample.depth is not None:
                 groups.append(BinnedPairs(group, index, steps[_starts(len(steps))], True))
@@ -105,12 +110,20 @@ def _clock(sample: Sample) -> NDArray[np.int64] | None:
     return pd.Series(sample.series).groupby(sample.series).cumcount().to_numpy()
 
 
-def _in_time_order(index: Indices, clock: NDArray[np.int64]) -> tuple[Indices, Indices]:
-    """The sorted index, and where in it each moment starts."""
-    if (clock[1:] < clock[:-1]).any():
-        order = clock.argsort()
-        index, clock = index[order], clock[order]
-    return index, np.concatenate([[True], clock[1:] != clock[:-1]]).nonzero()[0]
+def _time_order(sample: Sample, clock: NDArray[np.int64]) -> Indices:
+    """The positions of the sample's pairs, with each group in order of time."""
+    if sample not in _time_orders:
+        order = np.arange(len(sample))
+        for start, stop in pairwise(sample.bounds.tolist()):
+            times = clock[start:stop]
+            if (times[1:] < times[:-1]).any():
+                order[start:stop] = start + times.argsort()
+        _time_orders[sample] = order
+    return _time_orders[sample]
+
+
+def _starts_of_moments(times: NDArray[np.int64]) -> Indices:
+    return np.concatenate([[True], times[1:] != times[:-1]]).nonzero()[0]
 
 
 def _by_value(columns: Sequence[Floats]) -> Indices:

@@ -56,7 +56,7 @@ class _SpacedDateLocator(dates.AutoDateLocator):
         assert self.axis
         low, high = sorted(self.axis.get_view_interval())
         kept: list[float] = []
-        for tick in super().__call__()[::-1]:
+        for tick in self.tick_values(*self.viewlim_to_dt())[::-1]:
             if self.blank_start and (tick - low) / (high - low) * self.length < self.blank_start:
                 break
             if not kept or (kept[-1] - tick) / (high - low) * self.length > 0.4:
