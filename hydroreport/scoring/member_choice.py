@@ -26,11 +26,16 @@ def members_among(pairs: Pairs, models: Sequence[str], settings: Settings) -> tu
     if len(models) < 2:
         return tuple(models)
     stated = {fold(name) for name in settings.models}
-    summaries = [name for name in summaries_among(models) if fold(name) not in stated]
+    summaries = summaries_among(models)
+    if pairs.roster:  # they are the columns of one table
+        summaries += _unnumbered(models)
+    summaries = [name for name in summaries if fold(name) not in stated]
     members = [name for name in models if name not in summaries]
     if len(members) < 2:
         raise _members_or_quantiles(summaries, models)
-    for family in _families(members):
+    for (before_number, _), family in _families(members).items():
+        if _says_what_it_counts(before_number):
+            continue
         doubtful = _named_like_quantiles(family)
         are_stated = all(fold(name) in stated for name in doubtful)
         if len(doubtful) > 1 and not are_stated and _keep_their_order(pairs, doubtful):
@@ -41,7 +46,7 @@ def members_among(pairs: Pairs, models: Sequence[str], settings: Settings) -> tu
 def summaries_among(models: Collection[str]) -> list[str]:
     """The names that call a model the others' mean or a bound, as `sim_mean` and `p95` do."""
     counted = set()
-    for family in _families(models):
+    for family in _families(models).values():
         counted |= set(family.values()) - {family[label] for label in _uncounted(family)}
     if counted.issuperset(models):
         return []
@@ -58,13 +63,33 @@ def summaries_among(models: Collection[str]) -> list[str]:
     return [name for name, words in other_words.items() if words <= known]
 
 
-def _families(models: Collection[str]) -> list[Family]:
+def _unnumbered(models: Collection[str]) -> list[str]:
+    """The names such as `sim` beside `sim_1` and `sim_2`. Beside `sim_2` and on, it is the first."""
+    stems = {
+        fold((before + after).strip(" _-"))
+        for (before, after), family in _families(models).items()
+        if {1, 2} <= set(map(float, family))
+    }
+    return [name for name in models if fold(without_unit(name)) in stems]
+
+
+def _says_what_it_counts(before_number: str) -> bool:
+    """Whether the text before a number shows that it is no quantile, as `run` and `n=` do."""
+    words = names.plain_words(before_number)
+    if words and words[-1] in word_set("sides", "numbered_members"):
+        return True
+    is_setting = before_number.rstrip().endswith("=")
+    return is_setting and word_set("sides", "quantile_levels").isdisjoint(words)
+
+
+def _families(models: Collection[str]) -> dict[tuple[str, str], Family]:
+    """The families, by the text before their number and the text after it."""
     families: dict[tuple[str, str], Family] = defaultdict(dict)
     for name in models:
         parts = _LAST_NUMBER.split(without_unit(name), maxsplit=1)
         if len(parts) == 3:
             families[parts[0], parts[2]][parts[1]] = name
-    return list(families.values())
+    return families
 
 
 def _uncounted(family: Family) -> list[str]:
@@ -82,9 +107,16 @@ def _named_like_quantiles(family: Family) -> list[str]:
     labels = list(family)
     if any(without_spread_words(name) == name for name in family.values()):
         labels = _uncounted(family)
-        if not all(is_percentile(float(label)) for label in labels):
-            return []  # they were picked from a longer count
+        if not _may_be_levels([float(label) for label in labels]):
+            return []
     return [family[label] for label in sorted(labels, key=float)]
+
+
+def _may_be_levels(numbers: Sequence[float]) -> bool:
+    """Whether quantiles may be named so. Above 100 they can only be thousandths, as 025 and 975."""
+    if max(numbers, default=0) > 100 and min(numbers) + max(numbers) != 1000:
+        return False
+    return all(map(is_percentile, numbers))
 
 
 def _keep_their_order(pairs: Pairs, models: Sequence[str]) -> bool:

@@ -45,6 +45,7 @@ def evaluate(columns, layout="table", **settings):
         quantiles("sim_{:02}"),
         quantiles("sim_{}", (2.5, 50, 97.5)),
         quantiles("sim{}", range(10, 100, 10)),
+        dict(zip(["sim_025", "sim_500", "sim_975"], quantiles("{}").values(), strict=True)),
         dict(zip(["sim_95", "sim_50", "sim_5"], quantiles("{}").values(), strict=True)),
         dict(zip(["sim_q1", "sim_q2", "sim_q3"], quantiles("{}").values(), strict=True)),
     ],
@@ -84,15 +85,41 @@ def test_runs_that_only_look_like_quantiles_are_members(names):
     assert result.table["crps"].item() == pytest.approx(crps(MEMBERS[:3]))
 
 
+@pytest.mark.parametrize(
+    "names",
+    ["ssp245 ssp370 ssp585", "n=0.02 n=0.03 n=0.04", "run10 run20 run30", "y2030 y2050 y2080"],
+)
+def test_runs_whose_numbers_are_no_quantiles_may_keep_their_order(names):
+    ranked = np.sort(MEMBERS[:3], axis=0)
+    result = evaluate(dict(zip(names.split(), ranked, strict=True)), "runs")
+    assert result.table["crps"].item() == pytest.approx(crps(ranked))
+
+
+def test_runs_that_are_named_by_a_quantiles_level_are_asked_about():
+    with pytest.raises(hr.InputError, match="as quantiles do"):
+        evaluate(quantiles("quantile={}"), "runs")
+
+
 def test_members_that_are_counted_through_may_keep_their_order():
     ranked = np.sort(MEMBERS, axis=0)
     result = evaluate({f"sim_{number:02}": values for number, values in enumerate(ranked, 1)})
     assert result.table["crps"].item() == pytest.approx(crps(MEMBERS))
 
 
-def test_a_single_prediction_beside_a_files_members_does_not_replace_them():
-    result = evaluate(numbered("ens{}") | {"sim": OBSERVED + 5}, "own file")
+@pytest.mark.parametrize("layout", ["table", "own file"])
+@pytest.mark.parametrize("name", ["ens{}", "sim_{}", "sim{:02}"])
+def test_a_single_prediction_beside_numbered_members_is_not_one_of_them(name, layout):
+    result = evaluate(numbered(name) | {"sim": OBSERVED + 5}, layout)
     assert result.table["crps"].item() == pytest.approx(crps(MEMBERS))
+
+
+@pytest.mark.parametrize(
+    ("names", "layout"),
+    [("sim sim_2 sim_3", "table"), ("sim sim.1 sim.2", "table"), ("sim sim_1 sim_2", "runs")],
+)
+def test_the_first_member_may_have_no_number(names, layout):
+    result = evaluate(dict(zip(names.split(), MEMBERS, strict=False)), layout)
+    assert result.table["crps"].item() == pytest.approx(crps(MEMBERS[:3]))
 
 
 @pytest.mark.parametrize(("stations", "count"), [([], 2), (["Weir"], 1)])
