@@ -64,7 +64,7 @@ def summaries_among(models: Collection[str]) -> list[str]:
 
 
 def _unnumbered(models: Collection[str]) -> list[str]:
-    """The names such as `sim` beside `sim_1` and `sim_2`. Beside `sim_2` and on, it is the first."""
+    """The names such as `sim` beside `sim_1` and `sim_2`. Without `sim_1`, it is the first."""
     stems = {
         fold((before + after).strip(" _-"))
         for (before, after), family in _families(models).items()

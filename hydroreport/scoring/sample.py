@@ -312,6 +312,7 @@ class Sample:
     def _mixed_sums(self, model: str) -> Sums | None:
         """The sums with no sorting, if the groups lie mixed and the model has every pair."""
         mixed = self.picked
+        # A sample that merges groups keeps `picked`, but has other bounds.
         if not isinstance(mixed, MixedRows) or mixed.bounds is not self.bounds:
             return None
         if (model, "mixed") not in self._cache:

@@ -155,3 +155,19 @@ def test_members_at_stations_keep_their_places_units_and_gaps(tmp_path, form):
     expected = {"Weir": crps(MEMBERS), "Mill": 2 * crps(MEMBERS[1:])}
     assert result.table.set_index("station")["crps"].to_dict() == pytest.approx(expected)
     assert len(result.replace(ensemble=False, models="member 3").table) == 2
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["m01", "m02", "m03"],
+        ["time", "station", "parameter"],
+        ["GR4J (wet)", "GR4J (dry)", "HBV"],
+        ["run 1 (cfs)", "run 2 (cfs)", "run 3 (cfs)"],
+    ],
+)
+def test_a_members_label_is_only_its_name(labels):
+    run = xr.DataArray(MEMBERS[:3], {"member": labels, "time": TIMES}, name="flow")
+    gauge = GAUGE.rename(columns={"obs": "flow (m3/s)"})
+    result = hr.evaluate(gauge, runs=run, ensemble=True)
+    assert result.table["crps"].item() == pytest.approx(crps(MEMBERS[:3]))

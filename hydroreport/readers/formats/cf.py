@@ -13,6 +13,7 @@ from hydroreport.readers.formats.intervals import StatedTimes, over_intervals
 from hydroreport.readers.number_text import ParsedNumbers
 from hydroreport.readers.numeric import parse_numbers
 from hydroreport.readers.sources import needed
+from hydroreport.readers.tables.header_rows import text_of
 from hydroreport.settings import ReadOptions
 
 _METHODS = {"mean": "mean", "maximum": "max", "minimum": "min", "sum": "sum", "point": "instant"}
@@ -141,3 +142,8 @@ def valid_values(variable: Any, cells: np.ndarray, options: ReadOptions) -> Pars
     if invalid.any():
         parsed.blanked[Message("outside-valid-range")] = np.flatnonzero(invalid)
     return parsed
+
+
+def label_text(cell: Any) -> str:
+    """The name of a station or a member. A file may hold it as padded bytes."""
+    return text_of(cell.decode(errors="replace") if isinstance(cell, bytes) else cell).strip("\0")

@@ -12,13 +12,17 @@ from hydroreport.messages import Message
 from hydroreport.readers.formats import cf
 from hydroreport.readers.formats.frames import from_frame, holds_pairs, values_and_unit
 from hydroreport.readers.formats.long_table import MEMBER, LabelledValues, long_table
+from hydroreport.readers.formats.netcdf_members import (
+    member_dimensions,
+    member_headings,
+    side_by_side_dimension,
+)
 from hydroreport.readers.headers import key, role
 from hydroreport.readers.limits import MAX_VALUES
 from hydroreport.readers.reading import END_TIME, with_record
 from hydroreport.readers.sources import File, needed, refusing_damage
-from hydroreport.readers.tables.header_rows import text_of
 from hydroreport.settings import ReadOptions
-from hydroreport.vocabulary import meanings, word_set
+from hydroreport.vocabulary import meanings
 
 NETCDF = (b"CDF\x01", b"CDF\x02", b"CDF\x05", b"\x89HDF")
 _STATION_DIMENSION = re.compile(
@@ -58,7 +62,7 @@ def from_xarray(data: Any, options: ReadOptions, format: str = "xarray") -> pd.D
     depths = {}
     for name in at_stations or names:
         layers = {d for d, size in data[name].sizes.items() if size > 1} - {*time.dims, *stations}
-        layers -= set(_member_dimensions(data[name]))
+        layers -= set(member_dimensions(data[name]))
         depth = _depth(data, data[name], layers)
         if not layers or (len(layers) == 1 and depth is not None):
             depths[name] = depth
@@ -67,7 +71,7 @@ def from_xarray(data: Any, options: ReadOptions, format: str = "xarray") -> pd.D
     _check_size(sum(data[name].size for name in depths))
     titles = [str(data[name].attrs.get("long_name", name)) for name in depths]
     parts, variables = [], {}
-    members = _shared_members(data, depths)
+    members = side_by_side_dimension(data, depths)
     for (name, depth), title in zip(depths.items(), titles, strict=True):
         parameter = title if titles.count(title) == 1 and len(title) <= 30 else str(name)
         variables[parameter] = str(name)
@@ -78,7 +82,7 @@ def from_xarray(data: Any, options: ReadOptions, format: str = "xarray") -> pd.D
     table = long_table(parts, format, messages, depth_unit=units[0] if units else "")
     places: dict[str, dict[str, float]] = {}
     for along in stations.values():
-        places |= _coordinates(data, list(map(_text, np.ravel(along.values))), along.dims)
+        places |= _coordinates(data, list(map(cf.label_text, np.ravel(along.values))), along.dims)
     return with_record(table, variables=variables, station_coordinates=places)
 
 
@@ -112,7 +116,7 @@ def _stated_sides(data: Any) -> dict[str, str]:
 def _stated_pairs(data: Any, sides: dict[str, str], options: ReadOptions) -> pd.DataFrame:
     """Pairs as ModelSkill saves them, with the station in the dataset's attribute `name`."""
     observed = data[next(iter(sides))]
-    station = _text(data.attrs.get("name", ""))
+    station = cf.label_text(data.attrs.get("name", ""))
     places = _coordinates(data, [station], ())
     data = data.drop_dims(set(data.dims) - set(observed.dims))
     data = data.drop_vars(
@@ -206,20 +210,6 @@ def _station_names(data: Any, time: Any) -> dict[Any, Any]:
     return stations
 
 
-def _member_dimensions(variable: Any) -> list[Any]:
-    return [name for name in variable.dims if key(name) in word_set("sides", "members")]
-
-
-def _shared_members(data: Any, depths: dict[Any, Any]) -> Any:
-    """The dimension of members that can stand side by side: all variables have it, and no depth."""
-    shared = set.intersection(*(set(_member_dimensions(data[name])) for name in depths))
-    shared -= {name for depth in depths.values() if depth is not None for name in depth.dims}
-    for dimension in sorted(shared):
-        if data.sizes[dimension] > 1 and data.get_index(dimension).is_unique:
-            return dimension
-    return None
-
-
 def _changes_in_time(variable: Any, time: Any) -> bool:
     is_height = "positive" in variable.attrs or str(variable.name).startswith("zcoordinate")
     return set(time.dims) <= set(variable.dims) and variable.dtype.kind in "fiu" and not is_height
@@ -251,13 +241,11 @@ def _values(
     options: ReadOptions,
 ) -> LabelledValues:
     time = cf.time_coordinate(data)
-    variable = variable.transpose(*_member_dimensions(variable), ..., *time.dims)
+    variable = variable.transpose(*member_dimensions(variable), ..., *time.dims)
     cells = {"value": variable.values}
     if members is not None:
-        texts = map(_text, data[members].values)
-        headings = [f"{MEMBER} {text}" if text.isdigit() else text for text in texts]
         each_member = np.ascontiguousarray(variable.transpose(members, ...).values)
-        cells = dict(zip(headings, each_member, strict=True))
+        cells = dict(zip(member_headings(data, members), each_member, strict=True))
         variable = variable.isel({members: 0}, drop=True)
 
     def spread(other: Any, values: Any) -> np.ndarray:
@@ -270,7 +258,7 @@ def _values(
     used = slice(None) if depths is None or depth.size == 1 else ~np.isnan(depths)
 
     def spread_names(names: Any) -> pd.Series:
-        texts = pd.Categorical([_text(cell) for cell in np.ravel(names.values)])
+        texts = pd.Categorical([cf.label_text(cell) for cell in np.ravel(names.values)])
         codes = spread(names, texts.codes)[used]
         return pd.Series(pd.Categorical.from_codes(codes, dtype=texts.dtype), copy=False)
 
@@ -284,7 +272,7 @@ def _values(
     }
     if names := [names for d, names in stations.items() if d in variable.dims or d is None]:
         labels["station"] = spread_names(names[0])
-    for dimension in _member_dimensions(variable)[:1]:
+    for dimension in member_dimensions(variable)[:1]:
         labels[MEMBER] = spread_names(data[dimension])
     parsed = {
         heading: cf.valid_values(variable, np.ravel(own)[used], options)
@@ -299,7 +287,3 @@ def _values(
         thickness=None if layers is None else spread(layers, layers.values).astype(float)[used],
         members={} if members is None else parsed,
     )
-
-
-def _text(cell: Any) -> str:
-    return text_of(cell.decode(errors="replace") if isinstance(cell, bytes) else cell).strip("\0")
