@@ -49,7 +49,7 @@ def resolve(
         sides.messages.append(Message("stations-pooled", count=count))
     return replace(
         pairs,
-        messages=_merged(sides.messages),
+        messages=_merged(sides.messages, pairs.predicted),
         unit_conflicts=sides.unit_conflicts,
         pair_again=partial(resolve, data, lone=lone, listed=listed),
         refusals={parameter.aliases: refusal for parameter, refusal in sides.refusals.items()},
@@ -167,13 +167,15 @@ def _with_directions_wrapped(pairs: Pairs, circular: np.ndarray) -> Pairs:
     return replace(pairs, observed=wrap(pairs.observed), predicted=predicted)
 
 
-def _merged(messages: Iterable[Message]) -> tuple[Message, ...]:
-    """Say once, with all their names, what holds for several models."""
+def _merged(messages: Iterable[Message], order: Iterable[str]) -> tuple[Message, ...]:
+    """Say once what holds for several models, with all their names in this order."""
+    position = {model: number for number, model in enumerate(order)}
     merged: dict[tuple[str, str], Message] = {}
     for message in messages:
         facts = {name: value for name, value in message.values.items() if name != "models"}
         earlier = merged.setdefault((message.code, repr(facts)), message)
         if "models" in message.values:
             models = list(dict.fromkeys([*earlier.values["models"], *message.values["models"]]))
+            models.sort(key=lambda model: position.get(model, 0))
             merged[message.code, repr(facts)] = Message(message.code, models=models, **facts)
     return tuple(merged.values())

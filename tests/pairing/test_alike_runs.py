@@ -90,3 +90,14 @@ def test_two_values_at_one_time_are_found_in_any_of_the_runs(series, pair):
     runs = {"A": series([1, 1, 2], [5.0, 5.0, 6.0]), "B": series([1, 1, 2], [5.0, 7.0, 6.0])}
     with pytest.raises(hr.InputError, match="'B'"):
         pair(series([1.5], 1.0), runs)
+
+
+def test_a_note_names_the_runs_in_their_own_order(series):
+    first, second = waves(2)
+    runs = {
+        "A": series(HOURS, first),
+        "B": series(HOURS[1:], first[1:]),
+        "C": series(HOURS, second),
+    }
+    notes = hr.evaluate(series([1.5, 2.5], 1.0), runs=runs).notes
+    assert any("A, B and C were interpolated" in note for note in notes)
