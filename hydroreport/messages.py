@@ -99,12 +99,13 @@ def _option(setting: str, value: Any = None) -> str:
 @cache
 def catalogue() -> dict[str, Any]:
     """Every entry of the catalogue, by its code."""
-    import tomllib
     from importlib.resources import files
+
+    import rtoml
 
     entries: dict[str, Any] = {}
     for path in (files("hydroreport.templates") / "messages").iterdir():
-        entries.update(entries_in(tomllib.loads(path.read_text("utf-8"))))
+        entries.update(entries_in(rtoml.loads(path.read_text("utf-8"))))
     return entries
 
 

@@ -24,7 +24,6 @@ from hydroreport.readers.file_sets import is_meant_as_data, is_plainly_no_data
 from hydroreport.readers.sources import needed
 from hydroreport.scoring import Study
 from hydroreport.scoring.calendar import calendar_key
-from hydroreport.scoring.partitions import gather_study
 from hydroreport.scoring.study import PERIOD
 from hydroreport.settings import EVERY, Settings, fold
 
@@ -96,6 +95,9 @@ def cluster_study(inputs: Inputs) -> Study | Message:
         if partitioned(inputs) != state:
             raise InputError(Message("parquet-files-changed"))
         return _map_stations(frame, columns, task)
+
+    # Imported here, so that a study in memory does not wait for it.
+    from hydroreport.scoring.partitions import gather_study
 
     # Whether relative errors apply is not known yet, so both sets of indicators are gathered.
     relative = resolve(settings.indicators, relative=True)

@@ -1,18 +1,18 @@
 """An example: its data, its settings and its words."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any
 
 import pandas as pd
+import rtoml
 from numpy.typing import ArrayLike
 
 from hydroreport.readers.reading import Reading
 from hydroreport.settings import Settings
 
-_DESCRIPTIONS = tomllib.loads(
+_DESCRIPTIONS = rtoml.loads(
     (files("hydroreport.templates") / "examples" / "descriptions.toml").read_text("utf-8")
 )
 _ABOUT_HEADING = _DESCRIPTIONS.pop("about_heading")

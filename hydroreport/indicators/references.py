@@ -1,8 +1,9 @@
 """The works that indicators, flags and rating schemes cite."""
 
-import tomllib
 from pathlib import Path
 from typing import NamedTuple
+
+import rtoml
 
 
 class Reference(NamedTuple):
@@ -13,5 +14,5 @@ class Reference(NamedTuple):
     doi: str = ""
 
 
-_WORKS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+_WORKS = rtoml.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 REFERENCES = {key: Reference(**work) for key, work in _WORKS.items()}

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,8 @@ Outcome = Literal["used", "left out", "excluded", "altered", "not data"]
 COLUMNS = [PARAMETER, STATION, "outcome", "model", "reason", "count", "file", "code"]
 FILE_COLUMNS = ["file", "outcome", "reason", "rows"]
 MISSING = Message("ledger-missing-value")
+
+LedgerRows = list[dict[str, Any]]
 
 
 class LedgerEntry(NamedTuple):
@@ -87,6 +89,20 @@ def count_file_rows(
             counts[skipped.outcome, str(skipped.reason)] += skipped.count
         rows += [(file, *outcome, count) for outcome, count in counts.items() if count]
     return pd.DataFrame(rows, columns=FILE_COLUMNS)
+
+
+def ledger_rows(ledger: pd.DataFrame) -> LedgerRows:
+    """A ledger as plain rows. They are few, and pandas would take longer to group them."""
+    columns = ledger.columns.tolist()
+    return [dict(zip(columns, row, strict=True)) for row in ledger.to_numpy(object).tolist()]
+
+
+def counts_by(rows: LedgerRows, column: str) -> Counter[str]:
+    """The observations under each label of a column, in the order in which the labels come."""
+    counts: Counter[str] = Counter()
+    for row in rows:
+        counts[row[column]] += row["count"]
+    return counts
 
 
 def file_name(path: str) -> str:

@@ -1,7 +1,6 @@
 """The project file: the settings as TOML, with paths relative to the file itself."""
 
 import os
-import tomllib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -35,6 +34,9 @@ def with_paths(settings: Settings, change: Callable[[str], str]) -> Settings:
 
 def parse_project(content: bytes, name: str | Message = _UNNAMED) -> Settings:
     """The settings in a project file, with their paths as written."""
+    # Imported here, so that a study without a project does not wait for it.
+    import tomllib
+
     if len(content) > MAX_BYTES:
         raise InputError(Message("project-too-large", name=name, megabytes=MAX_BYTES // 10**6))
     try:

@@ -1,15 +1,16 @@
 """Loading the vocabulary. Each topic is a TOML file, in which spaces separate words."""
 
-import tomllib
 from functools import cache
 from importlib.resources import files
 from typing import Any
+
+import rtoml
 
 
 @cache
 def topic(name: str) -> dict[str, Any]:
     """The content of the file `name.toml`."""
-    return tomllib.loads((files("hydroreport.vocabulary") / f"{name}.toml").read_text("utf-8"))
+    return rtoml.loads((files("hydroreport.vocabulary") / f"{name}.toml").read_text("utf-8"))
 
 
 @cache

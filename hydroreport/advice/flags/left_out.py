@@ -3,18 +3,19 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from hydroreport.advice.flags.evidence import Evidence
 from hydroreport.advice.flags.flag import Flag
 from hydroreport.advice.groups import per_study
 from hydroreport.pairing.pairs import NO_PARAMETER, OUTSIDE
 from hydroreport.scoring import Study
+from hydroreport.scoring.ledger import LedgerRows, counts_by, ledger_rows
 
 # A warning when more than this share of a parameter's observations is lost or substituted.
 MANY = 0.2
 # A time shift costs a few pairs at the end of each series. Up to this share is not worth a note.
 _FEW_SHIFTED_OUT = 0.05
+_SHIFTED_OUT = "no-prediction-after-shift"
 
 
 def left_out_pairs(evidence: Evidence) -> Flag | None:
@@ -42,64 +43,71 @@ def _skipped_zeros(evidence: Evidence) -> dict[str, Any]:
 
 @per_study
 def _ledger_summary(study: Study) -> dict[str, Any]:
-    ledger = study.ledger
-    used = ledger[ledger["outcome"] == "used"]
-    lost = _without_longer_records(ledger[ledger["outcome"] == "left out"], used)
-    is_shifted_out = lost["code"] == "no-prediction-after-shift"
-    if lost["count"][is_shifted_out].sum() <= _FEW_SHIFTED_OUT * used["count"].sum():
-        lost = lost[~is_shifted_out]
-    altered = ledger[ledger["outcome"] == "altered"]
+    rows = ledger_rows(study.ledger)
+    used, lost, altered = (
+        [row for row in rows if row["outcome"] == outcome]
+        for outcome in ("used", "left out", "altered")
+    )
+    lost = _without_longer_records(lost, used)
+    shifted_out = [row for row in lost if row["code"] == _SHIFTED_OUT]
+    if _total(shifted_out) <= _FEW_SHIFTED_OUT * _total(used):
+        lost = [row for row in lost if row["code"] != _SHIFTED_OUT]
     # These only mark out what the model was never meant to cover.
-    harmful = lost[~lost["code"].isin([NO_PARAMETER.code, OUTSIDE.code])]
+    harmful = [row for row in lost if row["code"] not in (NO_PARAMETER.code, OUTSIDE.code)]
     return {
-        "total": int(used["count"].sum() + lost["count"].sum()),
-        "left_out": int(lost["count"].sum()),
+        "total": _total(used) + _total(lost),
+        "left_out": _total(lost),
         "reasons": _reasons(study, lost),
-        "substituted": int(altered["count"].sum()),
+        "substituted": _total(altered),
         "substitutions": _reasons(study, altered),
         "many": _hardest_hit(used, harmful, altered),
         "absent": _absent_models(study),
     }
 
 
-def _without_longer_records(lost: pd.DataFrame, used: pd.DataFrame) -> pd.DataFrame:
+def _total(rows: LedgerRows) -> int:
+    return sum(row["count"] for row in rows)
+
+
+def _without_longer_records(lost: LedgerRows, used: LedgerRows) -> LedgerRows:
     """A gauge record that is longer than the run loses nothing, unless it misses the run wholly."""
-    place = ["parameter", "station"]
-    is_scored = pd.MultiIndex.from_frame(lost[place]).isin(pd.MultiIndex.from_frame(used[place]))
-    return lost[~(is_scored & (lost["code"] == OUTSIDE.code))]
+    scored = {(row["parameter"], row["station"]) for row in used}
+    return [
+        row
+        for row in lost
+        if row["code"] != OUTSIDE.code or (row["parameter"], row["station"]) not in scored
+    ]
 
 
-def _reasons(study: Study, ledger: pd.DataFrame) -> list[dict[str, Any]]:
+def _reasons(study: Study, rows: LedgerRows) -> list[dict[str, Any]]:
     """Each reason with its count, largest first. Stations are named unless it hits them all."""
     reasons = []
-    for reason, rows in ledger.groupby("reason", sort=False):
-        counts = rows.groupby("station")["count"].sum().sort_values(ascending=False, kind="stable")
+    for reason, count in counts_by(rows, "reason").most_common():
+        own = [row for row in rows if row["reason"] == reason]
+        by_station = counts_by(own, "station")
         models, stations = [], []
         if len(study.models) > 1:
-            models = [model for model in rows["model"].unique() if model]
-        if not set(study.stations) <= set(counts.index):
-            stations = [station for station in counts.index if station]
-        reasons.append(
-            {"reason": reason, "count": int(counts.sum()), "models": models, "stations": stations}
-        )
-    return sorted(reasons, key=lambda reason: -reason["count"])
+            models = list(filter(None, counts_by(own, "model")))
+        if not set(study.stations) <= set(by_station):
+            stations = sorted(filter(None, by_station), key=lambda name: (-by_station[name], name))
+        reasons.append({"reason": reason, "count": count, "models": models, "stations": stations})
+    return reasons
 
 
-def _hardest_hit(used: pd.DataFrame, lost: pd.DataFrame, altered: pd.DataFrame) -> dict[str, Any]:
+def _hardest_hit(used: LedgerRows, lost: LedgerRows, altered: LedgerRows) -> dict[str, Any]:
     """The scored parameter with the largest share lost or substituted, if that is many."""
-    if lost.empty and altered.empty:
+    kept, gone, changed = (counts_by(rows, "parameter") for rows in (used, lost, altered))
+    shares = {}
+    for parameter, count in sorted(kept.items()):
+        lost_count = gone[parameter]
+        if len(kept) == 1 and parameter:
+            # Rows that a reader left out name no parameter, but here there is only one.
+            lost_count += gone[""]
+        shares[parameter] = (lost_count + min(changed[parameter], count)) / (count + lost_count)
+    if max(shares.values(), default=0) <= MANY:
         return {}
-    kept = used.groupby("parameter")["count"].sum()
-    gone = lost.groupby("parameter")["count"].sum().reindex(kept.index, fill_value=0)
-    changed = altered.groupby("parameter")["count"].sum().reindex(kept.index, fill_value=0)
-    if len(kept) == 1:
-        # Rows that a reader left out name no parameter, but here there is only one.
-        gone[:] = lost.loc[lost["parameter"].isin(["", *kept.index]), "count"].sum()
-    shares = (gone + np.minimum(changed, kept)) / (kept + gone)
-    if shares.max() <= MANY:
-        return {}
-    parameter = shares.idxmax() if len(kept) > 1 else ""
-    return {"parameter": parameter, "share": float(100 * shares.max())}
+    worst = max(shares, key=shares.__getitem__)
+    return {"parameter": worst if len(kept) > 1 else "", "share": 100 * shares[worst]}
 
 
 def _absent_models(study: Study) -> list[dict[str, Any]]:

@@ -1,7 +1,6 @@
 """Rating models by the published schemes in rating_schemes.toml, when the user chooses one."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import rtoml
 
 from hydroreport import units
 from hydroreport.advice.flags.flag import cited
@@ -112,7 +112,7 @@ class Scheme:
 _SCHEMES_FILE = files("hydroreport.advice.verdicts") / "rating_schemes.toml"
 SCHEMES = {
     key: Scheme(key, **fields)
-    for key, fields in tomllib.loads(_SCHEMES_FILE.read_text("utf-8")).items()
+    for key, fields in rtoml.loads(_SCHEMES_FILE.read_text("utf-8")).items()
 }
 
 

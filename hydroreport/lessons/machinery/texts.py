@@ -1,11 +1,11 @@
 """The course's prose and HTML, from templates/lessons."""
 
-import tomllib
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 import ipywidgets as w
+import rtoml
 from jinja2 import Environment, StrictUndefined, Template
 from markdown_it import MarkdownIt
 from markupsafe import Markup
@@ -27,7 +27,7 @@ def read_template(name: str) -> str:
 @cache
 def read_script(name: str) -> dict[str, Any]:
     """What a lesson says. Its texts are Markdown, and Jinja2 templates over computed numbers."""
-    return tomllib.loads(read_template(f"{name}.toml"))
+    return rtoml.loads(read_template(f"{name}.toml"))
 
 
 @cache

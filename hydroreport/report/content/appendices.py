@@ -14,7 +14,7 @@ from hydroreport.indicators import REFERENCES, find
 from hydroreport.indicators.catalogue import NOTATION
 from hydroreport.report.content.samples import by_parameter, parameter_name
 from hydroreport.scoring import Study, tables
-from hydroreport.scoring.ledger import file_name
+from hydroreport.scoring.ledger import LedgerRows, counts_by, file_name, ledger_rows
 from hydroreport.settings import Settings
 from hydroreport.settings.project import with_paths
 
@@ -35,17 +35,12 @@ def notes(study: Study, most: int = _MOST_NOTES) -> dict[str, Any]:
 
 def data(study: Study) -> dict[str, Any]:
     """Account for every observation, and say how the files were read."""
-    ledger = study.ledger[study.ledger["outcome"] != "not data"]
-    by_reason = ledger.groupby(["parameter", "outcome", "model", "reason"], sort=False)
-    totals = by_reason["count"].sum().reset_index()
-    totals["stations"] = [list(filter(None, names)) for names in by_reason["station"].unique()]
-    parameters = list(dict.fromkeys(totals["parameter"]))
-    rows = sorted(totals.to_dict("records"), key=lambda row: parameters.index(row["parameter"]))
-    counts = totals.groupby("outcome")["count"].sum()
+    ledger = [row for row in ledger_rows(study.ledger) if row["outcome"] != "not data"]
+    counts = counts_by(ledger, "outcome")
     return notes(study) | {
-        "counts": {key: int(counts.get(key, 0)) for key in ("used", "left out", "excluded")},
-        "ledger": rows,
-        "file_ledger": study.file_ledger.to_dict("records"),
+        "counts": {key: counts[key] for key in ("used", "left out", "excluded")},
+        "ledger": _over_stations(ledger),
+        "file_ledger": ledger_rows(study.file_ledger),
         "incomplete": bool(study.shortfalls),
         "readings": [
             {
@@ -69,6 +64,21 @@ def data(study: Study) -> dict[str, Any]:
         ],
         "zone": study.pairs.zone,
     }
+
+
+def _over_stations(ledger: LedgerRows) -> LedgerRows:
+    """One row for each cause, with its total and its stations. A parameter's rows are together."""
+    columns = "parameter", "outcome", "model", "reason"
+    by_cause: dict[tuple[str, ...], LedgerRows] = {}
+    for row in ledger:
+        by_cause.setdefault(tuple(row[name] for name in columns), []).append(row)
+    totals = []
+    for rows in by_cause.values():
+        by_station = counts_by(rows, "station")
+        total = {"count": by_station.total(), "stations": list(filter(None, by_station))}
+        totals.append({name: rows[0][name] for name in columns} | total)
+    parameters = list(counts_by(ledger, "parameter"))
+    return sorted(totals, key=lambda row: parameters.index(row["parameter"]))
 
 
 def worst_pairs(study: Study) -> dict[str, Any]:
