@@ -171,3 +171,12 @@ def test_a_members_label_is_only_its_name(labels):
     gauge = GAUGE.rename(columns={"obs": "flow (m3/s)"})
     result = hr.evaluate(gauge, runs=run, ensemble=True)
     assert result.table["crps"].item() == pytest.approx(crps(MEMBERS[:3]))
+
+
+def test_a_variable_without_members_is_the_same_in_every_member():
+    variables = {"flow": (("member", "time"), MEMBERS), "level": ("time", OBSERVED + 0.25)}
+    run = xr.Dataset(variables, {"time": TIMES, "member": range(len(MEMBERS))})
+    gauge = pd.DataFrame({"date": TIMES, "flow": OBSERVED, "level": OBSERVED})
+    table = hr.evaluate(gauge, runs={"A": run}, ensemble=True, indicators="crps").table
+    scored = dict(zip(table["parameter"], table["crps"], strict=True))
+    assert scored == pytest.approx({"flow": crps(MEMBERS), "level": 0.25})

@@ -63,7 +63,7 @@ def find_series_columns(
     if members:
         first = ValueColumn(members[0], unit_column=coordinates.unit, heading=headings[members[0]])
         return SeriesTable(run, coordinates, [first], members=members)
-    stacked = stacked_column(table) if run else None
+    stacked = stacked_column(table, parameter=coordinates.parameter) if run else None
     grouping = {fold(name) for name in (*(settings.by or ()), stacked and stacked.column)}
     numeric = [
         column

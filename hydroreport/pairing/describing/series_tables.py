@@ -107,7 +107,7 @@ def _separate_runs(
             first.with_values(prefix + name, _member_values(series_table, name, first, settings))
             for name in series_table.members
         ]
-    stacked = stacked_column(table)
+    stacked = stacked_column(table, parameter=series_table.coordinates.parameter)
     if stacked is None:
         return [described]
     # Runs that follow one another in time, or cover other stations, are one record.

@@ -27,12 +27,15 @@ class StackedModels:
 
     @cached_property
     def rows(self) -> dict[str, Ints]:
-        """The rows of each model, by its name."""
+        """The rows of each model, by its name. Rows without a label belong to every model."""
         codes, labels = self.labels.codes, map(str, self.labels.categories)
         names = [f"{self.column} {label}" if label.isdigit() else label for label in labels]
         order = np.argsort(codes, kind="stable")
-        starts = np.searchsorted(codes, np.arange(1, len(names), dtype=codes.dtype), sorter=order)
-        return dict(zip(names, np.split(order, starts), strict=True))
+        starts = np.searchsorted(codes, np.arange(len(names), dtype=codes.dtype), sorter=order)
+        shared, *own = np.split(order, starts)
+        if len(shared):
+            own = [np.union1d(rows, shared) for rows in own]
+        return dict(zip(names, own, strict=True))
 
     @property
     def is_certain(self) -> bool:
@@ -45,8 +48,13 @@ class StackedModels:
         return [known[fold(name)] for name in models if fold(name) in known]
 
 
-def stacked_column(table: pd.DataFrame, by: Sequence[str] | None = None) -> StackedModels | None:
-    """Find a column such as `model` or `scenario` with several labels, unless it is in `by`."""
+def stacked_column(
+    table: pd.DataFrame, by: Sequence[str] | None = None, parameter: str | None = None
+) -> StackedModels | None:
+    """Find a column such as `model` or `scenario` with several labels, unless it is in `by`.
+
+    Given the column of parameters, a whole parameter may have no members, as a model's rain has.
+    """
     # A column `model` comes before one such as `method`, which may be the laboratory's.
     for column in sorted(table.columns, key=lambda column: not is_listed(column, "models")):
         if not (is_listed(column, "models") or is_listed(column, "runs")):
@@ -60,12 +68,21 @@ def stacked_column(table: pd.DataFrame, by: Sequence[str] | None = None) -> Stac
         certain = is_listed(column, "models")
         if len(labels.categories) < 2 or (not certain and 2 * len(labels.categories) > len(table)):
             continue
-        if labels.isna().any():
+        if labels.isna().any() and not _lacks_whole_parameters(table, column, labels, parameter):
             if not certain:
                 continue
             raise InputError(Message("model-named-in-some-rows", column=column))
         return StackedModels(column, labels)
     return None
+
+
+def _lacks_whole_parameters(
+    table: pd.DataFrame, column: str, labels: pd.Categorical, parameter: str | None
+) -> bool:
+    if parameter is None or not is_listed(column, "members"):
+        return False
+    without_member = table[parameter][labels.isna()].unique()
+    return not table[parameter][~labels.isna()].isin(without_member).any()
 
 
 def stacked_pairs(table: pd.DataFrame, stacked: StackedModels, keys: Sequence[str]) -> Ints | None:
