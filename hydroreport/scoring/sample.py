@@ -1,6 +1,5 @@
 """A sample: the pairs of one parameter in one period, in groups, and their indicators."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from hydroreport.errors import unknown
-from hydroreport.indicators import GaugeSeries, Indicator, Score, Sums, TimeOrderIndicator, errors
+from hydroreport.indicators import Indicator, Score, Sums, TimeOrderIndicator, errors
 from hydroreport.indicators.blocks import Floats, Indices
 from hydroreport.indicators.ensemble import EnsembleIndicator, Members
 from hydroreport.indicators.indicator import prepare
@@ -19,12 +18,11 @@ from hydroreport.indicators.mixed_sums import MixedSums
 from hydroreport.indicators.time_order import SeriesValue
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Pairs, Quantity, Rows, Times
+from hydroreport.scoring.gauge_series import score_series, series_rows
 from hydroreport.scoring.grouping import (
     MixedRows,
     find_groups,
-    group_codes,
     index_of,
-    label_keys,
     values_at,
 )
 from hydroreport.scoring.kinds import Kind
@@ -175,25 +173,6 @@ class Sample:
         shared = "observed", "predicted", "_of_series"  # they have the same pairs in the same order
         vars(merged).update({name: getattr(self, name) for name in shared})
         return merged
-
-    def stacked(self, compared: Sequence[tuple[str, ...]]) -> "Sample":
-        """The groups once over for each model, or each two, which become "first" and "second".
-
-        It is for scores and intervals alone: it cannot be cut down or sorted again.
-        """
-        copies, names = len(compared), ("first", "second")[: len(compared[0])]
-        stacked = replace(
-            self,
-            models=names,
-            picked=np.tile(self.index, copies),
-            bounds=np.append(0, np.tile(np.diff(self.bounds), copies).cumsum()),
-            groups=self.groups.iloc[np.tile(np.arange(len(self.groups)), copies)],
-        )
-        vars(stacked)["predicted"] = {
-            name: np.concatenate([self.predicted[model] for model in models])
-            for name, models in zip(names, zip(*compared, strict=True), strict=True)
-        }
-        return stacked
 
     def at_station(self, station: str) -> "Sample":
         """The pairs of one station."""
@@ -371,37 +350,11 @@ class Sample:
 
     @cached_property
     def _series_rows(self) -> list[Indices]:
-        """The pairs of each series in time order: one series for each group, gauge and depth."""
-        labels = label_keys(self.pairs, [self.pairs.station, *self.study_stations])
-        groups = pd.Categorical.from_codes(self.group_of_pair, range(len(self.groups)))
-        keys = [groups, *(label.take(self.index) for label in labels)]
-        if self.depth is not None:
-            keys.append(pd.Categorical(pd.factorize(self.depth)[0]))
-        codes, _ = group_codes(keys, len(self))
-        order = np.lexsort([self._instants, codes])
-        return np.split(order, np.flatnonzero(np.diff(codes[order])) + 1)
+        return series_rows(self)
 
-    @cached_property
-    def _instants(self) -> Times:
-        assert self.time is not None
-        return self.time if self.pairs.instants is None else self.pairs.instants.take(self.index)
-
-    @np.errstate(all="ignore")
     def series_values(self, indicator: TimeOrderIndicator, model: str) -> list[list[SeriesValue]]:
         """For each group in which the model has pairs, the value of each of its series."""
-        assert self.time is not None
-        predicted, groups = self.predicted[model], defaultdict(list)
-        columns = self.observed, predicted, self._instants, self.time
-        for rows in self._series_rows:
-            rows = rows[~np.isnan(predicted[rows])]
-            if not len(rows):
-                continue
-            key = model, indicator, rows[0], len(rows)
-            if key not in self._of_series:
-                series = GaugeSeries._make([*(column[rows] for column in columns), self.kind.tidal])
-                self._of_series[key] = indicator.of_series(series, self.quantity.circular)
-            groups[self.group_of_pair[rows[0]]].append(self._of_series[key])
-        return list(groups.values())
+        return score_series(self, self._series_rows, indicator, model, self._of_series)
 
     def value(self, indicator: Indicator, model: str) -> float:
         """The indicator over all the sample's pairs."""

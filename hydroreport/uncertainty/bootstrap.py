@@ -22,6 +22,7 @@ from hydroreport.uncertainty.bins import (
     sort_into_batches,
 )
 from hydroreport.uncertainty.estimator import Estimator, Interval
+from hydroreport.uncertainty.stacking import stacked_sample
 from hydroreport.uncertainty.statistic import Estimate, point_estimate
 from hydroreport.uncertainty.weights import draw_counts
 
@@ -140,7 +141,7 @@ class Bootstrap:
             return
         for start in range(0, len(compared), size):
             part = compared[start : start + size]
-            stacked = sample.stacked(part)
+            stacked = stacked_sample(sample, part)
             estimates = self._estimates(stacked, wanted, stacked.models, self.confidence)
             for i, names in enumerate(part):
                 own = known.setdefault((names, self.confidence, None), {})
