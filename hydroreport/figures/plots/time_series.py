@@ -248,13 +248,12 @@ def _plot(
         rows = np.arange(len(days))
     content.record_any(thinned=len(rows) < len(days))
     days, values = days[rows], values[rows]
-    # `ax.plot` would also work out the limits, which are already set.
     if not joined:
-        ax.add_artist(Line2D(days, values, markersize=size, **dots))
+        ax.plot(days, values, markersize=size, **dots)
         return
     keywords["marker"] = "none"
-    ax.add_artist(Line2D(days, values, **keywords))
+    ax.plot(days, values, **keywords)
     # A value between two gaps makes no line, so it gets a dot.
     known = np.pad(~np.isnan(values), 1)
     if (alone := known[1:-1] & ~known[:-2] & ~known[2:]).any():
-        ax.add_artist(Line2D(days[alone], values[alone], markersize=max(size, 2.5), **dots))
+        ax.plot(days[alone], values[alone], markersize=max(size, 2.5), **dots)
