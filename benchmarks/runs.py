@@ -16,7 +16,7 @@ from benchmarks.timing import best_times, duration, machine
 
 
 def compare(work: str, target: str, first: Callable[[], Any], second: Callable[[], Any]) -> None:
-    times = best_times(first, second, budget=0, rounds=2, clock=process_time)
+    times = best_times(first, second, budget=0, rounds=5, clock=process_time)
     cells = work, *map(duration, times), f"{times[0] / times[1]:.3g}×", target
     print("|", " | ".join(cells), "|", flush=True)
 
