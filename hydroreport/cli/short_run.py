@@ -1,4 +1,4 @@
-"""Sparing a command the work that pays only in a long session."""
+"""Sparing a command the work that pays only in a program that runs for long."""
 
 import atexit
 import os
