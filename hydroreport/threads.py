@@ -30,13 +30,10 @@ def at_once(job: Callable[[], Result]) -> Future[Result]:
 
 def in_background(job: Callable[[], Result]) -> Future[Result]:
     """Start the job in a thread of its own, which ends with it."""
-    pool = ThreadPoolExecutor(1)
-    try:
-        return pool.submit(job)
-    except RuntimeError:  # no thread can be started
-        return at_once(job)
-    finally:
-        pool.shutdown(wait=False)
+    pool = thread_pool(1)
+    future = pool.submit(job)
+    pool.shutdown(wait=False)
+    return future
 
 
 def has_threads() -> bool:

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 # More files than this in one folder are counted, and not listed.
 _MOST_NAMED = 8
-_WITHOUT_FIGURES = (".txt", ".tex", ".csv", ".xlsx")
 
 _port_option = click.option("--port", cls=CommandOption, type=click.IntRange(0, 65535))
 _no_browser_option = click.option("--no-browser", cls=CommandOption, is_flag=True)
@@ -62,11 +61,11 @@ def report(
 ) -> None:
     """Write a calibration report. SOURCE is data files, a folder or a project file."""
     tune_for_a_short_run()
-    from hydroreport.report import summary_text
+    from hydroreport.report import WITHOUT_FIGURES, summary_text
 
     result = _evaluated(source, typed)
     outputs = outputs or ("report.html",)
-    if any(Path(output).suffix.lower() not in _WITHOUT_FIGURES for output in outputs):
+    if any(Path(output).suffix.lower() not in WITHOUT_FIGURES for output in outputs):
         skip_matplotlib_help()
     written = result.write(*outputs, project=save)
     echo(summary_text(result.assessment, table=False))

@@ -34,6 +34,7 @@ from hydroreport.report.sections import SectionRenderer
 from hydroreport.report.templating import Templates
 from hydroreport.threads import thread_pool
 
+WITHOUT_FIGURES = (".txt", ".tex", ".csv", ".xlsx")  # the suffixes of reports that have none
 _REFERENCES = ReportSection("references")
 _CONTENTS = ReportSection("contents")
 # These say what was read, or give options to type, so they name the models in full.
@@ -58,7 +59,7 @@ class Composition:
         self._assessment = assessment
         self._figures = figures
         self._pictures = pictures
-        self._shows_figures = format not in ("txt", "tex")
+        self._shows_figures = f".{format}" not in WITHOUT_FIGURES
         self._figure_format = "svg" if format == "pdf" else "png"
         self._tables = IndicatorTables(assessment, paged=format != "txt")
         self._rivers = RiverTables(assessment)

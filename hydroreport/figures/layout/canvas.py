@@ -118,8 +118,7 @@ class Pixels(NamedTuple):
         palette[background : background + 3] = 255, 255, 255  # averaging leaves it off white
         image.putpalette(palette)
         file = BytesIO()
-        file.name = "figure.png"  # given a format by name, Pillow would load four more
-        image.save(file, dpi=(self.dpi, self.dpi), compress_level=_COMPRESSION)
+        image.save(file, "png", dpi=(self.dpi, self.dpi), compress_level=_COMPRESSION)
         return file.getvalue()
 
 
