@@ -1,17 +1,15 @@
 """The one exception that bad input raises, and the refusals that are shared."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, NamedTuple
 
 from hydroreport.messages import Message, naming_options, option_namer
 
 _MOST_FAULTS = 20
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     """One way to read ambiguous input, and the value of the setting that selects it."""
 
     meaning: Message
@@ -54,7 +52,7 @@ class InputError(ValueError):
     def __str__(self) -> str:
         name_option = option_namer()
         with naming_options(lambda setting, value: name_option(*self.setting_for(setting, value))):
-            choices = [Message("choice", **vars(choice)) for choice in self.choices]
+            choices = [Message("choice", **choice._asdict()) for choice in self.choices]
             return "\n  ".join(map(str, [self.message, *choices]))
 
 

@@ -4,13 +4,12 @@ The settings, the choice of a report's figures and the drawing all read this one
 outside `hydroreport.figures` because the first two are in lower layers.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hydroreport.messages import Message
 
 
-@dataclass(frozen=True)
-class FigureType:
+class FigureType(NamedTuple):
     """The record of one figure. The module `hydroreport.figures.plots.<key>` draws it."""
 
     key: str

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from hydroreport.formatting import power_of_ten
 from hydroreport.vocabulary import meanings, topic, word_set
@@ -18,8 +18,7 @@ _AT_25_DEGREES = re.compile(r" ?(@|at) ?25 ?(°|deg\w*)? ?c(elsius)?$", re.I)
 _LEVEL = re.compile(r"(met(?:er|re)s?|feet|foot|ft|[cm]?m)([ ,.+(]*)(.+)", re.I)
 
 
-@dataclass(frozen=True)
-class Unit:
+class Unit(NamedTuple):
     """A unit: a value in it is `size` × value + `zero` in the base unit of what it measures."""
 
     printed: str
@@ -94,7 +93,7 @@ def _bare_number(text: str) -> Unit | None:
     if "1" in (text, label):
         return ONE
     if label:
-        return replace(_units_by_spelling("whole")[label], only_if_stated=True)
+        return _units_by_spelling("whole")[label]._replace(only_if_stated=True)
     return None
 
 
@@ -124,7 +123,7 @@ def _multiple(text: str) -> Unit | None:
         printed = f"{power_of_ten(exponent)} {unit.printed}"
     else:
         printed = f"×{power_of_ten(exponent)}"
-    return replace(unit, printed=printed, size=unit.size * 10.0**exponent)
+    return unit._replace(printed=printed, size=unit.size * 10.0**exponent)
 
 
 def _exponent(multiplier: str) -> int:
@@ -142,7 +141,7 @@ def _level(text: str) -> Unit | None:
     unit = _measure(match[1])
     if not datum or not unit:
         return None
-    return replace(unit, printed=f"{unit.printed} {datum}", basis=datum)
+    return unit._replace(printed=f"{unit.printed} {datum}", basis=datum)
 
 
 def _weighed_as(text: str) -> Unit | None:
@@ -156,7 +155,7 @@ def _weighed_as(text: str) -> Unit | None:
     basis = match[2] or match[3]
     if basis.islower():
         basis = basis.upper()
-    return replace(unit, printed=f"{unit.printed} as {basis}", basis=basis.casefold())
+    return unit._replace(printed=f"{unit.printed} as {basis}", basis=basis.casefold())
 
 
 def _measure(text: str) -> Unit | None:
@@ -209,8 +208,7 @@ def _quotient(text: str) -> Unit | None:
     for divisor in divisors:
         size /= divisor.size
         powers.subtract(divisor.powers)
-    return replace(
-        numerator,
+    return numerator._replace(
         printed="/".join(unit.printed for unit in (numerator, *divisors)),
         size=size,
         powers={measure: power for measure, power in powers.items() if power},

@@ -294,7 +294,7 @@ class Inputs:
                     Choice(Message("in-unit", unit=conflict.stated), "model_unit", others),
                     Choice(Message("in-unit", unit=conflict.given), "model_unit", given),
                 ]
-                raise InputError(Message("unit-of-replaced-run", **vars(conflict)), choices)
+                raise InputError(Message("unit-of-replaced-run", **conflict._asdict()), choices)
 
 
 class Reusable:

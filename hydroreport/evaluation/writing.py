@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from hydroreport.errors import InputError
 from hydroreport.evaluation.inputs import Inputs
@@ -19,8 +19,7 @@ from hydroreport.settings.project import open_project, with_paths
 _TEMPLATE_FILES = ("**/*.j2", "**/*.css", "*.[pP][nN][gG]", "*.[jJ][pP]*[gG]")
 
 
-@dataclass(frozen=True)
-class Output:
+class Output(NamedTuple):
     """The path that the user named, and the files that make it up, some of them beside it."""
 
     named: Path

@@ -85,7 +85,7 @@ class UnitRecord:
         if units.is_unit(parameter.unit) and not are_equal_units(parameter.unit, unit):
             conflict = UnitConflict(setting, name, unit, parameter.unit)
             self.conflicts.append(conflict)
-            self.messages.append(Message("unit-overruled", **vars(conflict)))
+            self.messages.append(Message("unit-overruled", **conflict._asdict()))
         return replace(parameter, unit=unit)
 
     def _observed_names(

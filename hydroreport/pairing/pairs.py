@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -32,8 +33,7 @@ NO_TIME_GIVEN = Message("no-time")
 EXCLUDED = "ledger-excluded"  # the code of the reason for what the setting `exclude` names
 
 
-@dataclass(frozen=True)
-class Quantity:
+class Quantity(NamedTuple):
     """What a parameter's values are."""
 
     name: str  # for axes and sentences; empty if the data give only "obs" or "value"
@@ -73,8 +73,7 @@ class RunRows:
     why: pd.Categorical
 
 
-@dataclass(frozen=True)
-class InputTable:
+class InputTable(NamedTuple):
     """A table that was read for the study."""
 
     reading: Reading
@@ -96,8 +95,7 @@ def source_rows(tables: Sequence[InputTable], study_rows: Ints) -> Ints | None:
     return np.concatenate(in_files)[study_rows]
 
 
-@dataclass(frozen=True)
-class StationFacts:
+class StationFacts(NamedTuple):
     """What is stated about a station, in the stations file or in its own. None is not stated."""
 
     name: str | None = None  # no two stations of a study have the same
@@ -109,8 +107,7 @@ class StationFacts:
     weight: float | None = None
 
 
-@dataclass(frozen=True)
-class UnitConflict:
+class UnitConflict(NamedTuple):
     """A unit that the user gave by name, in place of another that the file states."""
 
     setting: str

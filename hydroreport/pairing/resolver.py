@@ -124,7 +124,7 @@ def _quantities(sides: MatchedSides, statistics: Mapping[Parameter, str]) -> dic
     """What each parameter's pairs are, by the label that they carry."""
     named = sides.observed.names_parameters
     return {
-        parameter.label if named else "": replace(quantity, statistic=statistics[parameter])
+        parameter.label if named else "": quantity._replace(statistic=statistics[parameter])
         for parameter, quantity in sides.quantities.items()
     }
 

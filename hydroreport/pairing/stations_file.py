@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import PurePath
 
 import numpy as np
@@ -180,8 +180,9 @@ def facts_of_stations(
         known = {"file": listed.name, "ids": list(listed.facts)[:5], "stations": ids[:5]}
         raise InputError(Message("no-station-id-matches", **known))
     for station, entry in entries.items():
-        listed_facts = {fact: v for fact, v in vars(listed.facts[entry]).items() if v is not None}
-        facts[station] = replace(facts.get(station, StationFacts()), **listed_facts)
+        stated = listed.facts[entry]._asdict()
+        listed_facts = {fact: value for fact, value in stated.items() if value is not None}
+        facts[station] = facts.get(station, StationFacts())._replace(**listed_facts)
 
     messages = list(listed.messages)
     absent = [station for station in map(str, categories) if station not in entries]
@@ -218,7 +219,7 @@ def _with_distinct_names(
     distinct = dict(facts)
     for station, known in facts.items():
         if known.name and counts[fold(known.name)] > 1:
-            distinct[station] = replace(known, name=f"{known.name} ({station})")
+            distinct[station] = known._replace(name=f"{known.name} ({station})")
     return distinct
 
 

@@ -180,4 +180,4 @@ def _is_as_coarse(quantity: Quantity, step: str) -> bool:
 def _coarser(quantity: Quantity, step: str) -> Quantity:
     if _is_as_coarse(quantity, step):
         return quantity
-    return replace(quantity, statistic=f"{step} sum" if _is_amount(quantity) else f"{step} mean")
+    return quantity._replace(statistic=f"{step} sum" if _is_amount(quantity) else f"{step} mean")

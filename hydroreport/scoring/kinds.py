@@ -1,7 +1,7 @@
 """The kinds of study, what each brings, and how a parameter's kind is decided."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hydroreport import units
 from hydroreport.messages import Message
@@ -10,8 +10,7 @@ from hydroreport.vocabulary import names, word_set
 from hydroreport.vocabulary.vectors import vector_part
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(NamedTuple):
     """How a field judges its models. Indicators and figures are given by their keys."""
 
     key: str

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from hydroreport.errors import InputError, unknown
 from hydroreport.messages import Message
@@ -15,8 +15,7 @@ Stage = Literal["source", "read", "pair", "select", "score", "show", "report"]
 Form = Literal["one", "list", "named", "shared"]
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     """What front ends need to know to offer a setting."""
 
     parse: Parser

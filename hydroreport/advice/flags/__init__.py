@@ -74,7 +74,7 @@ def raise_flags(evidence: Evidence) -> list[Flag]:
             flag = finder.find(evidence)
             if suspected and flag and flag.code in _EXPLAINED_BY_MISTAKES:
                 flag = _with_count_explained(
-                    finder.find(replace(evidence, study=unexplained)), flag
+                    finder.find(evidence._replace(study=unexplained)), flag
                 )
             flags.append(flag)
     return warnings_first([*suspected, *flags])

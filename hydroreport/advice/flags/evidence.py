@@ -1,7 +1,7 @@
 """What the flags look at."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from hydroreport.indicators import Indicator, find
 from hydroreport.scoring import Selection, Study
@@ -9,8 +9,7 @@ from hydroreport.settings import Settings
 from hydroreport.uncertainty import Bootstrap
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(NamedTuple):
     """A study, and the choices made in reporting it."""
 
     study: Study

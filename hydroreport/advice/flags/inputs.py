@@ -1,6 +1,5 @@
 """The flags on the inputs themselves: a run that is incomplete, and a unit that is overruled."""
 
-from dataclasses import asdict
 from typing import Any
 
 from hydroreport.advice.flags.case_table import MOST_ROWS
@@ -56,5 +55,5 @@ def unit_overruled(evidence: Evidence) -> Flag | None:
         fix[conflict.setting] = {
             name: unit for name, unit in units.items() if fold(name) != fold(conflict.name)
         }
-    cases = [new_case(**asdict(conflict)) for conflict in conflicts]
+    cases = [new_case(**conflict._asdict()) for conflict in conflicts]
     return Flag("unit-overruled", "warning", {"cases": cases, "count": len(cases)}, fix=fix)

@@ -1,7 +1,6 @@
 """The flags on how models rank: no clear winner, and a score that prefers the worse model."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
 from itertools import permutations
 from math import comb
 from typing import NamedTuple
@@ -54,7 +53,7 @@ def no_clear_winner(evidence: Evidence) -> Flag | None:
                 groups=[],
                 weight=0,
                 kind="equal" if equal else "close",
-                comparison=asdict(comparison),
+                comparison=comparison._asdict(),
                 sentence=comparison.sentence,
             )
             cases.append(case)

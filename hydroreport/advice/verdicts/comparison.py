@@ -1,6 +1,5 @@
 """Which model is best, whether the data can tell, and where each does worst."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -21,12 +20,11 @@ WORST_STATIONS = 3
 _SLIGHT = 0.05
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     """The models of one parameter and period, over the pairs that they all have.
 
     This is the one wording of a comparison. Show `sentence`, or set `headline` (in bold, say) and
-    then `evidence`. All three are plain text. They are properties, which `asdict` leaves out.
+    then `evidence`. All three are plain text. They are properties, which `_asdict` leaves out.
     """
 
     parameter: str
@@ -74,12 +72,12 @@ class Comparison:
             kind = "best" if len(self.rmse) > 2 else "better"
         # In the study's order, so that the headline is the same whichever is a little ahead.
         both = [model for model in self.wins if model in (self.best, self.runner_up)]
-        return str(Message(f"comparison-headline-{kind}", both=both, **vars(self)))
+        return str(Message(f"comparison-headline-{kind}", both=both, **self._asdict()))
 
     @property
     def evidence(self) -> str:
         """The sentences that give the two RMSEs, the interval and the stations won."""
-        return str(Message("comparison-evidence", **vars(self)))
+        return str(Message("comparison-evidence", **self._asdict()))
 
     @property
     def sentence(self) -> str:

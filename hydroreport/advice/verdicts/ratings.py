@@ -116,8 +116,7 @@ SCHEMES = {
 }
 
 
-@dataclass(frozen=True)
-class AppliedScheme:
+class AppliedScheme(NamedTuple):
     """How one scheme rates one parameter, or why it does not."""
 
     scheme: Scheme
@@ -185,10 +184,10 @@ def _with_timing(applied: AppliedScheme, study: Study) -> AppliedScheme:
     days = step_in_days(study, applied.parameter)
     if days is None or 24 * days > LONGEST_TIDAL_STEP:
         remark = _remark("no-timing", scheme, scale.quantity)
-        return replace(applied, remarks=(*applied.remarks, remark))
+        return applied._replace(remarks=(*applied.remarks, remark))
     limits = {**scheme.limits_in_time["any"], **scheme.limits_in_time.get(scale.kind.key, {})}
     scales = replace(scheme, limits=limits).scales(scale.quantity, variable_of(scale.quantity))
-    return replace(applied, scales=[*applied.scales, *scales])
+    return applied._replace(scales=[*applied.scales, *scales])
 
 
 def _to_step(applied: AppliedScheme, study: Study, settings: Settings) -> AppliedScheme:
@@ -200,7 +199,7 @@ def _to_step(applied: AppliedScheme, study: Study, settings: Settings) -> Applie
         return (*applied.remarks, _remark(code, scheme, quantity, step=step, **numbers))
 
     def not_rated(code: str) -> AppliedScheme:
-        return replace(applied, scales=(), remarks=remarks(code)[-1:])
+        return applied._replace(scales=(), remarks=remarks(code)[-1:])
 
     days = step_in_days(study, applied.parameter)
     if days is None and quantity.statistic.startswith(step):
@@ -208,7 +207,7 @@ def _to_step(applied: AppliedScheme, study: Study, settings: Settings) -> Applie
     if scheme.no_coarser and not study.in_memory and study.scales[applied.parameter].has_times:
         return not_rated("in-partitions")
     if days is None:
-        return replace(applied, remarks=remarks("assumed-step"))
+        return applied._replace(remarks=remarks("assumed-step"))
     too_coarse = scheme.no_coarser and days > LONGEST_DAYS[step]
     if days >= SHORTEST_DAYS[step] and not too_coarse:
         return applied
@@ -223,7 +222,7 @@ def _to_step(applied: AppliedScheme, study: Study, settings: Settings) -> Applie
         return not_rated("too-coarse")
     if not any(np.diff(sample.bounds).max() >= LEAST_AGGREGATED for sample in samples):
         return not_rated("too-short")
-    return replace(applied, remarks=remarks("aggregated"), aggregated=aggregated)
+    return applied._replace(remarks=remarks("aggregated"), aggregated=aggregated)
 
 
 def rated_label(key: str) -> str:

@@ -33,8 +33,7 @@ class Subject(NamedTuple):
     unit: str
 
 
-@dataclass(frozen=True)
-class Timing:
+class Timing(NamedTuple):
     """The statistic of a series, and how firmly it is settled."""
 
     statistic: Statistic

@@ -1,7 +1,7 @@
 """What a table of pairs offers to choose from, whatever the user has chosen."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -16,8 +16,7 @@ from hydroreport.pairing.describing.time_columns import time_columns
 from hydroreport.readers import limit_column, role
 
 
-@dataclass(frozen=True)
-class Candidates:
+class Candidates(NamedTuple):
     """What a table offers for each choice, and what would be taken if none were made."""
 
     numeric: tuple[str, ...]

@@ -1,9 +1,8 @@
 """A column's name taken apart: the side that it is on, what it holds, and in which unit."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from hydroreport.readers import role, split_unit
 from hydroreport.units import is_unit
@@ -18,8 +17,7 @@ _BRACKET = re.compile(r"[(\[]([^()\[\]]{1,40})[)\]]")
 _PLAINLY_A_REMARK = re.compile(r"[\d\W]+[a-d]?|\d[dD]|[vV][\d.]+|[A-Z]|[A-Z][a-z]{3,}.*")
 
 
-@dataclass(frozen=True)
-class ColumnName:
+class ColumnName(NamedTuple):
     """The parts of a name such as "Q obs (m³/s)"."""
 
     name: str  # without its unit: "Q obs"

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -26,8 +26,7 @@ from hydroreport.vocabulary import names, topic, word_set
 UNNAMED_MODEL = "model"
 
 
-@dataclass(frozen=True)
-class PairColumns:
+class PairColumns(NamedTuple):
     """An observed column, and by model the column that predicts it. A wide table has several."""
 
     observed: str

@@ -69,7 +69,7 @@ def _with_headers_read(
 
     def named(labels: Sequence[tuple[str, str]]) -> SeriesTable:
         relabelled = [
-            replace(column, station=station, parameter=parameter)
+            column._replace(station=station, parameter=parameter)
             for column, (station, parameter) in zip(columns, labels, strict=True)
         ]
         return replace(series_table, columns=relabelled)

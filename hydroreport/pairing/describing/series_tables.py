@@ -131,6 +131,6 @@ def _member_values(
 ) -> Column:
     """The values in a member's column. Its times and stations are those of the first member."""
     assert first.stamps is not None
-    columns = [replace(series_table.columns[0], name=name)]
+    columns = [series_table.columns[0]._replace(name=name)]
     own = series_set(name, series_table.coordinates, columns, settings.non_detects, first.first_row)
     return values.leave_out(own.column, first.stamps.clock == NO_TIME, NO_TIME_GIVEN)

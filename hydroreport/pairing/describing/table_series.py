@@ -1,7 +1,8 @@
 """Taking series out of a table whose columns have their roles: values, times and depths."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,8 +22,7 @@ from hydroreport.settings import STATISTICS, Settings, fold
 from hydroreport.vocabulary import names
 
 
-@dataclass(frozen=True)
-class ValueColumn:
+class ValueColumn(NamedTuple):
     """A column of values, and what its name says of them."""
 
     name: str | None  # None where a model lacks a column that the observations have

@@ -2,8 +2,8 @@
 
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,8 +17,7 @@ _SETTING = re.compile(rb"^\s*(\d{1,4})\s*\|\s*(\w+)", re.MULTILINE)
 _STEPS = {0: "monthly", 1: "daily", 2: "yearly"}
 
 
-@dataclass(frozen=True)
-class RunControl:
+class RunControl(NamedTuple):
     """The time that a run printed, which leaves out its warm-up years. Days count from 1."""
 
     first_year: int

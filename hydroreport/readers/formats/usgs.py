@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -12,8 +13,7 @@ from hydroreport.units import is_unit, printed
 from hydroreport.vocabulary import topic, word_set
 
 
-@dataclass(frozen=True)
-class UsgsSeries:
+class UsgsSeries(NamedTuple):
     """One sensor's record of one parameter at one site."""
 
     site: str
@@ -73,14 +73,14 @@ def with_series_labels(parts: Iterable[tuple[UsgsSeries, LabelledValues]]) -> li
     for series, _ in parts:
         statistics[series.name].add(series.statistic)
         codes[series.name].add(series.code)
-        numbers[replace(series, number="")].add(series.number)
+        numbers[series._replace(number="")].add(series.number)
     labelled = []
     for series, part in parts:
         name = f"{series.name} {series.code}" if len(codes[series.name]) > 1 else series.name
         usual = "instant" if "instant" in statistics[series.name] else "daily mean"
         if len(statistics[series.name]) > 1 and series.statistic not in (usual, ""):
             name += f", {series.statistic}"
-        if len(numbers[replace(series, number="")]) > 1:
+        if len(numbers[series._replace(number="")]) > 1:
             name += f", series {series.number}"
         labels = {"station": series.site, "parameter": name}
         labels |= {"unit": series.unit, "statistic": series.statistic}

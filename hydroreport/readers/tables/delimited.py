@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections import Counter
-from dataclasses import replace
 from itertools import chain, compress, islice
 
 import pandas as pd
@@ -44,7 +43,7 @@ def read_delimited(file: File, options: ReadOptions) -> pd.DataFrame:
         grid = spaced.with_whole_names(grid, lines)
     head = find_head(grid, options.header_row)
     if has_spaces and len(grid) == len(lines):
-        head = replace(head, units=spaced.units_by_position(head, lines))
+        head = head._replace(units=spaced.units_by_position(head, lines))
     sample = grid[head.first_data_row :]
     if mark := options.decimal or _find_mark(grid, head, separator):
         inferred["decimal"] = mark

@@ -3,9 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from hydroreport.errors import Choice, InputError
 from hydroreport.messages import Message
@@ -23,8 +22,7 @@ _USUAL_NAME = re.compile(r"obs|sim|pred|meas|model|medid")
 _SAMPLE_COLUMNS = 40
 
 
-@dataclass(frozen=True)
-class TableHead:
+class TableHead(NamedTuple):
     """What the first rows show of a table. Rows count from 0 here."""
 
     names: list[str]  # empty where the header's cell is

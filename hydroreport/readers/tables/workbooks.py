@@ -5,7 +5,6 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -62,7 +61,7 @@ def read_workbook(content: bytes, options: ReadOptions) -> pd.DataFrame:
     cells[cells == ""] = None
     raw = pd.DataFrame(cells, numbers[above:], dtype=object, copy=False)
     if percent_cells:
-        head = replace(head, units=workbook_formats.show_percentages(raw, head, percent_cells))
+        head = head._replace(units=workbook_formats.show_percentages(raw, head, percent_cells))
     marks: set[str] = set()
     for column, kind in enumerate(head.kinds):
         if kind == "time":

@@ -1,6 +1,5 @@
 """The numbers behind the report's opening sentences."""
 
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -89,7 +88,7 @@ def _period_finding(assessment: Assessment, sample: Sample) -> dict[str, Any]:
     for comparison in assessment.comparisons:
         if (comparison.parameter, comparison.period) == key:
             wording = {"headline": comparison.headline, "evidence": comparison.evidence}
-            finding["verdict"] = asdict(comparison) | wording
+            finding["verdict"] = comparison._asdict() | wording
     for worst in assessment.worst_stations:
         is_best_model = (worst.parameter, worst.period, worst.model) == (*key, models[0]["name"])
         if is_best_model and len(worst.stations) > 1:

@@ -1,10 +1,10 @@
 """A table of indicators, and how it is fitted to the page and given its notes."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, groupby, product
 from math import ceil
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from hydroreport.report.content.precision import share_precision
 from hydroreport.report.content.values import ModelValues, Remark, ReportCell
@@ -27,8 +27,7 @@ _NOTE_LETTERS = "ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏᵐⁿᵖʳˢᵗᵘᵛʷˣʸᶻ"
 _MOST_NOTES_WITH_COUNTS = 6
 
 
-@dataclass(frozen=True)
-class IndicatorTitle:
+class IndicatorTitle(NamedTuple):
     """An indicator as it is named in a table."""
 
     label: str
@@ -36,8 +35,7 @@ class IndicatorTitle:
     unit: str
 
 
-@dataclass(frozen=True)
-class ReportTable:
+class ReportTable(NamedTuple):
     """One table of indicators. Templates know it as a grid."""
 
     kind: str  # whole, pooled, means, groups, stations, station or overall
@@ -84,7 +82,7 @@ def _in_one_piece(table: ReportTable) -> list[ReportTable]:
     """Give the first layout that fits, or none. An upright page is better than a landscape one."""
     layouts = [table]
     if not table.labels:
-        layouts.append(replace(table, down=True, entries=_by_model(table.entries)))
+        layouts.append(table._replace(down=True, entries=_by_model(table.entries)))
     for room in PORTRAIT_LETTERS, LANDSCAPE_LETTERS:
         for layout in layouts:
             if _least_letters(layout) <= room:
@@ -140,7 +138,7 @@ def _split_models(table: ReportTable, periods: int) -> list[ReportTable]:
     """Put the models across the page, and keep each model's periods together."""
     entries = _by_model(table.entries)
     size = _MOST_MODEL_COLUMNS // periods * periods
-    return [replace(table, down=True, entries=piece) for piece in _pieces(entries, size)]
+    return [table._replace(down=True, entries=piece) for piece in _pieces(entries, size)]
 
 
 def _split_indicators(table: ReportTable, periods: int) -> list[ReportTable]:
@@ -160,7 +158,7 @@ def _split_indicators(table: ReportTable, periods: int) -> list[ReportTable]:
             replace(entry, cells=[entry.cells[column] for column in columns])
             for entry in table.entries
         ]
-        parts.append(replace(table, indicators=headings, entries=entries))
+        parts.append(table._replace(indicators=headings, entries=entries))
     return parts
 
 
@@ -198,8 +196,7 @@ def _with_notes(table: ReportTable, part: int, parts: int) -> ReportTable:
             if remark not in marks:
                 marks[remark] = next(letters)
             cell.marks += " " + marks[remark]
-    return replace(
-        table,
+    return table._replace(
         part=part,
         parts=parts,
         notes=tuple((mark, remark) for remark, mark in marks.items()),

@@ -56,7 +56,7 @@ class IndicatorTables:
             entries += self._pooled_values(sample, indicators, self.intervals)
         kind = "pooled" if has_stations(samples) else "whole"
         headings = self._headings(indicators, samples[0].quantity.unit)
-        return self._fit(replace(self._table(kind, samples, [], entries), indicators=headings))
+        return self._fit(self._table(kind, samples, [], entries)._replace(indicators=headings))
 
     def _pooled_values(
         self, sample: Sample, indicators: Sequence[Indicator], intervals: bool
@@ -86,10 +86,10 @@ class IndicatorTables:
             entries += station_mean_values(self.assessment, sample, self._indicators(samples))
         table = self._table("means", samples, [], entries)
         titles = [
-            replace(title, label=f"|{title.label}|") if is_signed(indicator) else title
+            title._replace(label=f"|{title.label}|") if is_signed(indicator) else title
             for title, indicator in zip(table.indicators, self._indicators(samples), strict=True)
         ]
-        return self._fit(replace(table, indicators=titles))
+        return self._fit(table._replace(indicators=titles))
 
     def by_group(self, samples: Sequence[Sample]) -> list[ReportTable]:
         """Give a row to each group: a station, a month or both."""
@@ -125,7 +125,7 @@ class IndicatorTables:
         for station in filter(entries.get, stations):
             present = [sample for sample in samples if station in sample.stations]
             table = self._table("station", present, [], entries[station])
-            tables[station] = self._fit(replace(table, station=station))
+            tables[station] = self._fit(table._replace(station=station))
             if present[0].by_station is not present[0]:
                 tables[station] += self._score("groups", present, intervals=False, station=station)
         return tables
@@ -195,7 +195,7 @@ class IndicatorTables:
             entries += [replace(entry, place=entry.place[first_label:]) for entry in values]
         labels = list(map(str, samples[0].groups.columns[first_label:]))
         table = self._table(kind, samples, labels, entries)
-        return self._fit(replace(table, station=station or "", rows_left=rows_left))
+        return self._fit(table._replace(station=station or "", rows_left=rows_left))
 
     def _table(
         self, kind: str, samples: Sequence[Sample], labels: list[str], entries: list[ModelValues]
