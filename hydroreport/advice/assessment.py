@@ -4,7 +4,8 @@ from functools import cached_property
 
 import pandas as pd
 
-from hydroreport.advice.flags import Evidence, Flag, raise_flags
+from hydroreport.advice.flags.evidence import Evidence
+from hydroreport.advice.flags.flag import Flag
 from hydroreport.advice.runs import Ranking, rank_runs
 from hydroreport.advice.verdicts.adequacy import Adequacy, judge_adequacy, rank_models
 from hydroreport.advice.verdicts.comparison import (
@@ -61,6 +62,9 @@ class Assessment:
     @cached_property
     def flags(self) -> list[Flag]:
         """Warnings, then notes, the most important first; one for each code."""
+        # Imported here, so that a table of indicators does not wait for the diagnosis.
+        from hydroreport.advice.flags.finders import raise_flags
+
         rated: dict[str, list[Indicator]] = {parameter: [] for parameter in self.study.scales}
         for applied in self.applied_schemes:
             # An indicator that means nothing on this scale gets no class.

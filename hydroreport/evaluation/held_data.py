@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +14,10 @@ from hydroreport.readers import Upload
 from hydroreport.readers.file_sets import files_in
 from hydroreport.readers.formats.frames import from_columns
 from hydroreport.readers.formats.swat_folder import output_in
+from hydroreport.records import frozen_record
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class HeldData:
     """Data in memory. It is equal only to itself, so that it can stand in a StepCache's key."""
 

@@ -1,7 +1,7 @@
 """From what users give to pairs. After a change, only the work that it affects is done again."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -52,11 +52,12 @@ from hydroreport.readers.formats.swat_folder import CONTROL_FILE, control_beside
 from hydroreport.readers.loading import is_large_output
 from hydroreport.readers.outline import Outline, read_outline
 from hydroreport.readers.wanted import EVERYTHING, Wanted
+from hydroreport.records import frozen_record
 from hydroreport.settings import EVERY, Settings
 from hydroreport.settings.project import open_project, with_paths
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class Inputs:
     """The settings, and the data that are not files and so have no place in them."""
 

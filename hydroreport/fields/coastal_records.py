@@ -1,7 +1,6 @@
 """A study's records of tides and currents: one for each gauge, depth and model."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -16,6 +15,7 @@ from hydroreport.indicators import GaugeSeries
 from hydroreport.indicators.blocks import Floats
 from hydroreport.indicators.high_water import HIGH, LOW, MatchedPeaks, match_peaks
 from hydroreport.messages import Message
+from hydroreport.records import frozen_record
 from hydroreport.scoring import Sample, Study
 from hydroreport.scoring.kinds import CURRENTS, TIDE
 from hydroreport.vocabulary.names import is_level
@@ -28,7 +28,7 @@ _FEWEST_AT_A_DEPTH = 10
 PLACE = ("parameter", "period", "station", "depth", "model")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class CoastalRecord:
     """One model at one gauge, in time order. A current's values are complex: east + i north."""
 

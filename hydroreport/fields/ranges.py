@@ -1,7 +1,7 @@
 """Where in its range an equation holds: its errors against an input column."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from hydroreport.indicators.blocks import Floats
 from hydroreport.indicators.sums import ROUNDING
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Mask
+from hydroreport.records import frozen_record
 from hydroreport.scoring import Sample, Scale, Selection, Study
 from hydroreport.scoring.tables import Columns, labelled
 
@@ -55,7 +56,7 @@ def spans_decades(values: Floats) -> bool:
     return bool(low > 0 and high >= _LOG_RATIO * low and np.median(values) < high / 4)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class InputRanges:
     """A sample's errors along the input. The figure, the table and the sentences all use it."""
 

@@ -22,11 +22,12 @@ from hydroreport.pairing.pairs import (
 )
 from hydroreport.pairing.series import Parameter, Series, SeriesSet
 from hydroreport.pairing.unit_questions import SAME_UNIT, are_equal_units, check_unit_labels
+from hydroreport.records import frozen_record
 from hydroreport.settings import EVERY, Settings
 from hydroreport.vocabulary import names
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class Conversion:
     """For each group of a match, the scale and shift from a model's unit to the observed one."""
 

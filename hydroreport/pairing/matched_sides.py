@@ -1,7 +1,6 @@
 """Matching the models with the observations and settling their units, before any pairing."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
@@ -14,10 +13,11 @@ from hydroreport.pairing.named_settings import check_names, offset_messages
 from hydroreport.pairing.pairs import Column, Quantity, Rows, StationFacts, UnitConflict
 from hydroreport.pairing.series import Parameter, SeriesSet, StudyData
 from hydroreport.pairing.stations_file import with_names_for_ids
+from hydroreport.records import frozen_record
 from hydroreport.settings import Settings
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class MatchedSides:
     """The observations and the models, matched and with their units settled."""
 

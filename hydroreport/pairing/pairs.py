@@ -1,7 +1,7 @@
 """Pairs: every observation beside what each model predicts for it, or why there is nothing."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from hydroreport.readers.arrays import Floats as Floats
 from hydroreport.readers.arrays import Ints as Ints
 from hydroreport.readers.arrays import Mask as Mask
 from hydroreport.readers.reading import Reading
+from hydroreport.records import frozen_record
 from hydroreport.settings import Settings, fold
 
 Times = NDArray[np.datetime64]
@@ -43,7 +44,7 @@ class Quantity(NamedTuple):
     statistic: str = "instant"  # of the pairs, such as "daily mean" or "hourly sum"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class Column:
     """One side of the pairs: finite values, and NaN with a reason where there is none."""
 
@@ -54,7 +55,7 @@ class Column:
     altered: pd.Categorical | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class InputColumn:
     """An input of the models that their errors are set against, such as the Reynolds number."""
 
@@ -63,7 +64,7 @@ class InputColumn:
     values: Floats  # one for each observation; NaN where it has none
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class RunRows:
     """What became of the rows that a model has in its run's table."""
 
@@ -116,7 +117,7 @@ class UnitConflict(NamedTuple):
     stated: str
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class Pairs:
     """One row for each observation, in no particular order. None is dropped here.
 

@@ -22,6 +22,7 @@ from hydroreport.pairing.pairs import (
 )
 from hydroreport.pairing.values import optional_rows
 from hydroreport.pairing.zones import NO_TIME, Stamps
+from hydroreport.records import frozen_record
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Series(NamedTuple):
     parameter: Parameter
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class SeriesSet:
     """The observations, or the predictions of one model. Each array has an entry for each value."""
 
@@ -175,7 +176,7 @@ class SeriesSet:
         )
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class StudyData:
     """The observations and the models as their sources describe them, ready to be paired."""
 

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import PurePath
 
 import numpy as np
@@ -21,6 +20,7 @@ from hydroreport.readers import numbers, reading_of, role, split_unit
 from hydroreport.readers.headers import key
 from hydroreport.readers.number_text import TEXT
 from hydroreport.readers.reading import INFINITE, source_row
+from hydroreport.records import frozen_record
 from hydroreport.settings import Named, Settings, fold
 from hydroreport.settings.exclusions import parse_exclusion
 from hydroreport.vocabulary import meanings, names, topic, word_set
@@ -29,7 +29,7 @@ _RANGES = {"longitude": (-180, 360), "latitude": (-90, 90), "weight": (0, np.inf
 _NAME_AND_UNIT = re.compile(r"(.+?)[ _.]*[(\[]([^()\[\]]+)[)\]]|(.*area)[ _.]*(.+)", re.IGNORECASE)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class StationsFile:
     """What a stations file says, by id."""
 
@@ -180,8 +180,8 @@ def facts_of_stations(
         known = {"file": listed.name, "ids": list(listed.facts)[:5], "stations": ids[:5]}
         raise InputError(Message("no-station-id-matches", **known))
     for station, entry in entries.items():
-        stated = listed.facts[entry]._asdict()
-        listed_facts = {fact: value for fact, value in stated.items() if value is not None}
+        columns = listed.facts[entry]._asdict()
+        listed_facts = {fact: value for fact, value in columns.items() if value is not None}
         facts[station] = facts.get(station, StationFacts())._replace(**listed_facts)
 
     messages = list(listed.messages)

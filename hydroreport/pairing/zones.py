@@ -1,7 +1,6 @@
 """Times as whole microseconds, and the way between clock times and instants."""
 
 import re
-from dataclasses import dataclass
 from datetime import tzinfo
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Ints, Rows
+from hydroreport.records import frozen_record
 from hydroreport.settings import Settings
 from hydroreport.vocabulary.zones import zone_named
 
@@ -22,7 +22,7 @@ DAY = 24 * HOUR
 _ISO = re.compile(r"\d{4}(-\d\d?(-\d\d?([T ]\d\d?:\d\d(:\d\d)?)?)?)?")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class Stamps:
     """A column of times. With no zone known, the clock stands for the instants too."""
 

@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from hydroreport.readers.cells import ISO_STAMP, UnclearCell, kind_of
 from hydroreport.readers.headers import find_column, is_year, key, split_unit
 from hydroreport.readers.numeric import parse_numbers
 from hydroreport.readers.reading import reading_of, source_row
+from hydroreport.records import frozen_record
 from hydroreport.settings import ReadOptions
 from hydroreport.vocabulary import meanings
 from hydroreport.vocabulary.zones import hours_from_utc, region_of
@@ -36,7 +37,7 @@ _PLAIN_CLOCK, _CLOCK_WIDTHS = r" [0-9]{1,2}(?::[0-9]{2}){1,2}", (6, 9, 5, 8)
 _FEW_STAMPS = 1000
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class ParsedTimes:
     """A column's cells as times, and what was inferred about them."""
 

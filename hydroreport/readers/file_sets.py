@@ -3,7 +3,6 @@
 import glob
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import TypeVar
 
@@ -13,6 +12,7 @@ from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.progress import track
 from hydroreport.readers.reading import with_record
+from hydroreport.records import frozen_record
 from hydroreport.vocabulary import word_set
 
 MAX_FILES = 10_000
@@ -21,7 +21,7 @@ _YEAR = re.compile(r"(?<!\d)(19|20)\d\d(?!\d)")
 Given = TypeVar("Given")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class TableSet:
     """The tables of the observations or of one run, and the files that gave none."""
 

@@ -1,4 +1,7 @@
-"""One way in for every source: tell its format by its content, and call that format's reader."""
+"""One way in for every source: tell its format by its content, and call that format's reader.
+
+The readers of binary formats are imported when they are needed, since most studies have only text.
+"""
 
 import hashlib
 from collections.abc import Iterable, Iterator
@@ -10,25 +13,21 @@ import pandas as pd
 from hydroreport.errors import InputError, unknown
 from hydroreport.messages import Message
 from hydroreport.readers.foreign_files import refuse_by_name, refuse_by_signature
-from hydroreport.readers.formats.dfs0 import DFS, read_dfs0
-from hydroreport.readers.formats.dss import DSS7, read_dss
 from hydroreport.readers.formats.efdc import is_efdc, read_efdc
 from hydroreport.readers.formats.frames import from_frame, read_frame, read_parquet
 from hydroreport.readers.formats.gauge_files import with_published_facts
 from hydroreport.readers.formats.hidroweb import from_hidroweb, hidroweb_kind
-from hydroreport.readers.formats.netcdf import NETCDF, from_xarray, read_netcdf
 from hydroreport.readers.formats.pest import from_pest, is_pest
 from hydroreport.readers.formats.samples import from_samples, sample_fields
 from hydroreport.readers.formats.saved_table import SAVED_TABLE, read_saved_table
+from hydroreport.readers.formats.signatures import DFS, DSS7, NETCDF, OLE, SWMM, ZIP
 from hydroreport.readers.formats.swat_files import swat_output
-from hydroreport.readers.formats.swmm import SWMM, read_swmm
 from hydroreport.readers.formats.usgs_api import from_usgs_api, is_usgs_api
 from hydroreport.readers.formats.usgs_rdb import as_rdb, read_rdb
 from hydroreport.readers.limits import MAX_GRID_ROWS
 from hydroreport.readers.reading import reading_of, with_record
 from hydroreport.readers.sources import File, fetch, opening_of
 from hydroreport.readers.tables.delimited import delimited_grid, read_delimited
-from hydroreport.readers.tables.workbooks import OLE, ZIP, read_workbook, sheet_names, workbook_grid
 from hydroreport.readers.wanted import EVERYTHING, LARGE_OUTPUT_BYTES, Wanted, only_wanted
 from hydroreport.settings import ReadOptions, Settings
 from hydroreport.settings.keywords import ReadKeywords
@@ -104,6 +103,8 @@ def _table_of(source: Any, options: ReadOptions, wanted: Wanted, control: Any) -
     if isinstance(source, pd.DataFrame | pd.Series):
         return _recognised(read_frame(source, options))
     if _is_xarray(source):
+        from hydroreport.readers.formats.netcdf import from_xarray
+
         return with_record(from_xarray(source, options), name="xarray", options=options)
     # A path is looked into before it is fetched, since an output may not fit in memory.
     output = swat_output(source)
@@ -127,6 +128,8 @@ def _table_of(source: Any, options: ReadOptions, wanted: Wanted, control: Any) -
 
 def sheets(source: Any) -> list[str]:
     """The names of a workbook's sheets; none for any other source."""
+    from hydroreport.readers.tables.workbooks import sheet_names
+
     if isinstance(source, pd.DataFrame | pd.Series) or _is_xarray(source) or swat_output(source):
         return []
     file = fetch(source)
@@ -139,6 +142,8 @@ def grid(source: Any) -> list[list[str]]:
     file = fetch(source)
     with _naming(file):
         if file.content.startswith((ZIP, OLE)):
+            from hydroreport.readers.tables.workbooks import workbook_grid
+
             rows = workbook_grid(file.content, MAX_GRID_ROWS + 1)
         else:
             rows = delimited_grid(file.as_utf8().with_line_feeds(), MAX_GRID_ROWS + 1)
@@ -162,19 +167,29 @@ def _naming(file: File) -> Iterator[None]:
 def _read_file(file: File, options: ReadOptions, wanted: Wanted) -> pd.DataFrame:
     opening = file.content
     if opening.startswith(SWMM):
+        from hydroreport.readers.formats.swmm import read_swmm
+
         return read_swmm(file, wanted)
     if DSS7.match(opening):
+        from hydroreport.readers.formats.dss import read_dss
+
         return read_dss(file, wanted)
     if opening.startswith(NETCDF):
+        from hydroreport.readers.formats.netcdf import read_netcdf
+
         # HEC-RAS and MATLAB write HDF5, as NetCDF does.
         refuse_by_signature(file.content)
         return read_netcdf(file, options)
     if opening.startswith(DFS):
+        from hydroreport.readers.formats.dfs0 import read_dfs0
+
         refuse_by_name(file.name)
         return read_dfs0(file, options)
     if opening.startswith(b"PAR1") and b"\0" in opening[:256]:
         return _recognised(read_parquet(file.content, options))
     if opening.startswith((ZIP, OLE)):
+        from hydroreport.readers.tables.workbooks import read_workbook
+
         return _recognised(read_workbook(file.content, options))
     file = file.as_utf8(options.encoding)
     # Whoever sets the layout wants a plain table.

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Collection, Hashable, Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -16,11 +15,12 @@ from hydroreport.readers.headers import find_column, holds_measurements, is_year
 from hydroreport.readers.missing_codes import code_shaped, judge_codes, lone_negatives, rows_holding
 from hydroreport.readers.number_text import NO_FILE, TEXT, ParsedNumbers, numbers_from_text
 from hydroreport.readers.reading import INFINITE, limit_column, reading_of, source_row
+from hydroreport.records import frozen_record
 from hydroreport.settings import ReadOptions
 from hydroreport.vocabulary.names import quantity_mentioned
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class Numbers:
     """A column's values, NaN where unusable. They may be a view of the table: never write."""
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,13 +10,14 @@ from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.readers.arrays import Floats
 from hydroreport.readers.sources import fetch, opening_of
+from hydroreport.records import frozen_record
 
 _MOST_MEGABYTES = 10
 # How many lists lie between a geometry's coordinates and each of its lines.
 _DEPTHS = {"LineString": 0, "MultiLineString": 1, "Polygon": 1, "MultiPolygon": 2}
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class Outline:
     """Lines, each with a row for each of its points and the columns x and y."""
 

@@ -15,11 +15,11 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
-from markdown_it.tree import SyntaxTreeNode as Node
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
+from hydroreport.report.nodes import Node, nest
 
 # Controls become their pictures. What would reorder a line, or is not valid XML, becomes U+FFFD.
 _UNPRINTABLE = (
@@ -106,14 +106,14 @@ def parse(
             children = [child for child in token.children if child.type != "text" or child.content]
             for index, child in enumerate(children):
                 if child.type == "image" and not has_image(str(child.attrs["src"])):
-                    description = plain_text(Node([child], create_root=False))
+                    description = plain_text(Node(child))
                     children[index] = Token("text", "", 0, content=description)
             token.children = children
             if position > 1 and tokens[position - 2].type == "blockquote_open":
                 _mark_callout(tokens[position - 2], token)
         elif token.type == "fence" and token.info.strip() == "math":
             token.type = "math_block"
-    blocks = _without_page_marks(Node(tokens).children)
+    blocks = _without_page_marks(nest(tokens))
     _assign_roles(blocks)
     return blocks
 
@@ -174,9 +174,7 @@ def plain_text(node: Node) -> str:
     """A node's text without its markup."""
     if node.type in ("softbreak", "hardbreak"):
         return " "
-    if node.token and not node.children:
-        return node.content
-    return "".join(map(plain_text, node.children))
+    return "".join(map(plain_text, node.children)) if node.children else node.content
 
 
 def table_rows(table: Node) -> list[list[Node]]:

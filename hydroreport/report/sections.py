@@ -14,7 +14,8 @@ from hydroreport.report.content.corrections import corrections
 from hydroreport.report.content.flags import flag_values, in_brief
 from hydroreport.report.content.runs import scope
 from hydroreport.report.images import Image, own_picture
-from hydroreport.report.markup import Node, descendants, escape, parse, plain_text, printable, role
+from hydroreport.report.markup import descendants, escape, parse, plain_text, printable, role
+from hydroreport.report.nodes import Node
 from hydroreport.report.templating import LOGOS, Templates, built_in_templates
 from hydroreport.scoring.short_names import ShortNames
 
@@ -106,8 +107,7 @@ class SectionRenderer:
         """Put the models' short names in place of their full ones."""
         if self._short_names.names:
             for node in descendants(blocks, "text"):
-                assert node.token
-                node.token.content = self._short_names.used_in(node.content)
+                node.content = self._short_names.used_in(node.content)
 
     def user_section(self, heading: str, pictures: Mapping[str, bytes]) -> list[Node]:
         """Parse one of the user's texts. It is not a template, and shows only the `pictures`."""
@@ -156,9 +156,8 @@ def user_section(heading: str, blocks: list[Node]) -> list[Node]:
     subheadings = list(descendants(blocks, "heading"))
     top_level = min((int(subheading.tag[1]) for subheading in subheadings), default=3)
     for subheading in subheadings:
-        assert subheading.nester_tokens
         level = int(subheading.tag[1]) - top_level + 3
-        subheading.nester_tokens.opening.tag = f"h{min(level, 6)}"
+        subheading.tag = f"h{min(level, 6)}"
     for block in blocks:
         if role(block) == "byline":
             del block.attrs["class"]

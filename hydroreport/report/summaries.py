@@ -13,7 +13,8 @@ from hydroreport.report.content.rivers import RiverTables, step_tables
 from hydroreport.report.content.runs import run_tables
 from hydroreport.report.content.samples import by_parameter
 from hydroreport.report.content.tables import MOST_ROWS, IndicatorTables
-from hydroreport.report.markup import Node, parse
+from hydroreport.report.markup import parse
+from hydroreport.report.nodes import Node
 from hydroreport.report.sections import SectionRenderer
 from hydroreport.report.templating import built_in_templates
 from hydroreport.report.writers.html import HtmlWriter

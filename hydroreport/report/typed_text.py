@@ -15,7 +15,8 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from hydroreport.report.markup import Node, descendants, escape, new_parser, parse
+from hydroreport.report.markup import descendants, escape, new_parser, parse
+from hydroreport.report.nodes import Node
 
 _FENCE = re.compile(r"\s*(```+(?=[^`]*$)|~~~+|\$\$(?=\s*$))")
 # At the start of a line or a list's item: a sign before a number, or the "#" of "# of samples".

@@ -1,7 +1,6 @@
 """Sorting rows into groups by their labels."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 from hydroreport.indicators.blocks import Indices
 from hydroreport.pairing.pairs import Pairs, Rows
 from hydroreport.readers.labels import row_of_each
+from hydroreport.records import frozen_record
 
 
 def group_codes(keys: Sequence[pd.Categorical], size: int) -> tuple[Indices, int]:
@@ -29,7 +29,7 @@ def group_codes(keys: Sequence[pd.Categorical], size: int) -> tuple[Indices, int
     return codes, bound
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class MixedRows:
     """Rows whose groups lie mixed. They are sorted only when needed, which a table seldom does."""
 

@@ -21,6 +21,7 @@ from hydroreport.pairing import Column, Pairs, make_pairs
 from hydroreport.pairing.pairs import PARAMETER
 from hydroreport.readers import load
 from hydroreport.readers.numeric import codes_among
+from hydroreport.records import frozen_record
 from hydroreport.scoring.kinds import CURRENTS, TIDE
 from hydroreport.scoring.sample import ABSENT, Sample
 from hydroreport.scoring.scale import ObservedTotals, Scale
@@ -218,7 +219,7 @@ def _merged(mappings: Sequence[Mapping[Any, Any]]) -> dict[Any, Any]:
     return merged
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class PartitionedSample(Sample):
     """A sample on a cluster. It has its groups' scores, and none of their pairs."""
 

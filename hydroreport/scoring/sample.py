@@ -1,7 +1,7 @@
 """A sample: the pairs of one parameter in one period, in groups, and their indicators."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Any
 
@@ -18,6 +18,7 @@ from hydroreport.indicators.mixed_sums import MixedSums
 from hydroreport.indicators.time_order import SeriesValue
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Pairs, Quantity, Rows, Times
+from hydroreport.records import frozen_record
 from hydroreport.scoring.gauge_series import score_series, series_rows
 from hydroreport.scoring.grouping import (
     MixedRows,
@@ -31,7 +32,7 @@ from hydroreport.scoring.scale import Scale
 ABSENT = Message("undefined-model-absent")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class Sample:
     """Pairs that share a unit and a period. Group i is `bounds[i]:bounds[i + 1]` of each array.
 

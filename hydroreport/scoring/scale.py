@@ -11,6 +11,7 @@ from hydroreport.indicators import Indicator
 from hydroreport.indicators.blocks import Floats, Indices
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Quantity
+from hydroreport.records import frozen_record
 from hydroreport.scoring.kinds import KINDS, Kind, decide_kind
 from hydroreport.settings import Settings
 
@@ -43,7 +44,7 @@ class Fitness(NamedTuple):
         return str(Message(f"fitness-{self.cause}", percent=percent, count=self.tiny_count))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class Scale:
     """How a parameter's errors are judged. It is the same for all its stations and periods."""
 

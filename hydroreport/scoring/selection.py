@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
@@ -14,6 +13,7 @@ from hydroreport.indicators import EFDC_LABELS, PRESETS, Indicator, Score, resol
 from hydroreport.indicators.ensemble import ENSEMBLE, with_width
 from hydroreport.indicators.volumes import usual_step
 from hydroreport.messages import Message
+from hydroreport.records import frozen_record
 from hydroreport.scoring.calendar import times_for
 from hydroreport.scoring.kinds import RIVER_FLOW, Kind
 from hydroreport.scoring.places import LEAST_PLACES, station_places
@@ -29,7 +29,7 @@ _FEW_STATIONS = 3
 _FEWEST_FOR_KIND = 20  # pairs, for the figures that a kind of study brings
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class Selection:
     """What is reported for a study. `recommended` differs from one parameter to another."""
 

@@ -1,7 +1,7 @@
 """A study: the selected pairs, as one sample for each parameter and period."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ import pandas as pd
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Pairs, StationFacts
+from hydroreport.records import frozen_record
 from hydroreport.scoring.completeness import Shortfall
 from hydroreport.scoring.period_roles import period_roles, role_notes
 from hydroreport.scoring.row_filter import Mask, match_names
@@ -20,7 +21,7 @@ from hydroreport.scoring.scale import Scale
 PERIOD = "period"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class Study:
     """What is scored. It depends on no setting later than the stage "select"."""
 

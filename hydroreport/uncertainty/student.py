@@ -4,6 +4,7 @@ It is written here because SciPy is large, and this is all that the package woul
 """
 
 import math
+from functools import cache
 from statistics import NormalDist
 
 import numpy as np
@@ -11,9 +12,6 @@ from numpy.typing import ArrayLike
 
 from hydroreport.indicators.blocks import Floats
 
-# Gauss-Legendre points, moved to the interval from 0 to 1.
-_POINTS, _WEIGHTS = np.polynomial.legendre.leggauss(48)
-_POINTS, _WEIGHTS = (_POINTS + 1) / 2, _WEIGHTS / 2
 _NEWTON_STEPS = 6
 _log_gamma = np.vectorize(math.lgamma, otypes=[float])
 
@@ -45,5 +43,13 @@ def _tail_over_density(u: Floats, freedom: Floats) -> Floats:
     u, freedom = np.expand_dims(u, -1), np.expand_dims(freedom, -1)
     # The density falls by a factor of e^30 over this width, so the rest adds nothing.
     width = np.arccosh(np.cosh(u) * np.exp(30 / freedom)) - u
-    heights = (np.cosh(u) / np.cosh(u + width * _POINTS)) ** freedom
-    return (heights * width) @ _WEIGHTS
+    points, weights = _quadrature()
+    heights = (np.cosh(u) / np.cosh(u + width * points)) ** freedom
+    return (heights * width) @ weights
+
+
+@cache
+def _quadrature() -> tuple[Floats, Floats]:
+    """Gauss-Legendre points and weights, moved to the interval from 0 to 1."""
+    points, weights = np.polynomial.legendre.leggauss(48)
+    return (points + 1) / 2, weights / 2

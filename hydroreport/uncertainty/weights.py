@@ -1,11 +1,11 @@
 """How often each bin counts in each resample. Resample 0 is always the data themselves."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 from hydroreport.indicators.blocks import Floats, Indices
+from hydroreport.records import frozen_record
 from hydroreport.uncertainty.bins import even_starts
 
 
@@ -37,7 +37,7 @@ class Jackknife:
         return 1 - np.eye(bins + 1, bins, -1)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class Draws:
     """Weights from drawing blocks of bins with replacement."""
 

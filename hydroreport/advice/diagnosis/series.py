@@ -1,7 +1,7 @@
 """What the checks look at, one model at one station, and what they conclude."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -12,6 +12,7 @@ from hydroreport.indicators import errors
 from hydroreport.pairing import PARAMETER
 from hydroreport.pairing.pairs import Floats, Ints, Mask, Pairs, Quantity
 from hydroreport.pairing.zones import STAMP
+from hydroreport.records import frozen_record
 from hydroreport.scoring import Study
 from hydroreport.vocabulary import names
 
@@ -25,7 +26,7 @@ NEGLIGIBLE = 0.05
 Cause = Literal["unit", "offset", "shift", "value", "warm-up"]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class ComparedSeries:
     """The pairs of one model, parameter and station, with the suspected mistakes so far undone."""
 
@@ -124,7 +125,7 @@ class ComparedSeries:
         )
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class Suspicion:
     """A mistake that is evident in a series, or that would explain most of its error."""
 

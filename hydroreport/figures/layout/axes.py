@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -19,6 +19,7 @@ from hydroreport.formatting import power_of_ten, significant
 from hydroreport.indicators.blocks import Floats
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Quantity
+from hydroreport.records import frozen_record
 
 _MARGIN = 0.04
 _TICK_HEIGHT = 0.16
@@ -29,7 +30,7 @@ _WIDEST_RATIO = 1e30
 _LARGEST, _SMALLEST = 1e304, 1e-280
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class PlotAxis:
     """A linear axis, labelled "`role`: `name` (`unit`)". `low` is at the left or the bottom."""
 
@@ -149,7 +150,7 @@ class _TickFormatter(Formatter):
         return self.plot_axis.tick_labels(values)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class LogAxis(PlotAxis):
     """A logarithmic axis. It can be linear near zero, so that zeros have a place."""
 

@@ -1,13 +1,12 @@
 """The axis of time, in matplotlib's days."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from matplotlib import dates
 from matplotlib.axis import Axis
 
 from hydroreport.figures.content import wording
 from hydroreport.figures.layout.axes import PlotAxis
+from hydroreport.records import frozen_record
 
 # matplotlib knows no dates beyond these.
 _CALENDAR_ENDS = np.array(["0001-01-01", "9999-12-31T23:59:59"], "datetime64[s]")
@@ -16,7 +15,7 @@ _FORMATS = ["%Y", "%b", "%d %b", "%H:%M", "%H:%M", "%H:%M:%S"]
 _FIRST_FORMATS = ["%Y", "%Y", "%d %b", "%d %b", "%H:%M", "%H:%M:%S"]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class TimeAxis(PlotAxis):
     """An axis with dates and times as its ticks."""
 

@@ -1,7 +1,7 @@
 """The observed side of the pairs: each observation, or the days or months that they make up."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -14,10 +14,11 @@ from hydroreport.pairing.alignment.timeline import Timeline, summarise
 from hydroreport.pairing.alignment.timing import TimedSeries
 from hydroreport.pairing.pairs import Column, Floats, Ints, Mask
 from hydroreport.pairing.values import optional_rows
+from hydroreport.records import frozen_record
 from hydroreport.settings import Settings
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class ObservedRows:
     """One row for each pair."""
 

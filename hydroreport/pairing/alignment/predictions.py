@@ -1,7 +1,7 @@
 """What runs predict at the time and depth of each observed row."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -32,6 +32,7 @@ from hydroreport.pairing.pairs import (
 )
 from hydroreport.pairing.values import ColumnBuilder, optional_rows
 from hydroreport.readers.reading import INFINITE
+from hydroreport.records import frozen_record
 from hydroreport.vocabulary import names
 
 _EARLIEST, _LATEST = zones.NO_TIME + 1, np.iinfo(np.int64).max
@@ -41,7 +42,7 @@ _PROFILE_DEPTH = 2
 _BLOCK = 32_768
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class RunAtObservations:
     """A run, or runs that are alike, beside the observed rows.
 

@@ -1,7 +1,7 @@
 """A run's output, sorted and checked, to be read wherever there is an observation."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -17,13 +17,14 @@ from hydroreport.pairing.alignment.vertical import Profiles
 from hydroreport.pairing.describing.coordinates import LAYER
 from hydroreport.pairing.pairs import Floats, Ints, Mask
 from hydroreport.pairing.series import SeriesSet
+from hydroreport.records import frozen_record
 from hydroreport.settings import Settings
 
 # By default, a gap is not bridged if it is longer than this many of the series' usual steps.
 USUAL_STEPS = 3
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class RunOutput:
     """One value, or one profile, at each stamp of a timeline that one or more runs share."""
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -25,11 +24,12 @@ from hydroreport.pairing.matching.matches import Match
 from hydroreport.pairing.pairs import NO_PARAMETER, Column, Ints, Mask
 from hydroreport.pairing.series import Parameter, SeriesSet
 from hydroreport.progress import track
+from hydroreport.records import frozen_record
 from hydroreport.settings import Settings
 from hydroreport.threads import thread_pool
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class TimeAlignment:
     """The observed rows, and what each run predicts for them in its own unit."""
 

@@ -1,7 +1,6 @@
 """Many series in one sorted array, to be read at given times or over given intervals."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
@@ -10,6 +9,7 @@ import pandas as pd
 
 from hydroreport.pairing.pairs import Floats, Ints, Mask
 from hydroreport.pairing.zones import HOUR, NO_TIME
+from hydroreport.records import frozen_record
 
 # Takes positions on a timeline and the request that each serves, and gives the values there:
 # an array for each run that has this timeline.
@@ -18,7 +18,7 @@ Sampler = Callable[[Ints, Ints], Iterable[Floats]]
 _REDUCTIONS = {"max": np.maximum, "min": np.minimum, "sum": np.add}
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class Timeline:
     """Stamps in order of series, and then of time."""
 

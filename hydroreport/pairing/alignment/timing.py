@@ -1,7 +1,7 @@
 """What each series stands for in time: instants, or the means, sums or extremes of a step."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from hydroreport.pairing.named_settings import given_name
 from hydroreport.pairing.pairs import Column, Ints
 from hydroreport.pairing.series import Parameter, SeriesSet
 from hydroreport.pairing.zones import DAY, HOUR, NO_TIME, Stamps
+from hydroreport.records import frozen_record
 from hydroreport.settings import EVERY, Settings
 from hydroreport.vocabulary import names
 
@@ -53,7 +54,7 @@ class Timing(NamedTuple):
         return self.statistic
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class TimedSeries:
     """The observations or a run, with the timing of each series."""
 
@@ -178,5 +179,5 @@ def with_observed_statistics(
         alike = not wanted.stated and wanted.step == offered.step and extremes != {"max", "min"}
         dated_instants = wanted.step == INSTANT and observed.suggested[series] != INSTANT
         if alike or (dated_instants and offered.step.of_calendar):
-            timings[partner] = replace(offered, statistic=wanted.statistic)
+            timings[partner] = offered._replace(statistic=wanted.statistic)
     return replace(run, timings=timings)

@@ -1,18 +1,18 @@
 """A run with several depths, read at the depth of each observation."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from hydroreport.pairing.alignment.timeline import average, between, expand
 from hydroreport.pairing.pairs import Floats, Ints, Mask
+from hydroreport.records import frozen_record
 
 # Depths that differ only by the rounding of a unit conversion or a 32-bit file are the same.
 _SLACK = 1e-6
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class Profiles:
     """The layers at each stamp of a timeline, from the top down. Layers may move with the tide."""
 

@@ -1,7 +1,7 @@
 """The columns of a table that say where, when and of what its values are."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +21,7 @@ from hydroreport.readers import (
     split_unit,
 )
 from hydroreport.readers.labels import sample_of
+from hydroreport.records import frozen_record
 from hydroreport.settings import fold
 from hydroreport.vocabulary import names
 
@@ -30,7 +31,7 @@ LAYER = "layer"
 Combinations = tuple[Ints, list[tuple[str, ...]]]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class Coordinates:
     """A table, with the name of the column that plays each role, if any does."""
 

@@ -1,6 +1,6 @@
 """Which columns hold the values, in a table that has only the observations or only a run."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pandas as pd
 
@@ -23,11 +23,12 @@ from hydroreport.pairing.describing.time_columns import (
     time_columns,
 )
 from hydroreport.readers import is_year, numbers, reading_of, role
+from hydroreport.records import frozen_record
 from hydroreport.settings import Settings, fold
 from hydroreport.vocabulary import names
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class SeriesTable:
     """The table of the observations or of a run, with the role of each column."""
 

@@ -1,7 +1,6 @@
 """Tables that list several models one below another, with a column that says whose each row is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,13 +11,14 @@ from hydroreport.messages import Message
 from hydroreport.pairing.describing.column_names import column_name, is_listed
 from hydroreport.pairing.describing.table_columns import could_be_labels, labels_in, numeric_columns
 from hydroreport.pairing.pairs import Ints
+from hydroreport.records import frozen_record
 from hydroreport.settings import fold
 
 # The share of their rows in which runs or scenarios must repeat the observations of another.
 _MOSTLY = 0.8
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class StackedModels:
     """The column that may name the models, and the rows of each."""
 

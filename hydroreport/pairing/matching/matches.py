@@ -1,7 +1,6 @@
 """Which series of a model answers to which observed series."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -14,11 +13,12 @@ from hydroreport.pairing.matching.parameters import could_convert, match_paramet
 from hydroreport.pairing.matching.stations import match_lone_station, match_stations
 from hydroreport.pairing.pairs import NO_PARAMETER, NO_STATION, Ints
 from hydroreport.pairing.series import Parameter, Series, SeriesSet
+from hydroreport.records import frozen_record
 from hydroreport.settings import Settings, fold
 from hydroreport.vocabulary import names
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class Match:
     """The observations in groups that a model answers alike, with an entry for each group.
 

@@ -10,6 +10,7 @@ from hydroreport.files import decoded
 from hydroreport.messages import Message
 from hydroreport.panel.state.setup import FileRole, Outcome
 from hydroreport.readers import Upload, reading_of
+from hydroreport.readers.formats.signatures import OLE, ZIP
 from hydroreport.readers.reading import source_row
 from hydroreport.readers.sources import fetch
 from hydroreport.readers.tables import workbooks
@@ -80,7 +81,7 @@ def _rows(file: str | HeldData, options: ReadOptions) -> list[list[str]]:
         start = data.content[:_MOST_BYTES]
     else:
         return [[line] for line in data.splitlines()] if isinstance(data, str) else []
-    if start.startswith((workbooks.ZIP, workbooks.OLE)):
+    if start.startswith((ZIP, OLE)):
         return workbooks.workbook_grid(fetch(data).content, _MOST_SHEET_ROWS, options.sheet)
     text = decoded(start, options.encoding)
     return [] if "\0" in text else [[line] for line in text.splitlines()]

@@ -25,8 +25,6 @@ from hydroreport.settings import ReadOptions
 from hydroreport.units import printed
 from hydroreport.vocabulary import topic
 
-DFS = b"DHI_DFS"
-
 
 class _SystemPath(str):
     """A path that reaches the system unchanged. DHI's library would encode it as Windows-1252."""

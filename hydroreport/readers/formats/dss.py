@@ -22,7 +22,6 @@ from hydroreport.units import printed
 from hydroreport.vocabulary import topic
 from hydroreport.vocabulary.zones import zone_named
 
-DSS7 = re.compile(rb"ZDSS.{12}7-", re.DOTALL)
 # The library's own mark, and the two that older programs wrote.
 _MISSING = (float(np.finfo(np.float32).min), -901.0, -902.0)
 

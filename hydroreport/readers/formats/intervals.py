@@ -1,14 +1,14 @@
 """What values stand for in time, where a file states their intervals."""
 
-from dataclasses import dataclass
-
 import pandas as pd
+
+from hydroreport.records import frozen_record
 
 # Step -> its pandas period, and how early an interval may end. Some files give its last day.
 _CALENDAR_STEPS = {"daily": ("D", "1h"), "monthly": ("M", "1D"), "yearly": ("Y", "1D")}
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class StatedTimes:
     """The columns of a long table that place its values in time."""
 

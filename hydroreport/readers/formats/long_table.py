@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 import pandas as pd
@@ -14,13 +14,14 @@ from hydroreport.readers.arrays import Floats, Ints
 from hydroreport.readers.labels import number_labels
 from hydroreport.readers.number_text import ParsedNumbers
 from hydroreport.readers.reading import END_TIME, Reading, SkippedRows, limit_column
+from hydroreport.records import frozen_record
 
 MEMBER = "member"  # the column that names an ensemble's members
 # Column -> one text for all the values, or a text for each.
 Labels = Mapping[str, str | pd.Series]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_record
 class LabelledValues:
     """One part of a long table. If a value stands for an interval, `time` is its start."""
 

@@ -24,7 +24,6 @@ from hydroreport.readers.sources import File, needed, refusing_damage
 from hydroreport.settings import ReadOptions
 from hydroreport.vocabulary import meanings
 
-NETCDF = (b"CDF\x01", b"CDF\x02", b"CDF\x05", b"\x89HDF")
 _STATION_DIMENSION = re.compile(
     r"n?(station|site|gauge|gage|location|feature|point|reach|cross)|(sub)?basin|catchment|(riv)?id$"
 )

@@ -11,6 +11,7 @@ import pandas as pd
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
 from hydroreport.readers.dates import base_date
+from hydroreport.readers.formats.signatures import RCH_HEADER
 from hydroreport.readers.formats.swat_folder import RunControl
 from hydroreport.readers.formats.swat_rows import (
     PERIODS,
@@ -25,7 +26,6 @@ from hydroreport.readers.wanted import Wanted
 from hydroreport.settings import ReadOptions
 from hydroreport.vocabulary import topic
 
-RCH_HEADER = re.compile(rb"^ *RCH +GIS +([A-Z ]+?) +AREAkm2(.*)\n(REACH.*|\Z)", re.MULTILINE)
 _WIDTH = 12
 _LAST_DAY = 366
 

@@ -7,9 +7,8 @@ from typing import Any, BinaryIO
 
 import pandas as pd
 
-from hydroreport.readers.formats.swat import RCH_HEADER, read_rch
+from hydroreport.readers.formats.signatures import CHANNEL_HEADER, RCH_HEADER
 from hydroreport.readers.formats.swat_folder import control_beside, run_control
-from hydroreport.readers.formats.swat_plus import CHANNEL_HEADER, read_channels
 from hydroreport.readers.reading import with_record
 from hydroreport.readers.sources import OPENING_BYTES, File, fetch, opening_of
 from hydroreport.readers.wanted import Wanted
@@ -32,6 +31,9 @@ class SwatOutput:
 
     def read(self, options: ReadOptions, wanted: Wanted, control: Any = None) -> pd.DataFrame:
         """The long table. `control` is the run's file.cio, if that is not beside the output."""
+        from hydroreport.readers.formats.swat import read_rch
+        from hydroreport.readers.formats.swat_plus import read_channels
+
         name, path = self.file.name, self.file.path
         with self._open() as stream, self._open() as to_hash, thread_pool(1) as pool:
             digest = pool.submit(_sha256, to_hash)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from hydroreport.errors import InputError
 from hydroreport.messages import Message
+from hydroreport.readers.formats.signatures import CHANNEL_HEADER
 from hydroreport.readers.formats.swat_rows import (
     PERIODS,
     RowLayout,
@@ -18,12 +19,6 @@ from hydroreport.readers.formats.swat_rows import (
 from hydroreport.readers.reading import SkippedRows
 from hydroreport.readers.wanted import Wanted
 
-# The names, their units, and the first row.
-CHANNEL_HEADER = re.compile(
-    rb"^( *jday[ ,]+mon[ ,]+day[ ,]+yr[ ,]+unit[ ,]+gis_id[ ,]+name\b.*\bflo_out\b.*)\n"
-    rb"([ ,]+[a-z].*)\n(.*)",
-    re.MULTILINE,
-)
 _KEYS = {1: "month", 2: "day", 3: "year", 4: "unit"}
 _UNIT, _GIS_ID, _FIRST_VALUE = 4, 5, 7
 _WIDTH = 15

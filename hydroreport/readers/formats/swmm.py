@@ -12,6 +12,7 @@ from hydroreport.files import decoded
 from hydroreport.messages import Message
 from hydroreport.readers.formats.long_table import LabelledValues, long_table
 from hydroreport.readers.formats.own_process import read_in_own_process
+from hydroreport.readers.formats.signatures import SWMM
 from hydroreport.readers.limits import check_output_values
 from hydroreport.readers.number_text import ParsedNumbers
 from hydroreport.readers.sources import File, needed
@@ -19,7 +20,6 @@ from hydroreport.readers.wanted import Wanted
 from hydroreport.units import printed
 from hydroreport.vocabulary import topic
 
-SWMM = b"\x5a\x48\xc3\x1e"
 # The library's codes for the kinds of element.
 _KINDS = {"subcatch": 0, "node": 1, "link": 2}
 _POLLUTANT = 4

@@ -15,6 +15,7 @@ from hydroreport.errors import InputError, unknown
 from hydroreport.garbage import collecting_rarely
 from hydroreport.messages import Message
 from hydroreport.readers.cells import BLANKS
+from hydroreport.readers.formats.signatures import ZIP
 from hydroreport.readers.limits import (
     MAX_SHEET_CELLS,
     MAX_SPARSE_SHEET_CELLS,
@@ -30,7 +31,6 @@ from hydroreport.settings import ReadOptions, fold
 # The rows that hold anything, by their number from 1. Each starts at column A.
 FilledRows = dict[int, list[Any]]
 
-ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"(?:[^>]*[^/])?>')
 _DAYS_TO_1904 = pd.Timedelta(days=1462)
 

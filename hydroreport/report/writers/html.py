@@ -7,7 +7,8 @@ from html import escape
 from markupsafe import Markup
 
 from hydroreport.report.images import Image
-from hydroreport.report.markup import Node, is_number, plain_text, role
+from hydroreport.report.markup import is_number, plain_text, role
+from hydroreport.report.nodes import Node
 from hydroreport.report.writers import pages
 from hydroreport.report.writers.maths import mathml_text
 

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from hydroreport.report.markup import Node, is_number, plain_text, role, table_rows
+from hydroreport.report.markup import is_number, plain_text, role, table_rows
+from hydroreport.report.nodes import Node
 from hydroreport.report.writers import pages
 
 _PREAMBLE = r"""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from hydroreport.report.markup import Node
+from hydroreport.report.nodes import Node
 
 _PAGE_WIDTH = 100
 

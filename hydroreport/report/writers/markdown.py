@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from hydroreport.report.markup import Node, escape, is_number, role, table_rows
+from hydroreport.report.markup import escape, is_number, role, table_rows
+from hydroreport.report.nodes import Node
 from hydroreport.report.writers.lines import LineWriter, prefixed
 
 

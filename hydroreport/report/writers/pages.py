@@ -12,7 +12,8 @@ from hydroreport.report.content.table_layout import (
     SMALL_PRINT,
     unbroken_letters,
 )
-from hydroreport.report.markup import Node, cell_parts, descendants, plain_text, role, table_rows
+from hydroreport.report.markup import cell_parts, descendants, plain_text, role, table_rows
+from hydroreport.report.nodes import Node
 
 PAPER_MILLIMETRES = {"a4": (210, 297), "letter": (215.9, 279.4)}
 # A table of at most this many rows, with its head, is kept on one page.

@@ -16,7 +16,6 @@ from hydroreport.messages import Message
 from hydroreport.readers.sources import needed
 from hydroreport.report.images import Image
 from hydroreport.report.markup import (
-    Node,
     cell_parts,
     descendants,
     is_number,
@@ -25,6 +24,7 @@ from hydroreport.report.markup import (
     role,
     table_rows,
 )
+from hydroreport.report.nodes import Node
 from hydroreport.report.writers import pages
 from hydroreport.report.writers.pdf_maths import joined, literal, typst_formula
 from hydroreport.settings import Settings

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from hydroreport.report.markup import (
-    Node,
     cell_parts,
     is_number,
     plain_text,
@@ -14,6 +13,7 @@ from hydroreport.report.markup import (
     role,
     table_rows,
 )
+from hydroreport.report.nodes import Node
 from hydroreport.report.writers.lines import LineWriter, prefixed
 from hydroreport.report.writers.maths import linear
 

@@ -15,7 +15,6 @@ from docx.text.paragraph import Paragraph
 
 from hydroreport.report.images import Image
 from hydroreport.report.markup import (
-    Node,
     cell_parts,
     descendants,
     is_number,
@@ -24,6 +23,7 @@ from hydroreport.report.markup import (
     role,
     table_rows,
 )
+from hydroreport.report.nodes import Node
 from hydroreport.report.writers import pages
 from hydroreport.report.writers.archives import zipped
 from hydroreport.report.writers.word_maths import equation
