@@ -60,3 +60,5 @@ _RECORDS = (
 )
 
 FIGURES = {record.key: record for record in _RECORDS}
+
+WITHOUT_FIGURES = (".txt", ".tex", ".csv", ".xlsx")  # the suffixes of reports that have none

@@ -18,10 +18,10 @@ class _CallerExecutor(Executor):
     """Does each job at once, in the caller's own thread."""
 
     def submit(self, job: Callable[..., Any], /, *args: Any, **keywords: Any) -> Future[Any]:
-        return at_once(partial(job, *args, **keywords))
+        return _at_once(partial(job, *args, **keywords))
 
 
-def at_once(job: Callable[[], Result]) -> Future[Result]:
+def _at_once(job: Callable[[], Result]) -> Future[Result]:
     """Do the job now, and give its result as a future."""
     future: Future[Result] = Future()
     future.set_result(job())
@@ -30,10 +30,13 @@ def at_once(job: Callable[[], Result]) -> Future[Result]:
 
 def in_background(job: Callable[[], Result]) -> Future[Result]:
     """Start the job in a thread of its own, which ends with it."""
-    pool = thread_pool(1)
-    future = pool.submit(job)
-    pool.shutdown(wait=False)
-    return future
+    pool = ThreadPoolExecutor(1)
+    try:
+        return pool.submit(job)
+    except RuntimeError:  # no thread can be started
+        return _at_once(job)
+    finally:
+        pool.shutdown(wait=False)
 
 
 def has_threads() -> bool:

@@ -9,7 +9,12 @@ import click
 from hydroreport import __version__
 from hydroreport.cli.exits import FAILED_REQUIREMENT, CommandGroup, echo
 from hydroreport.cli.options import CommandOption, SettingsCommand, given_settings
-from hydroreport.cli.short_run import run_and_end, skip_matplotlib_help, tune_for_a_short_run
+from hydroreport.cli.short_run import (
+    drawing_quickly,
+    import_pandas_for,
+    run_and_end,
+    tune_for_a_short_run,
+)
 from hydroreport.messages import Message
 
 if TYPE_CHECKING:
@@ -42,9 +47,13 @@ def _one_or_several(source: tuple[str, ...]) -> str | tuple[str, ...] | None:
 
 
 def _evaluated(source: tuple[str, ...], typed: dict[str, Any]) -> "Evaluation":
+    tune_for_a_short_run()
+    settings = given_settings(typed)
+    # Each run is typed as NAME=FILE.
+    import_pandas_for([*source, *typed["runs"], *filter(None, [typed["stations_file"]])])
     from hydroreport.evaluation import evaluate
 
-    return evaluate(_one_or_several(source), **given_settings(typed))
+    return evaluate(_one_or_several(source), **settings)
 
 
 def _exit_if_failed(result: "Evaluation") -> None:
@@ -60,14 +69,12 @@ def report(
     source: tuple[str, ...], outputs: tuple[str, ...], save: str | None, **typed: Any
 ) -> None:
     """Write a calibration report. SOURCE is data files, a folder or a project file."""
-    tune_for_a_short_run()
-    from hydroreport.report import WITHOUT_FIGURES, summary_text
-
     result = _evaluated(source, typed)
     outputs = outputs or ("report.html",)
-    if any(Path(output).suffix.lower() not in WITHOUT_FIGURES for output in outputs):
-        skip_matplotlib_help()
-    written = result.write(*outputs, project=save)
+    with drawing_quickly(result, outputs):
+        written = result.write(*outputs, project=save)
+    from hydroreport.report import summary_text
+
     echo(summary_text(result.assessment, table=False))
     for folder, group in groupby(written, lambda path: path.parent):
         paths = list(group)
@@ -84,10 +91,9 @@ def report(
 @click.option("--format", "style", type=click.Choice(["text", "csv", "json"]), default="text")
 def table(source: tuple[str, ...], style: str, **typed: Any) -> None:
     """Print the indicators and flags. SOURCE is data files, a folder or a project file."""
-    tune_for_a_short_run()
+    result = _evaluated(source, typed)
     from hydroreport.report import summary_text, table_csv
 
-    result = _evaluated(source, typed)
     if style == "json":
         from hydroreport.cli.json_output import result_json
 

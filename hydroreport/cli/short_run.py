@@ -3,9 +3,19 @@
 import atexit
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+from hydroreport.figure_types import WITHOUT_FIGURES
 from hydroreport.garbage import collect_rarely_until_exit
+
+if TYPE_CHECKING:
+    from hydroreport.evaluation import Evaluation
+
+_PLAIN_FILES = (".csv", ".tsv", ".txt", ".xlsx")
 
 
 def tune_for_a_short_run() -> None:
@@ -15,8 +25,29 @@ def tune_for_a_short_run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-def skip_matplotlib_help() -> None:
-    """Keep matplotlib from writing its help texts, which takes two fifths of its import.
+def import_pandas_for(paths: Iterable[str]) -> None:
+    """Import pandas without pyarrow, if these files are all text or workbooks.
+
+    pandas imports pyarrow wherever that is installed, but only Parquet files gain from it.
+    """
+    if "pyarrow" in sys.modules or not all(path.lower().endswith(_PLAIN_FILES) for path in paths):
+        return
+    sys.modules["pyarrow"] = None  # type: ignore[assignment]  # Python then refuses to import it
+    try:
+        import_module("pandas")
+    finally:
+        del sys.modules["pyarrow"]
+
+
+def drawing_quickly(result: "Evaluation", outputs: Iterable[str]) -> AbstractContextManager[None]:
+    """Inside the block, a second process draws the figures while this one writes the text."""
+    if all(Path(output).suffix.lower() in WITHOUT_FIGURES for output in outputs):
+        return nullcontext()
+    return result.gallery.drawing_in_second_process(_import_matplotlib)
+
+
+def _import_matplotlib() -> None:
+    """Import matplotlib without its help texts, which would take two fifths of the time.
 
     Only `help()` shows them, and a command has no prompt. If matplotlib renames these two
     functions, it writes the texts again and nothing else changes.
@@ -25,6 +56,7 @@ def skip_matplotlib_help() -> None:
 
     setattr(artist, "kwdoc", lambda artist: "")  # noqa: B010 (mypy refuses an assignment)
     setattr(artist.Artist, "_update_set_signature_and_docstring", lambda: None)  # noqa: B010
+    import_module("hydroreport.figures.layout.subplots")
 
 
 def run_and_end(command: Callable[[], None]) -> None:

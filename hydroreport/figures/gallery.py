@@ -1,7 +1,8 @@
 """Drawing a study's figures on request, and keeping the images."""
 
-from concurrent.futures import Future
-from functools import cached_property, partial
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
 from importlib import import_module
 from threading import RLock
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -17,7 +18,8 @@ from hydroreport.figures.styles import model_styles
 from hydroreport.messages import Message
 from hydroreport.scoring import Sample, Study, cannot_plot
 from hydroreport.scoring.short_names import ShortNames
-from hydroreport.threads import at_once, in_background
+from hydroreport.second_process import SecondProcess, second_process
+from hydroreport.threads import in_background
 
 if TYPE_CHECKING:
     from hydroreport.figures.layout.canvas import Drawing
@@ -53,9 +55,11 @@ class Gallery:
         self.options = options or FigureOptions()
         self.drawn = 0
         self._lock = RLock()
-        self._images: dict[tuple[_FigureRequest, str], Future[bytes]] = {}
+        self._images: dict[tuple[_FigureRequest, str], Callable[[], bytes]] = {}
         self._facts: dict[_FigureRequest, dict[str, Any]] = {}
         self._latest: tuple[_FigureRequest, Drawing] | None = None
+        self._process: SecondProcess | None = None
+        self._expected_facts: dict[_FigureRequest, Callable[[], dict[str, Any]]] = {}
 
     def can_draw(
         self,
@@ -102,22 +106,39 @@ class Gallery:
         `window`, as START/END, is the part of a time series to show.
         """
         request = _FigureRequest(key, parameter, station, period, size, width, dpi, window)
-        return self.start_image(format, **request._asdict()).result()
+        return self.start_image(format, **request._asdict())()
 
-    def start_image(self, format: str, **figure: Any) -> Future[bytes]:
-        """Like `image`, but a PNG is compressed on another core while the caller goes on."""
+    def start_image(self, format: str, **figure: Any) -> Callable[[], bytes]:
+        """Like `image`, but give a function that waits for it. Another core may be finishing it."""
         if format not in _FORMATS:
             raise unknown(Message("figure-format-term"), format, _FORMATS)
         request = _FigureRequest(**figure)
         with self._lock:
+            self.expect(format, **figure)
             if (request, format) not in self._images:
-                drawing = self._drawing(request)
-                if format == "png":
-                    image = in_background(drawing.pixels(request.dpi).png)
-                else:
-                    image = at_once(partial(drawing.encoded, format, request.dpi))
-                self._images[request, format] = image
+                self._images[request, format] = self._start(request, format)
             return self._images[request, format]
+
+    @contextmanager
+    def drawing_in_second_process(self, prepare: Callable[[], None]) -> Iterator[None]:
+        """Inside the block another process draws the images, where there can be one.
+
+        `prepare` is called first, in whichever process is to draw.
+        """
+        try:
+            with second_process(prepare, self._start) as self._process:
+                if self._process is None:
+                    prepare()
+                yield
+        finally:
+            self._process = None
+
+    def expect(self, format: str, **figure: Any) -> None:
+        """Have the second process, if there is one, start on an image that will be needed."""
+        request = _FigureRequest(**figure)
+        if self._process and (request, format) not in self._images:
+            self._expected_facts[request] = self._process.start(request, None)
+            self._images[request, format] = self._process.start(request, format)
 
     def facts(
         self,
@@ -134,6 +155,8 @@ class Gallery:
         """The plain values that a caption needs; the manual's page on figures lists them."""
         request = _FigureRequest(key, parameter, station, period, size, width, dpi, window)
         with self._lock:
+            if request in self._expected_facts:
+                return dict(self._expected_facts[request]())
             if request not in self._facts:
                 self._drawing(request)
             return dict(self._facts[request])
@@ -151,6 +174,16 @@ class Gallery:
         if FIGURES[request.key].of_all_runs:
             study = study.all_runs or study
         return study.find(request.parameter, request.station, request.period)
+
+    def _start(self, request: _FigureRequest, format: str | None) -> Callable[[], Any]:
+        """Draw here, and give a function for the image, or without a format for the facts."""
+        drawing = self._drawing(request)
+        if format is None:
+            return self._facts[request].copy
+        if format == "png":
+            return in_background(drawing.pixels(request.dpi).png).result
+        image = drawing.encoded(format, request.dpi)
+        return lambda: image
 
     def _drawing(self, request: _FigureRequest) -> "Drawing":
         """Draw the figure, or reuse the latest one: its facts and formats are asked for in turn."""

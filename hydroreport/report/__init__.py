@@ -5,7 +5,6 @@
 3. `writers/` turn the parsed Markdown into each format.
 """
 
-from hydroreport.report.composition import WITHOUT_FIGURES
 from hydroreport.report.document import FORMATS, Report
 from hydroreport.report.outline import SECTIONS
 from hydroreport.report.summaries import (
@@ -21,7 +20,6 @@ from hydroreport.report.writers.spreadsheets import table_csv
 __all__ = [
     "FORMATS",
     "SECTIONS",
-    "WITHOUT_FIGURES",
     "Report",
     "findings_html",
     "flags_text",

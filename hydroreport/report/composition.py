@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any
 
 from hydroreport.advice import Assessment
-from hydroreport.figure_types import FIGURES
+from hydroreport.figure_types import FIGURES, WITHOUT_FIGURES
 from hydroreport.messages import Message
 from hydroreport.progress import track
 from hydroreport.report.content import appendices, verdicts
@@ -23,18 +23,17 @@ from hydroreport.report.content.scorecard import scorecards
 from hydroreport.report.content.table_layout import missing_intervals
 from hydroreport.report.content.tables import IndicatorTables
 from hydroreport.report.markup import (
-    Node,
     anchor_headings,
     plain_text,
     resolve_links,
     role,
 )
+from hydroreport.report.nodes import Node
 from hydroreport.report.outline import FLAGS, REVIEW, SUMMARY, ReportSection
 from hydroreport.report.sections import SectionRenderer
 from hydroreport.report.templating import Templates
 from hydroreport.threads import thread_pool
 
-WITHOUT_FIGURES = (".txt", ".tex", ".csv", ".xlsx")  # the suffixes of reports that have none
 _REFERENCES = ReportSection("references")
 _CONTENTS = ReportSection("contents")
 # These say what was read, or give options to type, so they name the models in full.
@@ -69,6 +68,8 @@ class Composition:
 
         self._summary_figure: PlannedFigure | None = None
         self._keys = [section.name for section in sections if not section.by_user]
+        if self._shows_figures:
+            figures.expect(self._figure_format, self._keys)
         # A house template for the stations shows no scorecard, so the ratings keep their tables.
         has_scorecard = (
             "stations" in self._keys
@@ -84,7 +85,8 @@ class Composition:
         scope = self.renderer.scope()
         self.renderer.shorten_names(scope)
         title_blocks += scope
-        rendered = {section: self._render(section) for section in sections}
+        data = self._data_of_sections()
+        rendered = {section: self._render(section, data) for section in sections}
         for section, blocks in rendered.items():
             if not section.by_user and section.name not in _WITH_FULL_NAMES:
                 self.renderer.shorten_names(blocks)
@@ -104,29 +106,12 @@ class Composition:
         self.headings = _main_headings(self.blocks)
         resolve_links(self.blocks)
 
-    def _render(self, section: ReportSection) -> list[Node]:
+    def _data_of_sections(self) -> dict[str, dict[str, Any]]:
+        """The values that each section's template is given, by the section's key."""
         assessment, study = self._assessment, self._assessment.study
-        if section.by_user:
-            return self.renderer.user_section(section.name, self._pictures)
-        if section in (_REFERENCES, _CONTENTS):
-            return []
-        if section.name in ("stations", "station_details") and not has_stations(study.samples):
-            return []
-        if section.name == "coasts" and not is_coastal(study):
-            return []
-        if section == FLAGS:
-            self._flags = self.renderer.flags()
-            return self._flags + self._corrections_after("flags")
-        if section.name == "findings":
-            blocks = self.renderer.section("findings", self._findings)
-            # The summary may have said all that there is to say.
-            if [block.type for block in blocks] == ["heading"]:
-                blocks = []
-            return blocks + self._corrections_after("findings")
-        if section == REVIEW:
-            return self.renderer.review(self._flags)
-        content: dict[str, Callable[[], dict[str, Any]]] = {
-            "summary": self._summary,
+        # Those with figures are last, since a second process may be drawing them meanwhile.
+        makers: dict[str, Callable[[], dict[str, Any]]] = {
+            "findings": lambda: self._findings,
             "requirements": lambda: verdicts.requirements(assessment),
             "ratings": lambda: verdicts.ratings(assessment),
             "tables": self._indicator_tables,
@@ -134,16 +119,43 @@ class Composition:
             "ranges": lambda: ranges(study),
             "steps": lambda: step_tables(assessment),
             "rivers": lambda: {"rivers": self._rivers.summary()},
-            "figures": self._overview_figures,
-            "coasts": lambda: coasts(assessment) | {"figures": self._draw(self._coastal_figures)},
             "stations": self._station_summary,
-            "station_details": self._station_details,
-            "data": lambda: appendices.data(study),
             "worst_pairs": lambda: appendices.worst_pairs(study),
             "method": lambda: appendices.method(assessment),
             "provenance": lambda: appendices.provenance(study, assessment.settings),
+            "data": lambda: appendices.data(study),
+            "summary": self._summary,
+            "coasts": lambda: coasts(assessment) | {"figures": self._draw(self._coastal_figures)},
+            "figures": self._overview_figures,
+            "station_details": self._station_details,
         }
-        return self.renderer.section(section.name, content[section.name]())
+        if not has_stations(study.samples):
+            del makers["stations"], makers["station_details"]
+        if not is_coastal(study):
+            del makers["coasts"]
+        with thread_pool(1) as pool:
+            if "data" in self._keys:
+                # NumPy counts the files' rows on another core meanwhile.
+                pool.submit(copy_context().run, lambda: study.file_ledger)
+            return {key: make() for key, make in makers.items() if key in self._keys}
+
+    def _render(self, section: ReportSection, data: Mapping[str, dict[str, Any]]) -> list[Node]:
+        if section.by_user:
+            return self.renderer.user_section(section.name, self._pictures)
+        if section == FLAGS:
+            self._flags = self.renderer.flags()
+            return self._flags + self._corrections_after("flags")
+        if section == REVIEW:
+            return self.renderer.review(self._flags)
+        if section.name not in data:
+            return []
+        blocks = self.renderer.section(section.name, data[section.name])
+        if section.name != "findings":
+            return blocks
+        # The summary may have said all that there is to say.
+        if [block.type for block in blocks] == ["heading"]:
+            blocks = []
+        return blocks + self._corrections_after("findings")
 
     @cached_property
     def _findings(self) -> dict[str, Any]:
@@ -209,11 +221,6 @@ class Composition:
 
     def _station_details(self) -> dict[str, Any]:
         assessment, chosen = self._assessment, set(self._figures.stations)
-        with thread_pool(1) as pool:
-            if "data" in self._keys:
-                # NumPy counts the files' rows for a later section on another core meanwhile.
-                pool.submit(copy_context().run, lambda: assessment.study.file_ledger)
-            figures = self._draw(self._figures.station_figures)
         tallies = verdicts.station_tallies(assessment) if assessment.rules else {}
         stations = [station for station in assessment.study.stations if station in chosen]
         worst, details = self._figures.stations[:_MOST_RIVER_PAGES], []
@@ -221,6 +228,7 @@ class Composition:
             self._tables.each_station(samples, stations)
             for samples in track(self._parameters, str(Message("progress-scoring-stations")))
         ]
+        figures = self._draw(self._figures.station_figures)
         all_tables = []
         for station in stations:
             tables = [table for of_parameter in scored for table in of_parameter[station]]

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -109,8 +109,8 @@ class FigurePlan:
             figures += more
         return figures
 
-    def for_summary(self, format: str, most_inches: float) -> PlannedFigure | None:
-        """Choose the picture for page one, which may be at most this high. It is drawn here."""
+    @cached_property
+    def _summary_candidates(self) -> list[PlannedFigure]:
         first = self.study.samples[0]
         parameter = first.parameter if len(self.study.scales) > 1 else None
         candidates = []
@@ -123,7 +123,22 @@ class FigurePlan:
                 candidates.append(PlannedFigure(key, parameter))
                 # In this size the models share one panel.
                 candidates.append(PlannedFigure(key, parameter, None, "compact"))
-        for figure in self._drawable(candidates):
+        return self._drawable(candidates)
+
+    def expect(self, format: str, sections: Collection[str]) -> None:
+        """Tell the gallery which figures these sections are likely to ask for, in their order."""
+        figures = self._summary_candidates[:1] if "summary" in sections else []
+        if "figures" in sections:
+            figures += self.for_body(None, "station_details" in sections)
+        if "station_details" in sections:
+            figures += self.station_figures
+        for figure in figures:
+            self.gallery.expect(format, **figure._asdict())
+
+    def for_summary(self, format: str, most_inches: float) -> PlannedFigure | None:
+        """Choose the picture for page one, which may be at most this high. It is drawn here."""
+        first = self.study.samples[0]
+        for figure in self._summary_candidates:
             (caption,) = self.draw([figure], format)
             if figure.key == "time_series" and first.kind.tidal and not caption.get("close_up"):
                 figure = figure._replace(window=_around_the_highest(first, figure.station))
@@ -177,7 +192,7 @@ class FigurePlan:
             started = self.gallery.start_image(format, **figure._asdict())
             facts = self.gallery.facts(**figure._asdict())
             self.images[file] = Image.fitted(
-                started.result, MEDIA_TYPES[format], facts["inches"], most_inches
+                started, MEDIA_TYPES[format], facts["inches"], most_inches
             )
             captions.append(
                 {
