@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib import import_module
 from threading import RLock
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _FORMATS = ("png", "svg", "pdf")
 _SIZES = ("full", "compact")
+_MOST_PARTS_KEPT = 64
 
 
 class _FigureRequest(NamedTuple):
@@ -55,6 +56,8 @@ class Gallery:
         self.options = options or FigureOptions()
         self.drawn = 0
         self._lock = RLock()
+        # A report asks whether each figure can be drawn, and later draws it.
+        self._find = lru_cache(_MOST_PARTS_KEPT)(Study.find)
         self._images: dict[tuple[_FigureRequest, str], Callable[[], bytes]] = {}
         self._facts: dict[_FigureRequest, dict[str, Any]] = {}
         self._latest: tuple[_FigureRequest, Drawing] | None = None
@@ -85,7 +88,7 @@ class Gallery:
     ) -> "Drawing":
         """Draw a new matplotlib Figure, which the caller may change."""
         with self._lock:
-            return self._draw(_FigureRequest(key, parameter, station, period, "full"))
+            return self._draw(_FigureRequest(key, parameter, station, period, "full")).complete()
 
     def image(
         self,
@@ -173,7 +176,7 @@ class Gallery:
         study = self.study
         if FIGURES[request.key].of_all_runs:
             study = study.all_runs or study
-        return study.find(request.parameter, request.station, request.period)
+        return self._find(study, request.parameter, request.station, request.period)
 
     def _start(self, request: _FigureRequest, format: str | None) -> Callable[[], Any]:
         """Draw here, and give a function for the image, or without a format for the facts."""

@@ -13,6 +13,7 @@ from functools import cache
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -34,6 +35,7 @@ _SPECIAL = re.compile(
 )
 _BLOCK_MARKER = re.compile(r"^( ?(?:\d+(?=[.)](?: |$))|(?=>|[-+=]+(?: |$))))")
 _PLAIN_NUMBER = re.compile(r"(−?[\d,]+(\.\d+)?)?")
+_MAY_BE_MARKUP = re.compile(r"[\n\\`*_\[<$~&]")
 _MOST_NESTING = 20
 _CALLOUT = re.compile(r"\[!(WARNING|NOTE|IMPORTANT)\]")
 
@@ -74,6 +76,15 @@ def _quoted_maths(state: StateInline, silent: bool) -> bool:
     return end >= 0
 
 
+def _inline(state: StateCore) -> None:
+    """markdown-it's own rule, which is spared the texts without markup, such as most cells."""
+    for token in state.tokens:
+        if token.type == "inline" and _MAY_BE_MARKUP.search(token.content):
+            token.children = state.md.inline.parse(token.content, state.md, state.env, [])
+        elif token.type == "inline":
+            token.children = [Token("text", "", 0, content=token.content)]
+
+
 class _SafeLinkParser(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         return bool(re.match(r"https?:|mailto:|[^:]*$", url, re.IGNORECASE))
@@ -83,6 +94,7 @@ def new_parser() -> MarkdownIt:
     """Make a parser of the report's dialect."""
     parser = _SafeLinkParser("commonmark", {"html": False}).enable("table")
     parser.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False)
+    parser.core.ruler.at("inline", _inline)
     parser.inline.ruler.before("math_inline", "quoted_maths", _quoted_maths)
     parser.inline.ruler.before("autolink", "line_break", _line_break)
     return parser

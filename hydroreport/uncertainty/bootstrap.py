@@ -62,7 +62,7 @@ class Bootstrap:
         self._known: WeakKeyDictionary[Sample, dict[Any, dict[Indicator, Estimate]]] = (
             WeakKeyDictionary()
         )
-        self._bin_pairs = lru_cache(16)(partial(bin_pairs, seed=self.seed))
+        self._bins = lru_cache(16)(partial(bin_pairs, seed=self.seed))
         kept = max(_KEPT_DRAWS // max(self.resamples, 1), 4)
         self._counts = lru_cache(kept)(partial(draw_counts, self.seed, self.resamples))
 
@@ -240,6 +240,15 @@ class Bootstrap:
                 for whole, values in zip(estimate[1:], part, strict=True):
                     whole[batch.groups[defined]] = values[defined]
         return estimates
+
+    def _bin_pairs(self, sample: Sample, models: tuple[str, ...]) -> list[BinnedPairs]:
+        """Bins that are stretches of time are the same for all the models that have every pair."""
+        first = sample.models[:1]
+        if all(sample.n(model).sum() == len(sample) for model in (*first, *models)):
+            groups = self._bins(sample, first) if sample.is_time_series else []
+            if groups and all(bins.in_time for bins in groups):
+                return groups
+        return self._bins(sample, models)
 
     def _resamples_for(self, sample: Sample, indicator: Indicator) -> int:
         if indicator.kind != "whole":

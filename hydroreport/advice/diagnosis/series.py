@@ -184,9 +184,10 @@ def _gauges(pairs: Pairs, rows: Ints) -> Iterator[tuple[str, Ints, Ints | None]]
             yield str(station), own, None
             continue
         own = own[np.argsort(pairs.time[own], kind="stable")]
-        time = pairs.time[own].astype(STAMP).view(np.int64)
+        stamps = pairs.time[own].astype(STAMP, copy=False)
+        time = stamps.view(np.int64)
         # The end of daylight saving repeats an hour, but profiles repeat most of their times.
-        is_later = np.append(True, np.diff(time) > 0) & ~np.isnat(pairs.time[own])
+        is_later = np.append(True, np.diff(time) > 0) & ~np.isnat(stamps)
         if is_later.mean() > 0.95:
             yield str(station), own[is_later], time[is_later]
         else:

@@ -1,19 +1,18 @@
 """The matplotlib Figure that users get, the settings it is drawn with, and its bytes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from io import BytesIO
 from threading import RLock
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, Self, cast
 
 import matplotlib as mpl
+from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
-from matplotlib.legend import Legend
-from matplotlib.offsetbox import OffsetBox
 from PIL import Image
 
 from hydroreport.figures.layout.pixels import PixelRenderer
@@ -84,19 +83,6 @@ def house_style(*, saving: bool = False) -> Iterator[None]:
             mpl.rcParams.update(before)
 
 
-@contextmanager
-def _measuring_once(legends: Iterable[Legend]) -> Iterator[None]:
-    """A legend is boxes inside boxes, and matplotlib would measure a label anew for each."""
-    boxes: list[Any] = [box for legend in legends for box in legend.findobj(OffsetBox)]
-    for box in boxes:
-        box.get_bbox = cache(box.get_bbox)
-    try:
-        yield
-    finally:
-        for box in boxes:
-            del box.get_bbox
-
-
 @lru_cache(1)
 def _renderer(quick: bool, width: int, height: int, dpi: float) -> RendererAgg:
     """Figures of one size share their pixels, which each would hold until garbage is collected."""
@@ -122,6 +108,14 @@ class Pixels(NamedTuple):
         return file.getvalue()
 
 
+class StandIn(Artist):
+    """Takes the place of an artist that is slow to make. It can be drawn only into a PNG."""
+
+    def add_real_artist(self) -> None:
+        """Add to the figure what this stands for."""
+        raise NotImplementedError
+
+
 class Drawing(Figure):
     """A Figure that needs no pyplot, and shows itself in a notebook."""
 
@@ -133,8 +127,17 @@ class Drawing(Figure):
 
     def draw(self, renderer: RendererBase) -> None:
         # Ticks are made as they are drawn, which may be long after the figure was.
-        with house_style(), _measuring_once(self.legends):
+        with house_style():
             super().draw(renderer)
+
+    def complete(self) -> Self:
+        """Put real artists in place of the stand-ins, as other formats and the user need them."""
+        with house_style():
+            for artist in list(self.artists):
+                if isinstance(artist, StandIn):
+                    artist.add_real_artist()
+                    artist.remove()
+        return self
 
     def encoded(self, format: str, dpi: int | None = None) -> bytes:
         """The figure as png, svg or pdf. The same figure always gives the same bytes."""
@@ -142,7 +145,7 @@ class Drawing(Figure):
             return self.pixels(dpi).png()
         file = BytesIO()
         with house_style(saving=True):
-            self.savefig(file, format=format, dpi=dpi or 300, metadata=_UNDATED[format])
+            self.complete().savefig(file, format=format, dpi=dpi or 300, metadata=_UNDATED[format])
         return file.getvalue()
 
     def pixels(self, dpi: int | None = None, *, quick: bool = True) -> Pixels:

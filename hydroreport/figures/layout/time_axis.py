@@ -1,5 +1,8 @@
 """The axis of time, in matplotlib's days."""
 
+from datetime import UTC
+from functools import lru_cache
+
 import numpy as np
 from matplotlib import dates
 from matplotlib.axis import Axis
@@ -47,17 +50,23 @@ class _SpacedDateLocator(dates.AutoDateLocator):
     """Drops a tick that is too close to the next, as the 29th is to the 1st."""
 
     def __init__(self, length: float, blank_start: float) -> None:
-        super().__init__(minticks=3, maxticks=max(int(length / 0.5), 7))
-        self.intervald[dates.DAILY] = [1, 2, 7, 14, 21]
+        super().__init__()
         self.length, self.blank_start = length, blank_start
 
     def __call__(self) -> list[float]:
         assert self.axis
         low, high = sorted(self.axis.get_view_interval())
         kept: list[float] = []
-        for tick in self.tick_values(*self.viewlim_to_dt())[::-1]:
+        for tick in _round_dates(low, high, max(int(self.length / 0.5), 7))[::-1]:
             if self.blank_start and (tick - low) / (high - low) * self.length < self.blank_start:
                 break
             if not kept or (kept[-1] - tick) / (high - low) * self.length > 0.4:
                 kept.append(tick)
         return kept[::-1]
+
+
+@lru_cache(64)  # the figures of a study's stations often cover the same time
+def _round_dates(low: float, high: float, most: int) -> tuple[float, ...]:
+    locator = dates.AutoDateLocator(UTC, minticks=3, maxticks=most)
+    locator.intervald[dates.DAILY] = [1, 2, 7, 14, 21]
+    return tuple(locator.tick_values(*dates.num2date([low, high], UTC)))

@@ -5,11 +5,10 @@ from itertools import cycle, pairwise
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.dates import date2num
-from matplotlib.patches import Patch
 
 from hydroreport.figures.content import FigureContent
 from hydroreport.figures.layout.canvas import SMALL
-from hydroreport.figures.layout.legend import LegendItem
+from hydroreport.figures.layout.legend import LegendItem, patch_handle
 from hydroreport.figures.layout.subplots import shifted_up
 from hydroreport.figures.layout.text import one_line, text_width
 from hydroreport.figures.layout.time_axis import TimeAxis
@@ -47,7 +46,9 @@ class PeriodShading:
         if self.named_on_axis:
             return []
         alpha = _RIBBON_ALPHA if self.ribbons else 1.4 * _SHADE_ALPHA
-        return [(Patch(color=tint, alpha=alpha, lw=0), name) for name, tint in self.tints.items()]
+        return [
+            (patch_handle(color=tint, alpha=alpha, lw=0), name) for name, tint in self.tints.items()
+        ]
 
     def draw(self, ax: Axes, *, names: bool) -> None:
         """Shade the periods in a subplot, with their names if `names` is true and they fit."""

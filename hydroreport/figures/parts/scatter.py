@@ -8,13 +8,16 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.colors import hsv_to_rgb, rgb_to_hsv, to_hex, to_rgb
-from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
-from matplotlib.patches import Patch
 from matplotlib.transforms import IdentityTransform
 
 from hydroreport.figures.content import MOST_SUBPLOTS, FigureContent, join_names, models_in, wording
-from hydroreport.figures.layout.legend import LegendItem, model_items
+from hydroreport.figures.layout.legend import (
+    LegendItem,
+    line_handle,
+    model_items,
+    patch_handle,
+)
 from hydroreport.figures.layout.subplots import Subplot, size_in_inches
 from hydroreport.figures.parts.thinning import MOST_POINTS, thin_points
 from hydroreport.figures.parts.tolerance import ToleranceBand, tolerance_band
@@ -87,10 +90,10 @@ def scatter_legend(
         items = model_items(content, lines=False, markers=True) + items
     if bands := {str(band) for group in groups if (band := band_of(group.sample.scale))}:
         label = bands.pop() if len(bands) == 1 else wording("figure-tolerance")
-        items.append((Patch(facecolor=BAND, edgecolor=BAND_EDGE, linewidth=0.45), label))
+        items.append((patch_handle(facecolor=BAND, edgecolor=BAND_EDGE, linewidth=0.45), label))
     if any(group.dense for group in groups):
         colour = content.styles[content.models[0]].colour if len(content.models) == 1 else MUTED
-        dots = [Line2D([], [], color=shade, marker="o", ls="none") for shade in _shades(colour)]
+        dots = [line_handle(color=shade, marker="o", ls="none") for shade in _shades(colour)]
         items.append((tuple(dots[::3]), wording("figure-density")))
     return items
 

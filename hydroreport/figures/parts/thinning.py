@@ -53,7 +53,10 @@ def thin_line(x: Floats, y: Floats, columns: int) -> Indices:
     gaps = np.isnan(y)
     kept = np.zeros(len(x), bool)
     kept[[0, -1]] = True
-    for wanted in lowest, highest, gaps, ~gaps & np.roll(gaps, 1), ~gaps & np.roll(gaps, -1):
+    features = [lowest, highest]
+    if gaps.any():
+        features += [gaps, ~gaps & np.roll(gaps, 1), ~gaps & np.roll(gaps, -1)]
+    for wanted in features:
         rows = np.append(np.flatnonzero(wanted), 0)
         kept[rows[np.searchsorted(rows[:-1], starts)]] = True
     return np.flatnonzero(kept)

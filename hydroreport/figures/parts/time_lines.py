@@ -1,5 +1,7 @@
 """The lines of a time series: what is joined, what is a gap, and where a close-up is taken."""
 
+from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +10,7 @@ from numpy.typing import NDArray
 
 from hydroreport.figures.parts.station_series import StationSeries
 from hydroreport.indicators.blocks import Floats
+from hydroreport.records import frozen_record
 
 # A step is a gap if it is so many times the usual one.
 _REGULAR_GAP, _IRREGULAR_GAP = 1.5, 3.5
@@ -35,7 +38,8 @@ class DrawnLine(NamedTuple):
         return self._replace(days=days, values=np.insert(self.values, rows, np.nan))
 
 
-class StationLines(NamedTuple):
+@frozen_record
+class StationLines:
     """The lines of one subplot."""
 
     series: StationSeries
@@ -51,8 +55,9 @@ class StationLines(NamedTuple):
             observed = self.observed._replace(joined=False).between(start, end)
         models = {model: line.between(start, end) for model, line in self.models.items()}
         band = tuple(edge.between(start, end) for edge in self.band)
-        return self._replace(observed=observed, models=models, band=band)
+        return replace(self, observed=observed, models=models, band=band)
 
+    @cached_property
     def swings(self) -> float:
         """How many times the busiest model's line goes up or down by its whole range."""
         counts = []
@@ -67,7 +72,7 @@ class StationLines(NamedTuple):
         """The start and end of a time with about so many swings, around the highest observation."""
         days, values, _ = self.observed
         usual_step = np.median(np.diff(days)) if len(days) > 1 else 0
-        share = np.clip(swings / self.swings(), 0.01, 0.25)
+        share = np.clip(swings / self.swings, 0.01, 0.25)
         length = min(max(share * np.ptp(days), 40 * usual_step), np.ptp(days) / 4) or 0.25
         start = max(min(days[np.nanargmax(values)] - length / 2, days[-1] - length), days[0])
         return start, start + length

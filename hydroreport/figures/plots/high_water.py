@@ -1,13 +1,13 @@
 """Each high water's error in time against its error in height. For a current, each peak's."""
 
 import numpy as np
-from matplotlib.patches import Patch, Rectangle
+from matplotlib.patches import Rectangle
 
 from hydroreport.fields.noaa import ACCEPTABLE_HOURS
 from hydroreport.figures.content import FigureContent, wording
 from hydroreport.figures.layout.axes import PlotAxis
 from hydroreport.figures.layout.canvas import Drawing
-from hydroreport.figures.layout.legend import model_items
+from hydroreport.figures.layout.legend import model_items, patch_handle
 from hydroreport.figures.layout.subplots import Subplot, SubplotShape, lay_out
 from hydroreport.figures.parts.gauge_panels import gauge_panels
 from hydroreport.figures.styles import INK, RULE, Keywords
@@ -34,7 +34,7 @@ def draw(content: FigureContent) -> Drawing:
     ]
     legend = model_items(content, lines=False, markers=True)
     if any(record.acceptable_error for record in shown):
-        legend.append((Patch(**_BOX), wording("figure-noaa-box")))
+        legend.append((patch_handle(**_BOX), wording("figure-noaa-box")))
     figure, axes = lay_out(content, subplots, legend, SubplotShape(aspect=0.75, most_columns=3))
     for ax, records in zip(axes, panels.values(), strict=True):
         if limit := records[0].acceptable_error:

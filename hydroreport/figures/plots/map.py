@@ -1,13 +1,12 @@
 """The map: each station at its place, with a colour and a shape for its score."""
 
 import numpy as np
-from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 
 from hydroreport.fields.station_classes import StationClasses, classes_by_measure
 from hydroreport.figures.content import FigureContent, join_names, models_in, wording
 from hydroreport.figures.layout.canvas import Drawing
-from hydroreport.figures.layout.legend import LegendItem
+from hydroreport.figures.layout.legend import LegendItem, line_handle
 from hydroreport.figures.layout.subplots import Subplot, SubplotShape, lay_out
 from hydroreport.figures.parts.map_frame import MapFrame, look_like_degrees
 from hydroreport.figures.parts.point_names import name_points
@@ -56,7 +55,7 @@ def draw(content: FigureContent) -> Drawing:
             if any(rank in values for values in shown):
                 label = own.labels[rank] if rank >= 0 else wording("map-no-score")
                 label = join_names(parameter if len(classes) > 1 else "", label)
-                legend.append((Line2D([], [], markersize=6, **_style(own, rank)), label))
+                legend.append((line_handle(markersize=6, **_style(own, rank)), label))
     shape = SubplotShape(
         frame.height / frame.width, equal_scales=True, most_columns=2, full_width=True
     )

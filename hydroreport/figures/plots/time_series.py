@@ -17,7 +17,7 @@ from hydroreport.figures.layout.axes import (
     value_axis,
 )
 from hydroreport.figures.layout.canvas import Drawing
-from hydroreport.figures.layout.legend import LegendItem
+from hydroreport.figures.layout.legend import Handle, LegendItem, line_handle
 from hydroreport.figures.layout.subplots import (
     FULL_WIDTH,
     Subplot,
@@ -68,8 +68,8 @@ def draw(content: FigureContent) -> Drawing:
     else:
         common_x, x_axes = _time_axes(strips, zone)
     strips = [strip.between(x.low, x.high) for strip, x in zip(strips, x_axes, strict=True)]
-    busiest, same_x = max(strips, key=StationLines.swings), all(x is common_x for x in x_axes)
-    most_swings = busiest.swings()
+    busiest = max(strips, key=lambda strip: strip.swings)
+    most_swings, same_x = busiest.swings, all(x is common_x for x in x_axes)
     width = content.width or FULL_WIDTH
     is_narrow = width < 0.8 * FULL_WIDTH
     one_column = len(strips) <= _MOST_IN_ONE_COLUMN or is_narrow
@@ -110,7 +110,7 @@ def draw(content: FigureContent) -> Drawing:
             _draw_band(ax, *strip.band)
         keywords = _OBSERVED_LINE if strip.observed.joined else _OBSERVED_DOTS
         _plot(content, ax, strip.observed, subplot, label=wording("figure-observed"), **keywords)
-        width = np.interp(strip.swings() * columns, [20, 150], [1.2, 0.5])
+        width = np.interp(strip.swings * columns, [20, 150], [1.2, 0.5])
         for model, line in strip.models.items():
             _plot(content, ax, line, subplot, label=model, zorder=3, lw=width, **styles[model])
     content.record(strips=[_place(ax, strip) for ax, (strip, _) in zip(axes, shown, strict=True)])
@@ -204,23 +204,23 @@ def _shape(rows: int, columns: int, compact: bool) -> SubplotShape:
 def _legend(strips: list[StationLines], styles: dict[str, Keywords]) -> list[LegendItem]:
     """Items that show a line, a marker or both, as the strips do."""
 
-    def handle(lines: list[DrawnLine], **keywords: Any) -> Line2D:
+    def handle(lines: list[DrawnLine], **keywords: Any) -> Handle:
         if not any(line.joined for line in lines):
             keywords["linestyle"] = "none"
         if all(line.joined for line in lines):
             keywords["marker"] = "none"
-        return Line2D([], [], markersize=3.5, **keywords)
+        return line_handle(markersize=3.5, **keywords)
 
     observed = [strip.observed for strip in strips]
-    items = [(handle(observed, **_OBSERVED_DOTS), wording("figure-observed"))]
+    items: list[LegendItem] = [(handle(observed, **_OBSERVED_DOTS), wording("figure-observed"))]
     for model, keywords in styles.items():
         if lines := [strip.models[model] for strip in strips if model in strip.models]:
             items.append((handle(lines, **keywords), model))
     if any(strip.band for strip in strips):
-        band = Line2D([], [], color=_BAND_COLOUR, linewidth=6, solid_capstyle="butt")
+        band = line_handle(color=_BAND_COLOUR, linewidth=6, solid_capstyle="butt")
         items.append((band, wording("figure-band")))
     if any(has_rain(strip.series) for strip in strips):
-        items.append((Line2D([], [], color=RAIN_COLOUR, linewidth=4), wording("figure-rain")))
+        items.append((line_handle(color=RAIN_COLOUR, linewidth=4), wording("figure-rain")))
     return items
 
 
@@ -236,6 +236,7 @@ def _draw_band(ax: Axes, low: DrawnLine, high: DrawnLine) -> None:
 def _plot(
     content: FigureContent, ax: Axes, line: DrawnLine, subplot: Subplot, **keywords: Any
 ) -> None:
+    """Draw a line or dots. `ax.plot` would also work out limits, which are already set."""
     days, values, joined = line
     width, many = size_in_inches(ax)[0], len(days) > thinning.MOST_POINTS
     size = np.interp(np.log10(max(len(days), 1) / width), [0.7, 2.4, 2.8], [3.8, 1.3, 1.0])
@@ -249,11 +250,11 @@ def _plot(
     content.record_any(thinned=len(rows) < len(days))
     days, values = days[rows], values[rows]
     if not joined:
-        ax.plot(days, values, markersize=size, **dots)
+        ax.add_artist(Line2D(days, values, markersize=size, **dots))
         return
     keywords["marker"] = "none"
-    ax.plot(days, values, **keywords)
+    ax.add_artist(Line2D(days, values, **keywords))
     # A value between two gaps makes no line, so it gets a dot.
-    known = np.pad(~np.isnan(values), 1)
+    known = np.concatenate([[False], ~np.isnan(values), [False]])
     if (alone := known[1:-1] & ~known[:-2] & ~known[2:]).any():
-        ax.plot(days[alone], values[alone], markersize=max(size, 2.5), **dots)
+        ax.add_artist(Line2D(days[alone], values[alone], markersize=max(size, 2.5), **dots))
