@@ -56,6 +56,14 @@ def test_a_figure_is_the_callers_to_change(small):
     assert small.figure("rec").encoded("png") == png
 
 
+@pytest.mark.parametrize("names", [("A", "B"), ("B", "A"), ("A", "C")])
+def test_a_legend_that_is_kept_is_the_figures_own(table, gallery, names):
+    gallery(table([1.0, 2, 4, 3], A=[1.1, 2, 3.5, 3.2], B=[2.0, 2, 5, 3])).image("rec")
+    models = dict(zip(names, ([3.0, 2, 3, 3], [1.0, 5, 5, 3]), strict=True))
+    later = gallery(table([1.0, 2, 4, 3], **models))
+    assert later.image("rec") == later.figure("rec").encoded("png")
+
+
 def pixels(png):
     return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), int)
 
