@@ -9,11 +9,11 @@ import os
 import pickle
 import signal
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
+from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
 from hydroreport.progress import watching
@@ -50,7 +50,7 @@ class SecondProcess:
 @contextmanager
 def second_process(prepare: Callable[[], None], work: Work) -> Iterator[SecondProcess | None]:
     """Start a process that calls `prepare`, and then `work` for each job. None if none can be."""
-    if sys.platform != "linux" or threading.active_count() > 1 or len(os.sched_getaffinity(0)) < 2:
+    if not _can_fork():
         yield None
         return
     jobs_in, jobs_out = _pipe()
@@ -71,6 +71,13 @@ def second_process(prepare: Callable[[], None], work: Work) -> Iterator[SecondPr
         finally:
             if process:
                 _end(process)
+
+
+def _can_fork() -> bool:
+    if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2:
+        return False
+    # This folder also lists the threads that libraries have started without Python.
+    return len(list(Path("/proc/self/task").glob("*"))) == 1
 
 
 def _pipe() -> tuple[BinaryIO, BinaryIO]:

@@ -23,6 +23,8 @@ def tune_for_a_short_run() -> None:
     collect_rarely_until_exit()
     # NumPy's idle threads would keep the other cores busy, and no product here is large.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The thread with which pyarrow gives memory back would rule out a second process.
+    os.environ.setdefault("JE_ARROW_MALLOC_CONF", "background_thread:false")
 
 
 def import_pandas_for(paths: Iterable[str]) -> None:
