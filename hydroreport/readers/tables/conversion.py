@@ -23,7 +23,8 @@ from hydroreport.readers.tables.non_data_rows import non_data_rows
 from hydroreport.readers.tables.preamble import stated_codes, stated_unit
 from hydroreport.readers.tables.typed_columns import TypedColumns
 from hydroreport.settings import ReadOptions
-from hydroreport.vocabulary.names import spelling_key
+from hydroreport.vocabulary import word_set
+from hydroreport.vocabulary.names import side_words, spelling_key
 
 _CODE_NAME = re.compile(r"(?i:(^|[\W_])(id|code|c[oó]digo|name|nome))$|[a-z]ID$")
 _WIDE_BRACKETS = str.maketrans("（）［］", "()[]")
@@ -33,6 +34,8 @@ _COUNTERS = {name for names in CALENDAR for name in names} | {"layer", "run", "w
 
 def is_label(name: str) -> bool:
     """Whether a column of this name holds labels even where they look like numbers."""
+    if key(name) in word_set("sides", "members"):
+        return True
     return role(name) in ("station", "parameter", "unit") or bool(_CODE_NAME.search(name))
 
 
@@ -176,7 +179,9 @@ def _convert(typed: TypedColumns, name: str, cells: pd.Series, mark: str | None)
     except UnclearCell as unclear:
         typed.leave(name, cells, unclear)
         return
-    if cells.dtype.kind == "O" and _holds_labels(cells, parsed):
+    # Among the runs 1, 2 and 3, `control` is another run, and no missing number.
+    names_runs = TEXT in parsed.blanked and key(name) in word_set("sides", "runs") - side_words()
+    if cells.dtype.kind == "O" and (names_runs or _holds_labels(cells, parsed)):
         _convert(typed, name, _labels(cells), mark)
         return
     values = parsed.values
