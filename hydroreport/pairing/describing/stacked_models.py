@@ -28,8 +28,14 @@ class StackedModels:
     @cached_property
     def rows(self) -> dict[str, Ints]:
         """The rows of each model, by its name. Rows without a label belong to every model."""
-        codes, labels = self.labels.codes, map(str, self.labels.categories)
+        codes, labels = self.labels.codes, list(map(str, self.labels.categories))
         names = [f"{self.column} {label}" if label.isdigit() else label for label in labels]
+        # Beside `member 1`, the label `1` is another member, and so it keeps its own name.
+        taken = set(map(fold, labels))
+        names = [
+            label if fold(name) in taken else name
+            for label, name in zip(labels, names, strict=True)
+        ]
         order = np.argsort(codes, kind="stable")
         starts = np.searchsorted(codes, np.arange(len(names), dtype=codes.dtype), sorter=order)
         shared, *own = np.split(order, starts)
@@ -45,7 +51,11 @@ class StackedModels:
     def selected(self, models: Sequence[str]) -> list[str]:
         """Those of the user's models that are stacked here."""
         known = {fold(name): name for name in self.rows}
-        return [known[fold(name)] for name in models if fold(name) in known]
+        return [
+            name if name in self.rows else known[fold(name)]
+            for name in models
+            if fold(name) in known
+        ]
 
 
 def stacked_column(
@@ -91,7 +101,7 @@ def stacked_pairs(table: pd.DataFrame, stacked: StackedModels, keys: Sequence[st
     It gives None if the models do not share their observations.
     """
     alike = table.groupby(list(dict.fromkeys(keys)), dropna=False, observed=True).ngroup()
-    turn = alike.groupby([alike, table[stacked.column]], observed=True).cumcount()
+    turn = alike.groupby([alike, stacked.labels.codes]).cumcount()
     observation, distinct = pd.factorize(alike * len(table) + turn)
     repeats = len(table) - len(distinct)
     possible = len(table) - max(map(len, stacked.rows.values()))
