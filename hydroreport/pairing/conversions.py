@@ -21,7 +21,12 @@ from hydroreport.pairing.pairs import (
     UnitConflict,
 )
 from hydroreport.pairing.series import Parameter, Series, SeriesSet
-from hydroreport.pairing.unit_questions import SAME_UNIT, are_equal_units, check_unit_labels
+from hydroreport.pairing.unit_questions import (
+    SAME_UNIT,
+    are_equal_units,
+    check_scale_factors,
+    check_unit_labels,
+)
 from hydroreport.records import frozen_record
 from hydroreport.settings import EVERY, Settings
 from hydroreport.vocabulary import names
@@ -158,6 +163,7 @@ class UnitRecord:
             try:
                 if not predicted.unit:
                     _check_one_observed_unit(model, observed, factors)
+                check_scale_factors(model, predicted, observed, match.stations, self.settings)
                 quantity = quantities[observed]
                 factors[observed, predicted] = self._factors(model, predicted, observed, quantity)
             except InputError as error:

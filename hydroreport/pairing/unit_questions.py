@@ -1,16 +1,22 @@
 """Asking about a heading that may hold a unit or a multiplier which the other side lacks."""
 
+import re
+from collections.abc import Sequence
 from itertools import permutations
 
 from hydroreport import units
 from hydroreport.errors import Choice, InputError
 from hydroreport.messages import Message
 from hydroreport.pairing.describing.column_names import column_name, unit_at_end
+from hydroreport.pairing.named_settings import given_name, setting_at
 from hydroreport.pairing.pairs import Quantity
-from hydroreport.pairing.series import Parameter
+from hydroreport.pairing.series import Parameter, Series
+from hydroreport.settings import Settings
+from hydroreport.vocabulary import topic
 
 # As `model_unit`, this says that a model's values are in the observed unit, whatever it is.
 SAME_UNIT = "same"
+_FACTOR = re.compile(topic("cells")["units_in_names"]["factor"])
 
 
 def check_unit_labels(
@@ -83,6 +89,51 @@ def _check_multipliers(model: str, predicted: Parameter, observed: Parameter) ->
             ]
         columns = {"scaled": scaled.column, "other": other.column}
         raise InputError(Message("multiplier-on-one-side", unit=scaled.unit, **columns), choices)
+
+
+def check_scale_factors(
+    model: str,
+    predicted: Parameter,
+    observed: Parameter,
+    stations: Sequence[str],
+    settings: Settings,
+) -> None:
+    """Ask if a heading such as "obs_x1000" may scale its values, and the other side's does not."""
+    of_observed, of_model = (_scale_factor(side.column, stations) for side in (observed, predicted))
+    # `sim_x10` is more often a run with ten times some input.
+    if of_observed == of_model or (of_observed == 1 and 0.001 < of_model < 1000):
+        return
+    scaled = predicted if of_observed == 1 else observed
+    is_settled = (
+        predicted.unit == SAME_UNIT
+        or any("×" in side.unit for side in (observed, predicted))
+        or given_name(settings.observed_unit, *observed.aliases)
+        or any(setting_at(settings.model_factor, model, Series(s, observed)) for s in stations)
+    )
+    if is_settled:
+        return
+    # One answer serves all the members of an ensemble.
+    place = (
+        observed.column if settings.ensemble and of_model == 1 else f"{model}, {observed.column}"
+    )
+    ratio = max(of_observed / of_model, of_model / of_observed)
+    choices = [
+        Choice(Message(code, ratio=ratio), "model_factor", {**settings.model_factor, place: factor})
+        for code, factor in (("scale-down", 1 / ratio), ("scale-up", ratio), ("unscaled", 1.0))
+    ]
+    raise InputError(Message("name-may-hold-factor", column=scaled.column), choices)
+
+
+def _scale_factor(column: str, stations: Sequence[str]) -> float:
+    """The factor in a heading, or 1. The x1000 of a station `x1000` is its place."""
+    found = _FACTOR.search(column_name(column).name)
+    if not found or any(found[0].strip(" _.(") in station for station in stations):
+        return 1
+    if found["word"]:
+        return float(10 ** topic("units")["multipliers"][found["word"].casefold()])
+    written = found["times"] or found["over"] or found["plural"]
+    factor = float(written.replace(",", "").replace("10^", "1e"))
+    return 1 / factor if found["over"] else factor
 
 
 def are_equal_units(unit: str, other: str) -> bool:

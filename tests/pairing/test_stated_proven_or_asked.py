@@ -388,6 +388,27 @@ def test_a_multiplier_may_be_of_the_other_sides_unit():
     assert scores(text, **question(text)[0]) == [("sim (m3)", 2, 0)]
 
 
+@pytest.mark.parametrize(
+    "name", ["obs_x1000", "obs*1000", "obs/1000", "obs_1000s", "obs_x1e3", "obs_thousands"]
+)
+def test_a_factor_in_the_observations_name_is_asked_about(name):
+    text = f"{name},sim / 1,1000 / 2,2000"
+    divided, multiplied, as_written = question(text)
+    assert scores(text, **divided) == [("sim", 2, 0)]
+    assert scores(f"{name},sim / 1000,1 / 2000,2", **multiplied) == [("sim", 2, 0)]
+    assert scores(f"{name},sim / 1,1 / 2,2", **as_written) == [("sim", 2, 0)]
+
+
+def test_a_factor_in_one_models_name_leaves_the_others_alone():
+    text = "obs,sim,sim_x1000 / 1000,1000,1 / 2000,2000,2"
+    assert scores(text, **question(text)[1]) == [("sim", 2, 0), ("sim_x1000", 2, 0)]
+
+
+@pytest.mark.parametrize("header", ["obs_x1000,sim_x1000", "obs,sim_x10", "obs_box1000,sim"])
+def test_a_factor_on_both_sides_or_in_a_runs_name_needs_no_question(header):
+    assert [row[1:] for row in scores(f"{header} / 1,1 / 2,2")] == [(2, 0)]
+
+
 def test_daily_totals_read_at_nine_are_asked_about():
     # It rains 1 mm an hour on the 1st, 2 mm on the 2nd, and so on.
     run = {"A": series("Rain (mm)", "2020-01-01", "h", np.repeat([1, 2, 3, 4, 5], 24))}
