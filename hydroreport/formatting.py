@@ -111,7 +111,14 @@ def share(percent: float) -> str:
     return f"{whole}%"
 
 
-# The number filters of every Jinja2 template: the messages, the flags and the report.
+def in_sentence(model: str, is_first: bool = False) -> str:
+    """A model's name as a sentence has it. `ensemble` is a plain noun, and needs its article."""
+    if model != "ensemble":
+        return model
+    return "The ensemble" if is_first else "the ensemble"
+
+
+# The filters of every Jinja2 template: the messages, the flags and the report.
 FILTERS: dict[str, Callable[..., str]] = {
     "significant": significant,
     "fixed": fixed,
@@ -122,4 +129,6 @@ FILTERS: dict[str, Callable[..., str]] = {
     "thousands": "{:,}".format,
     "plain": "{:g}".format,  # a number that the user typed, such as a tolerance
     "unit": with_unit,
+    "in_sentence": in_sentence,
+    "as_subject": lambda model: in_sentence(model, is_first=True),
 }

@@ -107,8 +107,8 @@ def _one(sums: Sums) -> Floats:
 ENSEMBLE = (
     EnsembleIndicator(
         "crps", "CRPS", family="ensemble", unit="data",
-        formula=r"\frac{1}{n}\sum \left(\frac{1}{m}\sum_j |P_j - O|"
-        r" - \frac{1}{2m^2}\sum_{j,k} |P_j - P_k|\right)",
+        formula=r"\frac{1}{n}\sum \left(\frac{1}{M}\sum_j |P_j - O|"
+        r" - \frac{1}{2M^2}\sum_{j,k} |P_j - P_k|\right)",
         of_pairs=lambda observed, members: members.crps, function=_one,
     ),
     EnsembleIndicator(
