@@ -21,7 +21,11 @@ from hydroreport.evaluation.held_data import (
     parts_of,
     state_of_given,
 )
-from hydroreport.evaluation.member_columns import with_members_as_models, with_members_stated
+from hydroreport.evaluation.member_columns import (
+    model_columns,
+    with_members_as_models,
+    with_members_stated,
+)
 from hydroreport.evaluation.own_models import own_models
 from hydroreport.evaluation.pictures import (
     MAX_PICTURES,
@@ -247,18 +251,23 @@ class Inputs:
         source, runs = self.tables(cache)
         if source and settings.ensemble and not runs:
             settings = with_members_as_models(source, settings)
-        elif source and settings.ensemble:
-            runs = {
-                name: cache.get(("members", name), run, partial(with_members_stated, run))
-                for name, run in runs.items()
-            }
+        elif source:
+            context = source, settings.ensemble, settings.stations, settings.station_map
+            for name, run in runs.items():
+                find = partial(model_columns, run, source, settings)
+                found = cache.get(("model columns", name), (run, context), find)
+                state = partial(with_members_stated, run, found)
+                runs[name] = cache.get(("members", name), (run, found), state)
         # In a table of pairs, `models` and `by` say which columns are read.
         columns: Hashable = settings.models, settings.by
         if runs and source:
             own = {str(column) for table in source.tables for column in table.columns}
             headings = pd.DataFrame(columns=sorted(own))
             columns = frozenset(columns_to_score_by(headings, settings.by)) - {STATION}
-        key = source, list(runs.items()), settings.key("pair"), columns
+        # Several files of one side may be an ensemble's members.
+        sides = filter(None, (source, *runs.values()))
+        members = settings.ensemble and any(side.has_several_files for side in sides)
+        key = source, list(runs.items()), settings.key("pair"), columns, members
         data = cache.get("describe", key, lambda: describe(source, runs, settings))
         lone = lone_names(data, settings)
         listed = self.stations(cache)

@@ -2,28 +2,25 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 import pandas as pd
 
+from hydroreport.evaluation.wanted_names import observed_names, wanted_of_runs
+from hydroreport.pairing.describing.bounds import without_spread_words
 from hydroreport.pairing.describing.column_names import column_name
+from hydroreport.pairing.describing.member_files import member_label
 from hydroreport.pairing.describing.table_columns import numeric_columns, unit_of, with_text_names
 from hydroreport.readers import TableSet, reading_of
 from hydroreport.readers.reading import with_record
-from hydroreport.scoring.member_choice import summaries_among
+from hydroreport.scoring.member_choice import central_quantiles, summaries_among
 from hydroreport.settings import Settings
-from hydroreport.vocabulary import word_set
-
-
-def _member_label() -> re.Pattern[str]:
-    """A word for a member and its number, such as `ens12`. A gauge's id has no such word."""
-    words = "|".join(word_set("sides", "member_columns"))
-    return re.compile(rf"(?<![a-z])(?:{words})[ _-]?[0-9]+(?:\.[0-9]+)?", re.IGNORECASE)
 
 
 def _member_columns(table: pd.DataFrame) -> list[str]:
     """The columns whose names differ only in a member's label, if there is one such family."""
-    families, label = defaultdict(list), _member_label()
+    families, label = defaultdict(list), member_label()
     for column in numeric_columns(table):
         if label.search(column):
             families[label.sub("", column), unit_of(table, column)].append(column)
@@ -44,16 +41,50 @@ def with_members_as_models(source: TableSet, settings: Settings) -> Settings:
     return settings if len(other_models) > 1 else settings.replace(models=members)
 
 
-def with_members_stated(run: TableSet) -> TableSet:
-    """A run's tables, each with its members in its record."""
-    return replace(run, tables=tuple(map(_with_members, run.tables)))
+def model_columns(run: TableSet, observed: TableSet, settings: Settings) -> list[list[str]]:
+    """For each of a run's tables, the columns that are models of their own."""
+    found: list[list[str]] = []
+    for table in run.tables:
+        if reading_of(table).members or table.empty or not table.columns.is_unique:
+            found.append([])
+            continue
+        named = with_text_names(table)
+        members = _member_columns(named) if settings.ensemble else []
+        found.append(members or _quantile_columns(named, observed, settings))
+    return found
 
 
-def _with_members(table: pd.DataFrame) -> pd.DataFrame:
-    table = with_text_names(table)
-    members = [] if reading_of(table).members else _member_columns(table)
+def with_members_stated(run: TableSet, columns: Sequence[Sequence[str]]) -> TableSet:
+    """A run's tables, each with its `model_columns` in its record."""
+    if not any(columns):
+        return run
+    return replace(run, tables=tuple(map(_with_members, run.tables, columns)))
+
+
+def _with_members(table: pd.DataFrame, members: Sequence[str]) -> pd.DataFrame:
     if not members:
         return table
     # What is left of a name such as `flow_ens1` says what the members hold.
-    heading = _member_label().sub("", column_name(members[0]).name).strip(" _-.:") or "value"
-    return with_record(table.copy(deep=False), members=dict.fromkeys(members, heading))
+    heading = member_label().sub("", column_name(members[0]).name)
+    if not member_label().search(members[0]):
+        heading = without_spread_words(heading)
+    headings = dict.fromkeys(members, heading.strip(" _-.:") or "value")
+    return with_record(with_text_names(table).copy(deep=False), members=headings)
+
+
+def _quantile_columns(table: pd.DataFrame, observed: TableSet, settings: Settings) -> list[str]:
+    """The columns such as `sim_05`, `sim_50` and `sim_95`, if the table has no other values."""
+    quantiles = central_quantiles(
+        [name for name in table.columns if _numbers_in(column_name(name).name)]
+    )
+    if not quantiles or set(quantiles) != set(numeric_columns(table)):
+        return []
+    if not all(member_label().search(n) or without_spread_words(n) != n for n in quantiles):
+        return []  # `km_25` and `km_75` are places
+    levels = _numbers_in(" ".join(column_name(name).name for name in quantiles))
+    stations = wanted_of_runs(observed_names(observed), settings).stations
+    return [] if _numbers_in(" ".join(stations)) & levels else quantiles
+
+
+def _numbers_in(text: str) -> set[float]:
+    return set(map(float, re.findall(r"[0-9]+(?:\.[0-9]+)?", text)))

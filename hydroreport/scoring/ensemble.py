@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from hydroreport.errors import InputError
+from hydroreport.errors import Choice, InputError
 from hydroreport.indicators.ensemble import Members
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import ENSEMBLE_MODEL, Column, Pairs
@@ -15,7 +15,8 @@ from hydroreport.settings import Settings
 def as_ensemble(pairs: Pairs, names: Sequence[str]) -> Pairs:
     """The pairs with one model, the median of those members that have a value at each pair."""
     if len(names) < 2:
-        raise InputError(Message("ensemble-of-one", name=names[0]))
+        alone = Choice(Message("no-ensemble"), "ensemble", False)
+        raise InputError(Message("ensemble-of-one", name=names[0]), [alone])
     members = {name: pairs.predicted[name] for name in names}
     summary = Members.of([column.values for column in members.values()], pairs.observed.values)
     # Where no member has a value, the first one's reason stands for all.

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from hydroreport.errors import Choice, InputError
+from hydroreport.indicators.blocks import Floats
 from hydroreport.messages import Message
 from hydroreport.pairing import Pairs
 from hydroreport.pairing.describing.bounds import is_percentile, without_spread_words, without_unit
@@ -37,8 +38,9 @@ def members_among(pairs: Pairs, models: Sequence[str], settings: Settings) -> tu
         if _says_what_it_counts(before_number):
             continue
         doubtful = _named_like_quantiles(family)
-        are_stated = all(fold(name) in stated for name in doubtful)
-        if len(doubtful) > 1 and not are_stated and _keep_their_order(pairs, doubtful):
+        if len(doubtful) < 2 or not _keep_their_order(pairs, doubtful):
+            doubtful = _quantiles_of_others(pairs, family, members)
+        if any(fold(name) not in stated for name in doubtful):
             raise _members_or_quantiles(doubtful, members)
     return tuple(members)
 
@@ -54,13 +56,27 @@ def summaries_among(models: Collection[str]) -> list[str]:
     other_words = {}
     for name in models:
         rest = without_spread_words(without_unit(name))
-        words = set(names.plain_words(re.sub("[0-9]", " ", rest)))
+        words = _words(rest)
         if name in counted or rest == without_unit(name):
             known |= words
         else:
             other_words[name] = words
     # A word that no member has makes it a run of its own, as in `mean_rain`.
     return [name for name, words in other_words.items() if words <= known]
+
+
+def central_quantiles(models: Collection[str]) -> list[str]:
+    """The names, if all are those of quantiles about a median, as 05, 50 and 95 are."""
+    families = _families(models)
+    if len(families) != 1:
+        return []
+    [((before_number, _), family)] = families.items()
+    quantiles = _named_like_quantiles(family)
+    numbers = np.sort([float(label) for label in family])
+    if len(quantiles) < max(len(models), 2) or _says_what_it_counts(before_number):
+        return []
+    sums = numbers + numbers[::-1]
+    return quantiles if any(np.allclose(sums, whole) for whole in (1, 100, 1000)) else []
 
 
 def _unnumbered(models: Collection[str]) -> list[str]:
@@ -124,6 +140,58 @@ def _keep_their_order(pairs: Pairs, models: Sequence[str]) -> bool:
     steps = np.diff([pairs.predicted[name].values for name in models], axis=0)
     rising, falling = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
     return bool(max(rising, falling) >= _MOSTLY * (rising + falling))
+
+
+def _quantiles_of_others(pairs: Pairs, family: Family, members: Sequence[str]) -> list[str]:
+    """The names such as `sim_50` beside `sim_1` to `sim_12`, if one lies as its quantile does."""
+    levels = {label: _level(label) for label in _uncounted(family) if _may_be_lone_level(label)}
+    doubtful = [family[label] for label in levels]
+    others = [name for name in members if name not in doubtful]
+    # Among runs that were picked from many, as 12, 50 and 83 are, 50 is only another number.
+    last = max((float(label) for label in family if label not in levels), default=0)
+    apart = [
+        label
+        for label in levels
+        if float(label) > last or not label.isdigit() or str(int(label)) in family.keys() - {label}
+    ]
+    if not apart or len(others) < 2:
+        return []
+    # In `ECHAM50` or `HBV 95`, the number is part of a model's own name.
+    known = {*names.side_words(), *word_set("sides", "member_columns"), *_words(" ".join(others))}
+    if not _words(doubtful[0]) <= known | word_set("sides", "quantile_levels"):
+        return []
+    values = np.array([pairs.predicted[name].values for name in others])
+    if any(_lies_at(levels[own], pairs.predicted[family[own]].values, values) for own in apart):
+        return doubtful
+    return []
+
+
+def _words(name: str) -> set[str]:
+    return set(names.plain_words(re.sub("[0-9]", " ", name)))
+
+
+def _may_be_lone_level(label: str) -> bool:
+    """Whether a number may name a quantile with no other beside it, as 50 may and 1 may not."""
+    number = float(label)
+    is_level = is_percentile(number) and number < 100 and number not in (0, 1, 9)
+    return is_level and len(label) > 1
+
+
+def _level(label: str) -> float:
+    return float(label) if float(label) < 1 else float(label) / 100
+
+
+def _lies_at(level: float, values: Floats, members: Floats) -> bool:
+    """Whether about this share of the members is below the values at most pairs, or above them."""
+    below, above = (members < values).sum(axis=0), (members > values).sum(axis=0)
+    differ = below + above > 0
+    if not differ.any():
+        return True
+    count = (below + above)[differ]
+    share = below[differ] / count
+    # Two standard errors, as the quantile may be that of more members than are given.
+    leeway = np.maximum(0.25, 1 / np.sqrt(count))
+    return any(np.mean(np.abs(share - own) <= leeway) >= _MOSTLY for own in (level, 1 - level))
 
 
 def _members_or_quantiles(doubtful: Sequence[str], models: Sequence[str]) -> InputError:

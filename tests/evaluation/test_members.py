@@ -7,6 +7,8 @@ import pytest
 import xarray as xr
 
 import hydroreport as hr
+from hydroreport.cli.options import shell_option
+from hydroreport.messages import naming_options
 
 TIMES = pd.date_range("2020-01-01", periods=40)
 OBSERVED = 10 + 4 * np.sin(np.arange(len(TIMES)) / 5)
@@ -180,3 +182,107 @@ def test_a_variable_without_members_is_the_same_in_every_member():
     table = hr.evaluate(gauge, runs={"A": run}, ensemble=True, indicators="crps").table
     scored = dict(zip(table["parameter"], table["crps"], strict=True))
     assert scored == pytest.approx({"flow": crps(MEMBERS), "level": 0.25})
+
+
+@pytest.mark.parametrize("layout", ["xarray", "long table", "long run"])
+@pytest.mark.parametrize("labels", [["1", "member 1", "2"], ["Member 2", "1", "2"], list("aAb")])
+def test_distinct_labels_are_distinct_members(labels, layout):
+    parts = [GAUGE.assign(member=label, sim=MEMBERS[i]) for i, label in enumerate(labels)]
+    source, run = pd.concat(parts, ignore_index=True), None
+    if layout == "xarray":
+        source, run = GAUGE, xr.DataArray(MEMBERS[:3], {"member": labels, "time": TIMES}, name="Q")
+    elif layout == "long run":
+        source, run = GAUGE, source.drop(columns="obs")
+    result = hr.evaluate(source, runs=run, ensemble=True)
+    assert result.table["crps"].item() == pytest.approx(crps(MEMBERS[:3]))
+
+
+@pytest.mark.parametrize(
+    ("heading", "labels"),
+    [
+        ("member", "1,member 1,2,3"),
+        ("member", "1,01,1.1,1.10"),
+        ("realization", "control,1,2,3"),
+        ("run", "1,2,3,control"),
+    ],
+)
+def test_a_files_labels_are_not_read_as_numbers(tmp_path, heading, labels):
+    members = zip(labels.split(","), MEMBERS, strict=False)
+    parts = [GAUGE.assign(**{heading: label}, sim=values) for label, values in members]
+    pd.concat(parts).to_csv(tmp_path / "pairs.csv", index=False)
+    result = hr.evaluate(tmp_path / "pairs.csv", ensemble=True)
+    assert result.table["crps"].item() == pytest.approx(crps(MEMBERS[:4]))
+
+
+def test_the_command_line_says_to_leave_its_switch_out():
+    with pytest.raises(hr.InputError) as refusal:
+        evaluate(quantiles("sim_{:02}"))
+    assert "make no ensemble of them: `ensemble=False`" in str(refusal.value)
+    with naming_options(shell_option):
+        assert "make no ensemble of them: leave out --ensemble" in str(refusal.value)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("name", ["sim_{}", "ens{}"])
+@pytest.mark.parametrize("percent", [50, 95, 2.5])
+def test_a_lone_quantile_beside_members_is_asked_about(percent, name, layout):
+    with pytest.raises(hr.InputError, match=f"whether 'sim_{percent}' is a member") as refusal:
+        evaluate(numbered(name) | quantiles("sim_{}", [percent]), layout)
+    choice = refusal.value.choices[0]
+    result = evaluate(
+        numbered(name) | quantiles("sim_{}", [percent]), layout, **{choice.setting: choice.value}
+    )
+    assert result.table["crps"].item() == pytest.approx(crps(MEMBERS))
+
+
+def test_a_lone_number_that_crosses_the_others_is_a_member():
+    columns = numbered("sim_{}")
+    columns["sim_50"] = columns.pop("sim_12")
+    assert evaluate(columns).table["crps"].item() == pytest.approx(crps(MEMBERS))
+
+
+@pytest.mark.parametrize(
+    "names", ["sim_12 sim_50 sim_83", "GR4J HBV96 SWAT50", "sim_1 sim_2 sim_5"]
+)
+def test_a_run_in_the_middle_is_a_member_if_its_name_is_no_quantiles(names):
+    ranked = np.sort(MEMBERS[:3], axis=0)
+    result = evaluate(dict(zip(names.split(), ranked, strict=True)), "runs")
+    assert result.table["crps"].item() == pytest.approx(crps(ranked))
+
+
+@pytest.mark.parametrize("name", ["sim_{:02}", "sim_p{:02}", "q{:02}"])
+def test_each_choice_about_a_runs_file_of_quantiles_gives_a_result(name):
+    columns = quantiles(name)
+    with pytest.raises(hr.InputError, match="as quantiles do") as refusal:
+        evaluate(columns, "own file")
+    apart, members = ({choice.setting: choice.value} for choice in refusal.value.choices)
+    table = evaluate(columns, "own file", indicators="mae", **apart).table
+    errors = {name: np.abs(own - OBSERVED).mean() for name, own in columns.items()}
+    assert dict(zip(table["model"], table["mae"], strict=True)) == pytest.approx(errors)
+    expected = crps(np.array(list(columns.values())))
+    assert evaluate(columns, "own file", **members).table["crps"].item() == pytest.approx(expected)
+
+
+def test_columns_with_the_numbers_of_observed_stations_are_no_quantiles():
+    run = pd.DataFrame({"date": TIMES, "sim_25": OBSERVED + 1, "sim_75": OBSERVED + 2})
+    table = hr.evaluate(GAUGE.assign(station="75"), runs=run).table
+    assert table["mae"].item() == pytest.approx(2)
+
+
+def test_an_ensemble_of_one_offers_to_score_its_model():
+    with pytest.raises(hr.InputError, match="at least two members") as refusal:
+        evaluate({"sim": OBSERVED + 1})
+    [choice] = refusal.value.choices
+    result = evaluate({"sim": OBSERVED + 1}, indicators="mae", **{choice.setting: choice.value})
+    assert result.table["mae"].item() == pytest.approx(1)
+
+
+def test_a_report_speaks_of_the_ensemble(tmp_path):
+    columns = {f"sim_{number}": MEMBERS[number][::-1] + 5 for number in (1, 2, 3)}
+    evaluate(columns, indicators=None, require="p_factor>=0.7").report(tmp_path / "report.txt")
+    text = " ".join((tmp_path / "report.txt").read_text("utf-8").split())
+    assert "The ensemble is compared with 40 observations" in text
+    assert "is not met by the ensemble" in text
+    assert "The ensemble does no better than the observed mean (NSE" in text
+    assert "only 50% of the observations would be expected between" in text
+    assert "The model" not in text

@@ -47,10 +47,10 @@ def with_file_stations(
         one_record = len(distinct) == 1 or _are_one_record(nameless, other_stations, settings)
     # Pieces of several stations that were measured at the same time cannot be one record.
     stations = distinct.union(*(file.stations.categories for file in files))
-    if settings.files == "pieces" and not (1 < len(stations) < len(files) and _overlap(files)):
+    if settings.files == "pieces" and not (1 < len(stations) < len(files) and overlap(files)):
         one_record = True
     if settings.files == "stations":
-        own_names, one_record = {file: _stem(file) for file in nameless}, False
+        own_names, one_record = {file: stem_of(file) for file in nameless}, False
     if one_record:
         if _share_a_parameter(files):
             messages.append(Message("files-are-pieces", files=[f.file_name for f in nameless]))
@@ -64,7 +64,8 @@ def with_file_stations(
     ]
 
 
-def _stem(file: SeriesSet) -> str:
+def stem_of(file: SeriesSet) -> str:
+    """A file's name without its suffix."""
     return file.file_name.removesuffix(PurePath(file.file_name).suffix)
 
 
@@ -75,9 +76,9 @@ def without_dates(name: str) -> str:
 
 def _with_file_parameter(file: SeriesSet) -> SeriesSet:
     """In `flow.csv`, a column that is only called `value` holds the flow."""
-    if file.names_parameters or file.parameters[0].name or not names.quantity_named(_stem(file)):
+    if file.names_parameters or file.parameters[0].name or not names.quantity_named(stem_of(file)):
         return file
-    return replace(file, parameters=[replace(file.parameters[0], name=_stem(file))])
+    return replace(file, parameters=[replace(file.parameters[0], name=stem_of(file))])
 
 
 def _station_names(
@@ -95,21 +96,21 @@ def _station_names(
         name
         for name, count in sharing.items()
         if count > 1
-        and _overlap([file for file in files if short[file] == name], _OVERLAP_OF_PIECES)
+        and overlap([file for file in files if short[file] == name], _OVERLAP_OF_PIECES)
     }
     station_names = {}
     for file, name in short.items():
         is_part = sharing[name] > 1 or (name and len(sharing) < len(files))
-        if names.station_key(name) in known and names.station_key(_stem(file)) not in known:
+        if names.station_key(name) in known and names.station_key(stem_of(file)) not in known:
             is_part = True
-        station_names[file] = name if is_part and name not in overlapping else _stem(file)
+        station_names[file] = name if is_part and name not in overlapping else stem_of(file)
     if len(set(station_names.values())) == 1:
         return station_names
     # Of Bridge/daily/flow and Weir/daily/flow, only the first part names the station.
-    paths = {file: (name or _stem(file)).split("/") for file, name in station_names.items()}
+    paths = {file: (name or stem_of(file)).split("/") for file, name in station_names.items()}
     shared = set.intersection(*map(set, paths.values())) | {""}
     return {
-        file: "/".join(part for part in path if part not in shared) or _stem(file)
+        file: "/".join(part for part in path if part not in shared) or stem_of(file)
         for file, path in paths.items()
     }
 
@@ -122,7 +123,7 @@ def _without_piece_words(file: SeriesSet, several_parameters: bool) -> str:
         # A water year is named after the year in which it ends.
         return "" if first != NO_TIME and years[0] - 1 <= int(date[1]) <= years[1] + 1 else date[0]
 
-    name = _DATE.sub(without_own_date, _stem(file))
+    name = _DATE.sub(without_own_date, stem_of(file))
     name = re.sub(rf"(?i)({'|'.join(word_set('files', 'pieces'))})[ _-]?\d+", "", name)
     quantities = {names.quantity_mentioned(parameter.name) for parameter in file.parameters}
     if several_parameters:
@@ -136,7 +137,7 @@ def _are_one_record(
     files: Sequence[SeriesSet], other_stations: set[str] | None, settings: Settings
 ) -> bool:
     """Whether files of different names are one station's. It asks if nothing shows it."""
-    if _overlap(files):
+    if overlap(files):
         return False
     if settings.files or not _share_a_parameter(files):
         return True
@@ -157,7 +158,7 @@ def known_stations(files: Sequence[SeriesSet]) -> set[str] | None:
     if len(files) < 2 or not nameless:
         return named
     own_names = set(_station_names(nameless).values())
-    if named or (len(own_names) > 1 and _overlap(nameless)):
+    if named or (len(own_names) > 1 and overlap(nameless)):
         return named | own_names
     return set() if len(own_names) == 1 else None
 
@@ -180,7 +181,7 @@ def _span(file: SeriesSet) -> tuple[int, int]:
     return (int(clock.min()), int(clock.max())) if len(clock) else (NO_TIME, NO_TIME)
 
 
-def _overlap(files: Sequence[SeriesSet], share: float = 0) -> bool:
+def overlap(files: Sequence[SeriesSet], share: float = 0) -> bool:
     """Whether two files have one parameter over more than a share of the shorter one's time."""
     spans: dict[str | None, tuple[int, int]] = {}
     for (first, last), file in sorted(((_span(f), f) for f in files), key=lambda item: item[0]):
