@@ -14,6 +14,7 @@ from hydroreport.pairing.describing.agreement import check_agreement
 from hydroreport.pairing.describing.column_names import column_name
 from hydroreport.pairing.describing.file_names import with_file_stations
 from hydroreport.pairing.describing.joining import joined, joined_observations
+from hydroreport.pairing.describing.member_files import members_of_files, without_member
 from hydroreport.pairing.describing.pair_tables import describe_table
 from hydroreport.pairing.describing.score_by import joined_labels
 from hydroreport.pairing.describing.study_files import StudyFiles
@@ -40,6 +41,8 @@ def describe_pairs(source: TableSet, settings: Settings) -> StudyData:
     if not settings.files and _are_runs(parts) and len(set(stems)) == len(stems):
         data = _side_by_side(dict(zip(stems, parts, strict=True)), selected, files.tables)
         data = replace(data, messages=(Message("files-are-runs", runs=stems), *data.messages))
+    elif members := _by_member(parts, settings, is_only_run=True):
+        data = _side_by_side(members, selected, files.tables)
     elif selected:
         raise InputError(Message("file-is-no-run", name=selected[0]))
     else:
@@ -57,9 +60,36 @@ def describe_runs_of_pairs(runs: Mapping[str, TableSet], settings: Settings) -> 
         for run, tables in runs.items()
     }
     files.raise_faults()
-    joined_runs = {run: _one_after_another(run_parts, settings) for run, run_parts in parts.items()}
+    joined_runs: dict[str, StudyData] = {}
+    for run, run_parts in parts.items():
+        members = _by_member(run_parts, settings, is_only_run=len(runs) == 1)
+        joined_runs |= {f"{run}: {member}": data for member, data in members.items()}
+        if not members:
+            joined_runs[run] = _one_after_another(run_parts, settings)
+    if selected:
+        selected = [
+            name
+            for name in joined_runs
+            if _is_among(name, settings.models) or name.partition(": ")[0] in settings.models
+        ]
     data = _side_by_side(_with_shared_stations(joined_runs), selected, files.tables)
     return replace(data, tables=tuple(files.tables), messages=(*files.messages(), *data.messages))
+
+
+def _by_member(
+    parts: Sequence[StudyData], settings: Settings, *, is_only_run: bool
+) -> dict[str, StudyData]:
+    """The pairs of each member, if the files are named after the members of an ensemble."""
+    if any(len(part.models) > 1 for part in parts):
+        return {}
+    members = members_of_files([part.observed for part in parts], settings, is_only_run=is_only_run)
+    own_parts: dict[str, list[StudyData]] = {}
+    for member, part in zip(members, parts, strict=False):
+        observed = without_member(part.observed)
+        own_parts.setdefault(member, []).append(replace(part, observed=observed))
+    return _with_shared_stations(
+        {member: _one_after_another(own, settings) for member, own in own_parts.items()}
+    )
 
 
 def _with_shared_stations(runs: Mapping[str, StudyData]) -> dict[str, StudyData]:

@@ -9,6 +9,7 @@ from hydroreport.pairing import values
 from hydroreport.pairing.describing.current_forms import in_observed_form
 from hydroreport.pairing.describing.file_names import known_stations, with_file_stations
 from hydroreport.pairing.describing.joining import joined, joined_observations
+from hydroreport.pairing.describing.member_files import by_member
 from hydroreport.pairing.describing.rain import with_rain
 from hydroreport.pairing.describing.score_by import joined_labels, labels_to_score_by
 from hydroreport.pairing.describing.series_columns import (
@@ -48,6 +49,7 @@ def describe_runs(source: TableSet, runs: Mapping[str, TableSet], settings: Sett
                 model_files.setdefault(model.model, []).append(model)
     files.raise_faults()
 
+    model_files = by_member(model_files, observed_files, settings)
     messages = files.messages()
     known = [known_stations(parts) for parts in model_files.values()]
     run_stations = next((stations for stations in known if stations is not None), None)
