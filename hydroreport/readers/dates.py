@@ -31,6 +31,8 @@ _SERIALS = (15_000, 60_000)
 _ELAPSED = meanings("calendar", "elapsed")
 _STEPS = {"%Y": "yearly", "%Y%m": "monthly", "Y": "yearly", "M": "monthly"}
 _PER_DAY = {"": 1, "days": 1, "hours": 24, "minutes": 1440, "seconds": 86_400}
+# For more, NumPy lets go of the interpreter's lock, and then a bad time crashes the process.
+_STAMPS_AT_ONCE = 500
 _NONE = np.empty(0, np.int64)
 # The end of a stamp, with its space: ` 09:30`, ` 09:30:00`, ` 9:30` or ` 9:30:00`.
 _PLAIN_CLOCK, _CLOCK_WIDTHS = r" [0-9]{1,2}(?::[0-9]{2}){1,2}", (6, 9, 5, 8)
@@ -101,10 +103,18 @@ def iso_times(cells: pd.Series) -> pd.DatetimeIndex | None:
         if letters[misfit, 0].any():
             return None
         clock = text.astype(f"S{end}") if zone else text
-        stamps = pd.DatetimeIndex(clock.astype("M8[us]"), copy=False)
+        stamps = pd.DatetimeIndex(_as_stamps(clock), copy=False)
     except ValueError:
         return None
     return stamps.tz_localize(fixed_zone(zone)) if zone else stamps
+
+
+def _as_stamps(text: np.ndarray) -> np.ndarray:
+    """Parse bytes as times, and raise ValueError for one such as 30 February or 24:00."""
+    stamps = np.empty(len(text), "M8[us]")
+    for start in range(0, len(text), _STAMPS_AT_ONCE):
+        stamps[start : start + _STAMPS_AT_ONCE] = text[start : start + _STAMPS_AT_ONCE]
+    return stamps
 
 
 def _from_numbers(cells: pd.Series, options: ReadOptions) -> ParsedTimes:
