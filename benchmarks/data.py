@@ -36,6 +36,12 @@ def stations(
     return pd.DataFrame({"station": names(count)[station], "obs": observed, "sim": predicted})
 
 
+def with_own_strings(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with a Python string of its own in each cell of `station`, as a loop makes them."""
+    cells = [f"Gauge {name[-5:]}" for name in table["station"].tolist()]
+    return table.assign(station=pd.Series(cells, dtype=object))
+
+
 def study(count: int, days: int = 365) -> tuple[pd.DataFrame, dict[str, pd.DataFrame]]:
     """Observations every 3 hours, off the grid and in no order, and two hourly runs."""
     random = np.random.default_rng(count)

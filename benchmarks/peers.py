@@ -120,6 +120,10 @@ def groups() -> Iterator[Benchmark]:
             work = f"5,000 stations × about 365 pairs, 5 indicators, rows {order}{gaps}"
             sides = partial(run_hydroreport, table), partial(run_peer, table)
             yield Benchmark(work, "groupby with HydroErr", *sides)
+        table = data.with_own_strings(data.stations(5_000, 365, order))
+        work = f"5,000 stations × about 365 pairs, 5 indicators, rows {order}, a string a cell"
+        sides = partial(run_hydroreport, table), partial(run_peer, table)
+        yield Benchmark(work, "groupby with HydroErr", *sides)
 
 
 def dense() -> Iterator[Benchmark]:

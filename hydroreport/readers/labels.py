@@ -11,16 +11,32 @@ _SAMPLE = 20_000
 def number_labels(cells: pd.Series) -> tuple[Ints, pd.Index]:
     """`pd.factorize`, but quicker for a long column."""
     are_objects = cells.dtype == object or getattr(cells.dtype, "storage", None) == "python"
-    if len(cells) > 2 * _SAMPLE and are_objects:
-        # Most tables repeat a few objects, whose addresses are far quicker to look up than text.
-        addresses = np.frombuffer(np.asarray(cells).tobytes(), np.intp)
-        if len(pd.unique(addresses[:_SAMPLE])) < 0.9 * _SAMPLE:
-            # No two objects lie closer than this. The bits below it would crowd the hash table.
-            addresses = addresses // object.__basicsize__
-            object_of_row, objects = pd.factorize(addresses, size_hint=10 * _SAMPLE)
-            codes, distinct = pd.factorize(cells.iloc[row_of_each(object_of_row, len(objects))])
-            return codes[object_of_row], distinct
+    if len(cells) <= 2 * _SAMPLE or not are_objects:
+        return pd.factorize(cells)
+    labels = np.asarray(cells)
+    # Most tables repeat a few objects, whose addresses are far quicker to look up than text.
+    if len(pd.unique(_addresses(labels[:_SAMPLE]))) < 0.9 * _SAMPLE:
+        # No two objects lie closer than this. The bits below it would crowd the hash table.
+        addresses = _addresses(labels) // object.__basicsize__
+        object_of_row, objects = pd.factorize(addresses, size_hint=10 * _SAMPLE)
+        codes, distinct = pd.factorize(cells.iloc[row_of_each(object_of_row, len(objects))])
+        return codes[object_of_row], distinct
+    # Rows often come station by station, and comparing text is also quicker than looking it up.
+    is_text = pd.api.types.infer_dtype(labels, skipna=False) == "string"
+    if is_text and len(_changes(labels[:_SAMPLE])) < _SAMPLE / 4:
+        starts = _changes(labels)
+        codes, distinct = pd.factorize(cells.iloc[starts])
+        return codes.repeat(np.diff(starts, append=len(cells))), distinct
     return pd.factorize(cells)
+
+
+def _addresses(labels: np.ndarray) -> Ints:
+    return np.frombuffer(labels.tobytes(), np.intp)
+
+
+def _changes(labels: np.ndarray) -> Ints:
+    """The first row, and each whose label differs from the one above."""
+    return np.flatnonzero(np.append(True, labels[1:] != labels[:-1]))
 
 
 def row_of_each(codes: Ints, count: int) -> Ints:

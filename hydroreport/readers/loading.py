@@ -3,7 +3,6 @@
 The readers of binary formats are imported when they are needed, since most studies have only text.
 """
 
-import hashlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Unpack
@@ -114,16 +113,16 @@ def _table_of(source: Any, options: ReadOptions, wanted: Wanted, control: Any) -
             return output.read(options, wanted, control)
     path = str(file.path) if file.path else None
     # hashlib lets go of the interpreter, so the file is hashed while it is read.
-    threads = 1 if len(file.content) > _BYTES_WORTH_A_THREAD else 0
+    threads = 1 if len(file.opening) > _BYTES_WORTH_A_THREAD else 0
     with _naming(file), thread_pool(threads) as pool:
-        digest = pool.submit(hashlib.sha256, file.content)
-        if file.content.startswith(SAVED_TABLE):
+        digest = pool.submit(file.sha256)
+        if file.opening.startswith(SAVED_TABLE):
             # It keeps its own name and options, and goes the way that it went from memory.
             saved = read_saved_table(file.content)
             table = from_frame(with_record(saved, index=saved.index), options)
         else:
             table = with_record(_read_file(file, options, wanted), name=file.name, options=options)
-    return with_record(table, path=path, sha256=digest.result().hexdigest())
+    return with_record(table, path=path, sha256=digest.result())
 
 
 def sheets(source: Any) -> list[str]:
@@ -134,14 +133,14 @@ def sheets(source: Any) -> list[str]:
         return []
     file = fetch(source)
     with _naming(file):
-        return sheet_names(file.content) if file.content.startswith((ZIP, OLE)) else []
+        return sheet_names(file.content) if file.opening.startswith((ZIP, OLE)) else []
 
 
 def grid(source: Any) -> list[list[str]]:
     """Every row of a small text file or sheet as text, with nothing interpreted."""
     file = fetch(source)
     with _naming(file):
-        if file.content.startswith((ZIP, OLE)):
+        if file.opening.startswith((ZIP, OLE)):
             from hydroreport.readers.tables.workbooks import workbook_grid
 
             rows = workbook_grid(file.content, MAX_GRID_ROWS + 1)
@@ -165,7 +164,7 @@ def _naming(file: File) -> Iterator[None]:
 
 
 def _read_file(file: File, options: ReadOptions, wanted: Wanted) -> pd.DataFrame:
-    opening = file.content
+    opening = file.opening
     if opening.startswith(SWMM):
         from hydroreport.readers.formats.swmm import read_swmm
 
@@ -197,10 +196,10 @@ def _read_file(file: File, options: ReadOptions, wanted: Wanted) -> pd.DataFrame
         return read_efdc(file.with_line_feeds(), options)
     if rdb := as_rdb(file):
         return read_rdb(rdb, options)
-    return _recognised(read_delimited(file, options), file.content)
+    return _recognised(read_delimited(file, options), file)
 
 
-def _recognised(table: pd.DataFrame, text: bytes = b"") -> pd.DataFrame:
+def _recognised(table: pd.DataFrame, file: File | None = None) -> pd.DataFrame:
     """The series in a table whose columns are those of a known service; any other as it is."""
     reading = reading_of(table)
     if not table.columns.is_unique:
@@ -214,7 +213,7 @@ def _recognised(table: pd.DataFrame, text: bytes = b"") -> pd.DataFrame:
     elif is_pest(table):
         table = from_pest(table)
     else:
-        table = with_published_facts(table, text)
+        table = with_published_facts(table, file)
     return with_record(
         table, inferred=reading.inferred, options=reading.options, simulated=reading.simulated
     )

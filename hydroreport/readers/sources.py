@@ -1,11 +1,13 @@
 """Getting the bytes of a path, an upload, a stream or a paste."""
 
+import hashlib
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -18,6 +20,8 @@ from hydroreport.readers.limits import MAX_FILE_BYTES
 from hydroreport.readers.reading import Upload
 
 OPENING_BYTES = 8192
+_HELD_BYTES = 2**22  # of a large file: all that is looked at to tell its format and its header
+_BYTES_AT_ONCE = 2**20
 _LINE_END_BYTES = 2**18  # at the start of a text, which show how its lines end
 
 
@@ -29,23 +33,45 @@ class File:
     """
 
     name: str
-    content: bytes = field(repr=False)
+    # All the bytes, or else the first few million. The others are read if a reader asks for them.
+    opening: bytes = field(repr=False)
     path: Path | None = None
+    is_whole: bool = True
+
+    @cached_property
+    def content(self) -> bytes:
+        """All the bytes. pandas reads a large text from its path, and needs no copy in memory."""
+        return self.opening if self.is_whole else b"".join(self._parts(-1))
+
+    def _parts(self, size: int = _BYTES_AT_ONCE) -> Iterator[bytes]:
+        if self.is_whole or self.path is None:
+            yield self.opening
+            return
+        with _refusing_unreadable(str(self.path)), self.path.open("rb") as stream:
+            yield from iter(partial(stream.read, size), b"")
+
+    def sha256(self) -> str:
+        """The checksum of all the bytes."""
+        digest = hashlib.sha256()
+        for part in self._parts():
+            digest.update(part)
+        return digest.hexdigest()
 
     def as_utf8(self, encoding: str | None = None) -> "File":
         """The same text in UTF-8. Windows' line ends stay, since pandas reads them as they are."""
-        refuse_by_signature(self.content)
-        content = self.content
+        refuse_by_signature(self.opening)
+        file = self
         # ASCII is UTF-8 already.
-        if content and (encoding or not content.isascii()):
-            content = decoded(content, encoding).encode(errors="replace")
-        if b"\0" in content:
-            refuse_by_name(self.name)
-            raise InputError(Message("not-text"))
-        # pandas reads faster from the path, and there it skips a byte-order mark by itself.
-        path = self.path if content is self.content or self.content.endswith(content) else None
-        file = File(self.name, content, path)
-        has_other_line_ends = re.search(rb"\r(?!\n)", content[:_LINE_END_BYTES] + b"\n")
+        if encoding or not all(part.isascii() and b"\0" not in part for part in self._parts()):
+            content = self.content
+            if content and (encoding or not content.isascii()):
+                content = decoded(content, encoding).encode(errors="replace")
+            if b"\0" in content:
+                refuse_by_name(self.name)
+                raise InputError(Message("not-text"))
+            # pandas reads faster from the path, and there it skips a byte-order mark by itself.
+            file = File(self.name, content, self.path if self.content.endswith(content) else None)
+        has_other_line_ends = re.search(rb"\r(?!\n)", file.opening[:_LINE_END_BYTES] + b"\n")
         return file.with_line_feeds() if has_other_line_ends else file
 
     def with_line_feeds(self) -> "File":
@@ -91,6 +117,8 @@ def fetch(source: Any) -> File:
 
 def opening_of(source: Any) -> tuple[File, int]:
     """A file in memory or the first bytes of one on disk, with its size. Anything else is empty."""
+    if isinstance(source, File) and not source.is_whole:
+        source = source.path
     if isinstance(source, File | Upload):
         return File(source.name, bytes(source.content)), len(source.content)
     if isinstance(source, str | os.PathLike):
@@ -118,16 +146,23 @@ def _from_path(typed: str) -> File:
     if "\0" in typed:
         raise InputError(Message("not-a-path", text=typed[:60]))
     path = expanded(typed).absolute()
-    try:
+    with _refusing_unreadable(typed):
         if path.is_dir():
             raise InputError(Message("folder-for-file", path=typed or "."))
-        _check_size(path.stat().st_size)
-        if path.is_file():
-            return File(path.name, path.read_bytes(), path)
-        # A pipe can be read only once, and tells no size.
+        _check_size(size := path.stat().st_size)
         with path.open("rb") as stream:
-            return fetch(Upload(path.name, stream.read(MAX_FILE_BYTES + 1)))
+            if not path.is_file():  # a pipe can be read only once, and tells no size
+                return fetch(Upload(path.name, stream.read(MAX_FILE_BYTES + 1)))
+            is_whole = size <= _HELD_BYTES
+            return File(path.name, stream.read(-1 if is_whole else _HELD_BYTES), path, is_whole)
+
+
+@contextmanager
+def _refusing_unreadable(typed: str) -> Iterator[None]:
+    try:
+        yield
     except FileNotFoundError:
+        path = expanded(typed).absolute()
         nearest = get_close_matches(path.name, [other.name for other in path.parent.glob("*")], 1)
         raise InputError(Message("input-not-found", path=typed, nearest=nearest)) from None
     except OSError as error:

@@ -25,7 +25,7 @@ _ROW = re.compile(r"\s*(\S.*?)(?:,? +|\s*\t\s*)(\S+)\s*")
 
 
 def is_efdc(file: File) -> bool:
-    head = file.content[:8192].decode(errors="ignore")
+    head = file.opening[:8192].decode(errors="ignore")
     lines = [line for line in head.splitlines() if line.strip()]
     if len(lines) < 2:
         return False

@@ -12,6 +12,7 @@ from hydroreport.messages import Message
 from hydroreport.readers.headers import columns_by_key, key
 from hydroreport.readers.numeric import numbers
 from hydroreport.readers.reading import reading_of, with_record
+from hydroreport.readers.sources import File
 from hydroreport.vocabulary import topic
 
 _GRDC_NUMBER = re.compile(rb"(?m)^# *GRDC-No\.: *(\d+)")
@@ -20,15 +21,16 @@ _CAMELS_COLUMNS = ["date", *(f"column {number}" for number in range(1, 7))]
 _DISCHARGE = "Discharge"
 
 
-def with_published_facts(table: pd.DataFrame, text: bytes = b"") -> pd.DataFrame:
+def with_published_facts(table: pd.DataFrame, file: File | None = None) -> pd.DataFrame:
     """The table with what its publisher states about it. Any other table is left as it is."""
     names = list(map(key, table))
     if {"id", "param", "date", "sym"} <= set(names) and "station" not in names:
         return _environment_canada(table, columns_by_key(table))
     if list(table) == _CAMELS_COLUMNS:
         return _camels(table)
-    if (number := _GRDC_NUMBER.search(text, 0, 2000)) and names[:2] == ["yyyymmdd", "hhmm"]:
-        return _grdc(table, number[1].decode(), text)
+    number = _GRDC_NUMBER.search(file.opening, 0, 2000) if file else None
+    if file and number and names[:2] == ["yyyymmdd", "hhmm"]:
+        return _grdc(table, number[1].decode(), file.content)
     return table
 
 

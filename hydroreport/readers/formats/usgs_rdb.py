@@ -38,7 +38,7 @@ _INSTANT = "00011"
 def as_rdb(file: File) -> bytes | None:
     """The text of an RDB file, as the service wrote it; None for any other file."""
     # A search for plain text is many times quicker, and rules out nearly every file.
-    if file.content.find(b"agency_cd", 0, 2**20) < 0:
+    if file.opening.find(b"agency_cd", 0, 2**20) < 0:
         return None
     content = _with_tabs(file.with_line_feeds().content)
     header = _HEADER.search(content, 0, 2**20)

@@ -38,7 +38,10 @@ class Body:
                 self.value_columns.append(column)
         self.has_value = self._any_figure(self.value_columns)
         self.has_time = self._any_figure(self.time_columns)
-        self.last_value = len(cells) - 1 - int(self.has_value[::-1].argmax())
+
+    @cached_property
+    def last_value(self) -> int:
+        return len(self.cells) - 1 - int(self.has_value[::-1].argmax())
 
     @cached_property
     def after_blank(self) -> Mask:
@@ -50,7 +53,8 @@ class Body:
 
     def doubtful_rows(self) -> Ints:
         """The rows without a time that lack a value, or have a word where one belongs."""
-        if self.has_time.all():
+        has_text = any(dtype.kind == "O" for dtype in self.dtypes)
+        if self.has_time.all() or (not has_text and self.has_value.all()):
             return np.empty(0, np.intp)
         worded = np.zeros(len(self.cells), bool)
         for column in self.time_columns + self.value_columns:

@@ -30,13 +30,13 @@ _SAMPLE_BYTES = 2**21
 def read_delimited(file: File, options: ReadOptions) -> pd.DataFrame:
     """Read text in UTF-8 as a table."""
     sample_size = SAMPLE_ROWS + (options.header_row or 0)
-    lines = _first_lines(file.content, sample_size)
+    lines = _first_lines(file.opening, sample_size)
     separator = _given_separator(options.separator, lines) or _find_separator(lines)
     inferred = {"separator": _NAMES.get(separator, separator)}
     has_spaces = separator == " "
     if has_spaces and spaced.is_aligned(lines):
         file, separator = File(file.name, spaced.with_tabs(file.content)), "\t"
-        grid = split_lines(_first_lines(file.content, sample_size), separator)
+        grid = split_lines(_first_lines(file.opening, sample_size), separator)
     else:
         grid = split_lines(lines, separator)
     if separator == " ":

@@ -61,7 +61,7 @@ def read_rows(
     ]
     # Sorted codes repeat, and then the padded ones can be anywhere in the file.
     repeating = any(raw[column].head(1000).nunique() < 50 for column in whole)
-    searched = file.content if repeating else file.content[: 2**20]
+    searched = file.content if repeating else file.opening[: 2**20]
     if whole and _has_codes(searched, separator):
         needs_text += whole
     if needs_text:
@@ -95,7 +95,7 @@ def without_blank_rows(raw: pd.DataFrame, file: File, separator: str) -> pd.Data
 def _parse(
     file: File, separator: str, mark: str | None, start: int, types: dict[int, Any]
 ) -> pd.DataFrame:
-    opening = file.content[: 2**16]
+    opening = file.opening[: 2**16]
     known_types = {
         column: dtype for column, dtype in types.items() if dtype not in (None, _PROBABLY_TEXT)
     }

@@ -181,6 +181,9 @@ class _Proof:
 
     def shows_without_label(self, row: int, summaries: Mask) -> bool:
         """Whether a last row holds the sums of those above, beyond what chance would give."""
+        is_last = row == self.last_plain_rows[-1]
+        if not (is_last or self.body.time_columns or self.body.label_columns):
+            return False
         above = self.plain & ~summaries
         above[row:] = False
         count = int(np.count_nonzero(above))
@@ -195,7 +198,7 @@ class _Proof:
             for column in self.body.label_columns:
                 labelled |= self.body.cells[column].array.codes >= 0
             apart = not labelled[row] and bool(labelled.any() and labelled[above].all())
-        if not apart and row != self.last_plain_rows[-1]:
+        if not (apart or is_last):
             return False
         figures = self.figures(row)
         if not apart:
