@@ -1,6 +1,6 @@
 """The sums of many runs against one observed record, whose own sums are taken once."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -22,7 +22,7 @@ class _RunsBlock(Block):
     ones: Floats  # as many as the record has values
 
     def per_pair(self, values: Values) -> Values:
-        return values[:, None] if values.ndim else values
+        return values[self.segments, None] if values.ndim else values
 
     def total(self, terms: NDArray[Any], factors: Floats | None = None) -> Values:
         # Row by row, so that a run's sums round just as the record's do.
@@ -48,22 +48,36 @@ class RunSums(Sums):
         runs = self.predicted[rows]
         return runs if runs.shape[1] == len(self._present) else runs.take(self._present, axis=1)
 
+    def _whole_runs(self) -> Iterator[_RunsBlock]:
+        step, ones = max(_VALUES_AT_ONCE // len(self.observed), 1), np.ones(len(self.observed))
+        for start in range(0, len(self.n), step):
+            rows = slice(start, start + step)
+            runs = np.ascontiguousarray(self._runs(rows), np.float64)
+            block = _RunsBlock(np.broadcast_to(self.observed, runs.shape), runs, False, rows, None)
+            block.ones = ones
+            yield block
+
+    @one_blas_thread()
+    def add_up(self, totals_of: Callable[[Block], Sequence[Values]]) -> Sequence[Values]:
+        """Add up run by run, so that equal runs get equal sums to the last digit."""
+        return list(np.hstack([totals_of(block) for block in self._whole_runs()]))
+
+    def sum_in_one_pass(self, wanted: Collection[str], *, ranking: bool = False) -> None:
+        """The same with no δ kept, since ranking takes the runs end to end."""
+        super().sum_in_one_pass(wanted)
+
     @one_blas_thread()
     def _sum_whole_runs(self) -> None:
         """Compute the commonest sums, fetching each run from memory only once."""
         record = Sums(self.observed, self.observed)
         centre = record.centres[0]
-        deviations, ones = self.observed - centre, np.ones(len(self.observed))
-        step = max(_VALUES_AT_ONCE // len(self.observed), 1)
+        deviations = self.observed - centre
         means = np.empty(len(self.n))
         errors, moments = np.empty((2, 3, len(self.n)))
-        for start in range(0, len(self.n), step):
-            rows = slice(start, start + step)
-            runs = np.ascontiguousarray(self._runs(rows), np.float64)
-            block = _RunsBlock(self.observed, runs, False, rows, None)
-            block.deviations, block.ones = deviations, ones
-            means[rows] = block.total(runs) / record.n
-            moments[:, rows] = terms.predicted_moments((centre, means[rows]), block)
+        for block in self._whole_runs():
+            rows, block.deviations = block.segments, deviations
+            means[rows] = block.total(block.predicted) / record.n
+            moments[:, rows] = terms.predicted_moments((centre, means), block)
             errors[:, rows] = terms.error_totals(block)
         self.centres = [np.full(len(self.n), centre), means]
         self._errors, self._predicted = list(errors), list(moments)

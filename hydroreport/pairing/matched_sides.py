@@ -8,7 +8,7 @@ from hydroreport.pairing import corrections, runoff
 from hydroreport.pairing.alignment.timing import Subject
 from hydroreport.pairing.conversions import Conversion, UnitRecord, all_names
 from hydroreport.pairing.matching.lone_names import LoneNames
-from hydroreport.pairing.matching.matches import Match, match_rows, match_series
+from hydroreport.pairing.matching.matches import Match, match_rows, match_runs
 from hydroreport.pairing.named_settings import check_names, offset_messages
 from hydroreport.pairing.pairs import Column, Quantity, Rows, StationFacts, UnitConflict
 from hydroreport.pairing.series import Parameter, SeriesSet, StudyData
@@ -57,7 +57,7 @@ def matched_sides(
         by_station = bool(areas or settings.datum_offset or settings.model_factor)
         matches = [match_rows(observed, model, by_station=by_station) for model in models]
     else:
-        matches = [match_series(observed, model, settings, lone) for model in models]
+        matches = match_runs(observed, models, settings, lone)
         models = [
             corrections.shifted_run(model, match, observed, settings)
             for model, match in zip(models, matches, strict=True)

@@ -170,12 +170,15 @@ def _with_directions_wrapped(pairs: Pairs, circular: np.ndarray) -> Pairs:
 def _merged(messages: Iterable[Message], order: Iterable[str]) -> tuple[Message, ...]:
     """Say once what holds for several models, with all their names in this order."""
     position = {model: number for number, model in enumerate(order)}
-    merged: dict[tuple[str, str], Message] = {}
+    firsts: dict[tuple[str, str], Message] = {}
+    models: dict[tuple[str, str], dict[str, None]] = {}
     for message in messages:
         facts = {name: value for name, value in message.values.items() if name != "models"}
-        earlier = merged.setdefault((message.code, repr(facts)), message)
+        key = message.code, repr(facts)
+        firsts.setdefault(key, message)
         if "models" in message.values:
-            models = list(dict.fromkeys([*earlier.values["models"], *message.values["models"]]))
-            models.sort(key=lambda model: position.get(model, 0))
-            merged[message.code, repr(facts)] = Message(message.code, models=models, **facts)
-    return tuple(merged.values())
+            models.setdefault(key, {}).update(dict.fromkeys(message.values["models"]))
+    for key, names in models.items():
+        in_order = sorted(names, key=lambda model: position.get(model, 0))
+        firsts[key] = Message(firsts[key].code, **{**firsts[key].values, "models": in_order})
+    return tuple(firsts.values())

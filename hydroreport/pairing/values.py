@@ -62,7 +62,7 @@ def leave_out(column: Column, where: Mask, reason: Message) -> Column:
 
 def rescaled(column: Column, scale: Floats | float, shift: Floats | float = 0.0) -> Column:
     """The column as scale × value + shift."""
-    if not np.any((scale != 1) | (shift != 0)):
+    if not np.count_nonzero((scale != 1) | (shift != 0)):
         return column
     return replace(column, values=column.values * scale + shift)
 

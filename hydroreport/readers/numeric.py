@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Hashable, Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,13 @@ from hydroreport.readers.cells import UnclearCell, digits_of
 from hydroreport.readers.headers import find_column, holds_measurements, is_year, role, split_unit
 from hydroreport.readers.missing_codes import code_shaped, judge_codes, lone_negatives, rows_holding
 from hydroreport.readers.number_text import NO_FILE, TEXT, ParsedNumbers, numbers_from_text
-from hydroreport.readers.reading import INFINITE, limit_column, reading_of, source_row
+from hydroreport.readers.reading import (
+    INFINITE,
+    cells_by_column,
+    limit_column,
+    reading_of,
+    source_row,
+)
 from hydroreport.records import frozen_record
 from hydroreport.settings import ReadOptions
 from hydroreport.vocabulary.names import quantity_mentioned
@@ -44,13 +51,41 @@ def numbers(
     `labels` are the columns that tell one series from another. By default their names show them.
     """
     column = find_column(table, column)
-    cells, reading, name = table[column], reading_of(table), str(column)
-    if name in reading.unsettled and cells.dtype.kind == "O" and not reading.options.decimal:
-        raise InputError(reading.unsettled[name].message, reading.unsettled[name].choices)
     if labels is None:
         others = (other for other in table.columns if role(other) and other != column)
         labels = series_labels((other, table[other]) for other in others)
+    return numbers_by_column(table, [column], labels)[column]
+
+
+def numbers_by_column(
+    table: pd.DataFrame, columns: Sequence[Hashable], labels: Sequence[pd.Series]
+) -> dict[Hashable, Numbers]:
+    """`numbers` for many columns, by their exact names. What they share is worked out once."""
+    reading, names = reading_of(table), set(table.columns.tolist())
     proven = codes_among(reason for reasons in reading.blanked.values() for reason in reasons)
+    cells = cells_by_column(table, columns)
+    return {
+        column: _numbers_of(
+            table,
+            cells[column],
+            table[limits] if (limits := limit_column(str(column))) in names else None,
+            labels,
+            proven,
+        )
+        for column in columns
+    }
+
+
+def _numbers_of(
+    table: pd.DataFrame,
+    cells: pd.Series,
+    limit_cells: pd.Series | None,
+    labels: Sequence[pd.Series],
+    proven: Collection[float],
+) -> Numbers:
+    reading, name = reading_of(table), str(cells.name)
+    if name in reading.unsettled and cells.dtype.kind == "O" and not reading.options.decimal:
+        raise InputError(reading.unsettled[name].message, reading.unsettled[name].choices)
     try:
         parsed = _parse_cells(cells, reading.options, NO_FILE)
         if cells.dtype.kind in "bcmM" or _only_text(parsed):
@@ -64,7 +99,7 @@ def numbers(
         if low < 0 and reading.options.missing != ():
             _check_lone_negatives(parsed.values, name, reading.options.missing or (), labels)
     except UnclearCell as unclear:
-        raise unclear.located(source_row(table, unclear.position), column) from None
+        raise unclear.located(source_row(table, unclear.position), cells.name) from None
     for reason, index in reading.blanked.get(name, {}).items():
         rows = np.flatnonzero(table.index.isin(index))
         # After the index is reset, its labels point at other rows.
@@ -73,8 +108,8 @@ def numbers(
     if math.isinf(low) or math.isinf(high):
         _blank(parsed, INFINITE, np.flatnonzero(np.isinf(parsed.values)))
     values, limits = parsed.values, parsed.limits
-    if limit_column(name) in table.columns:
-        stated = _parse_cells(table[limit_column(name)], reading.options, NO_FILE).values
+    if limit_cells is not None:
+        stated = _parse_cells(limit_cells, reading.options, NO_FILE).values
         stated = np.where(np.isnan(values), stated, np.nan)
         limits = stated if limits is None else np.where(np.isnan(limits), stated, limits)
     return Numbers(values, _why(parsed), limits)
@@ -120,8 +155,15 @@ def parse_numbers(
     `labels` are the columns that tell them apart, from `series_labels`.
     """
     parsed = _parse_cells(cells, options, mark)
-    if not is_year(cells.name):  # there, 99 is 1999
+    if options.missing != () and not is_year(cells.name):  # there, 99 is 1999
         _blank_codes(parsed, *_bounds(parsed.values), options.missing, labels)
+    return parsed
+
+
+def without_codes(values: Floats, options: ReadOptions) -> ParsedNumbers:
+    """`parse_numbers` for values that are numbers already, and of one series."""
+    parsed = ParsedNumbers(values)
+    _blank_codes(parsed, *_bounds(values), options.missing, ())
     return parsed
 
 
@@ -152,10 +194,9 @@ def _blank_codes(
     if missing == ():
         return
     typed = missing or ()
-    real = _real_numbers(typed)
-    for code in _typed_numbers(typed):
-        if code not in real:
-            _blank(parsed, Message("missing-code", number=code), rows_holding(parsed.values, code))
+    stated, real = _codes_and_real_numbers(typed)
+    for code in stated:
+        _blank(parsed, Message("missing-code", number=code), rows_holding(parsed.values, code))
     shaped = code_shaped(parsed.values, low, high)
     shaped = {code: rows for code, rows in shaped.items() if code not in real}
     if not shaped:
@@ -175,7 +216,7 @@ def _check_lone_negatives(
 ) -> None:
     is_flow = quantity_mentioned(split_unit(column)[0]) == "discharge"
     for rows in lone_negatives(values, labels, is_flow):
-        if values[rows[0]] not in _real_numbers(missing):
+        if values[rows[0]] not in _codes_and_real_numbers(missing)[1]:
             raise _code_or_value(values[rows[0]], rows, missing)
 
 
@@ -189,8 +230,11 @@ def _code_or_value(code: float, rows: Ints, missing: tuple[str, ...]) -> Unclear
     return UnclearCell(int(rows[0]), Message("unclear-missing-code", number=number), choices)
 
 
-def _real_numbers(missing: tuple[str, ...]) -> list[float]:
-    return _typed_numbers(text[4:] for text in missing if text.startswith("not "))
+@lru_cache(maxsize=64)
+def _codes_and_real_numbers(missing: tuple[str, ...]) -> tuple[list[float], list[float]]:
+    """The numbers that `missing` states to be codes, and those that it states to be values."""
+    real = _typed_numbers(text[4:] for text in missing if text.startswith("not "))
+    return [code for code in _typed_numbers(missing) if code not in real], real
 
 
 def _blank(parsed: ParsedNumbers, reason: Message, rows: Ints) -> None:

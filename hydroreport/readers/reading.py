@@ -1,6 +1,6 @@
 """What a reader knows beyond the cells: where they came from, and what it inferred."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
@@ -118,6 +118,16 @@ def with_record(table: pd.DataFrame, **facts: Any) -> pd.DataFrame:
     """Set fields of the record of a table that is the reader's own, and return the table."""
     table.attrs["reading"] = replace(reading_of(table), **facts)
     return table
+
+
+def cells_by_column(table: pd.DataFrame, columns: Sequence[Hashable]) -> dict[Hashable, pd.Series]:
+    """The named columns. Asking pandas for each by its name is slow if they are hundreds."""
+    if 2 * len(columns) < table.shape[1] or table.shape[1] < 20:
+        return {column: table[column] for column in columns}
+    bare = table.copy(deep=False)
+    # pandas would copy the attrs to every column, and is slow to fetch a name that Arrow holds.
+    bare.attrs, bare.columns = {}, table.columns.astype(object)
+    return dict(bare.items())
 
 
 def source_row(table: pd.DataFrame, position: int) -> int:

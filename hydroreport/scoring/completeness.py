@@ -59,9 +59,9 @@ def find_shortfalls(
     `places` label the remaining rows by parameter, period and each of `station_columns`.
     """
     pairs = row_filter.pairs
-    gaps = {model: row_filter.lacks(pairs.predicted[model]) for model in models}
-    if not any(gap.any() for gap in gaps.values()):
+    if not row_filter.has_gaps(models):
         return [], {}
+    gaps = {model: row_filter.lacks(pairs.predicted[model]) for model in models}
     observed = ~row_filter.lacks(pairs.observed)
     if not any((gap & observed).any() for gap in gaps.values()):
         return [], {}

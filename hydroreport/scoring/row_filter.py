@@ -51,6 +51,10 @@ class RowFilter:
         """Whether each remaining row has no value in the column."""
         return self.of_rows(np.isnan(column.values))
 
+    def has_gaps(self, models: Sequence[str]) -> bool:
+        """Whether any of the models has no value in some remaining row."""
+        return any(self.lacks(self.pairs.predicted[model]).any() for model in models)
+
     def label(self, column: str) -> pd.Categorical:
         """A label column, for the remaining rows."""
         return self.of_rows(self.pairs.labels[column].array)
@@ -136,9 +140,9 @@ class RowFilter:
         In its `unshared` rows, a model's gaps do not count against the other models.
         """
         lacking = self.lacks(self.pairs.observed)
-        gaps = {model: self.lacks(self.pairs.predicted[model]) for model in models}
-        if not (lacking.any() or any(gap.any() for gap in gaps.values())):
+        if not (lacking.any() or self.has_gaps(models)):
             return False
+        gaps = {model: self.lacks(self.pairs.predicted[model]) for model in models}
         nobody = np.all(list(gaps.values()), axis=0)
         for model, rows in unshared.items():
             gaps[model] &= nobody | np.logical_not(rows)

@@ -15,6 +15,7 @@ from hydroreport.indicators.blocks import Floats, Indices
 from hydroreport.indicators.ensemble import EnsembleIndicator, Members
 from hydroreport.indicators.indicator import prepare
 from hydroreport.indicators.mixed_sums import MixedSums
+from hydroreport.indicators.run_scores import scores_of_runs
 from hydroreport.indicators.time_order import SeriesValue
 from hydroreport.messages import Message
 from hydroreport.pairing.pairs import Pairs, Quantity, Rows, Times
@@ -315,9 +316,24 @@ class Sample:
 
     def prepare(self, indicators: tuple[Indicator, ...], model: str) -> None:
         """Take in one pass the sums that these indicators share. This only saves time."""
-        if len(self) and self.n(model).any():
+        if (unscored := self._unscored(indicators, model)) and len(self) and self.n(model).any():
             with np.errstate(all="ignore"):
-                prepare(self.sums(model), indicators)
+                prepare(self.sums(model), unscored)
+
+    def _unscored(self, indicators: tuple[Indicator, ...], model: str) -> tuple[Indicator, ...]:
+        return tuple(indicator for indicator in indicators if (model, indicator) not in self._cache)
+
+    def prepare_runs(self, indicators: tuple[Indicator, ...]) -> None:
+        """Score at once the runs that have all of one record's pairs. This only saves time."""
+        if not len(self) or len(self.groups) != 1 or self.quantity.circular:
+            return
+        runs = {
+            model: self.predicted[model]
+            for model in self.models
+            if self._unscored(indicators, model) and self.n(model)[0] == len(self)
+        }
+        for key, score in scores_of_runs(self.observed, runs, indicators).items():
+            self._cache.setdefault(key, score)
 
     def score(self, indicator: Indicator, model: str) -> Score:
         """The indicator for each group."""

@@ -93,6 +93,7 @@ def indicator_table(study: Study, selection: Selection, *, pooled: bool = False)
     """One row for each group and model; `pooled`, for each parameter, period and model."""
 
     def rows(sample: Sample) -> Iterable[Columns]:
+        sample.prepare_runs(selection.by_parameter[sample.parameter])
         for model in study.models:
             sample.prepare(selection.by_parameter[sample.parameter], model)
             scores = {

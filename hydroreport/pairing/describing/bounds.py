@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
 from hydroreport.pairing.describing.column_names import column_name
 from hydroreport.readers import split_unit
@@ -34,6 +35,14 @@ def without_spread_words(name: str) -> str:
     return _BOUND.sub(" ", _MIDDLE.sub(" ", name))
 
 
+@lru_cache(maxsize=16384)
+def _model_and_bound(column: str) -> tuple[tuple[str, ...], str]:
+    """The words of a name that stand for its model, and its word for a bound if it has one."""
+    name = _MIDDLE.sub(" ", without_unit(column))
+    bound = _BOUND.search(name)
+    return names.plain_words(_BOUND.sub(" ", name)), bound[0].casefold() if bound else ""
+
+
 def bounds_among(columns: Collection[str], observed: str) -> set[str]:
     """Those of the columns that are bounds: beside their own model, or beside one another."""
     # Beside `obs_max`, it is `sim_max` that predicts.
@@ -42,10 +51,9 @@ def bounds_among(columns: Collection[str], observed: str) -> set[str]:
     models = set()
     words_by_model: dict[tuple[str, ...], dict[str, str]] = {}
     for column in columns:
-        name = _MIDDLE.sub(" ", without_unit(column))
-        model = names.plain_words(_BOUND.sub(" ", name))
-        if bound := _BOUND.search(name):
-            words_by_model.setdefault(model, {})[column] = bound[0].casefold()
+        model, bound = _model_and_bound(column)
+        if bound:
+            words_by_model.setdefault(model, {})[column] = bound
         else:
             models.add(model)
     bounds: set[str] = set()

@@ -120,6 +120,8 @@ def _in_the_unit_of_a_model(
 ) -> list[str]:
     """Of one quantity that is listed in two units, keep the one that a model can be given in."""
     repeats = Counter(column_name(column).name for column in observed)
+    if len(repeats) == len(observed):
+        return observed
     stated = [unit for column in predicted if (unit := unit_of(table, column))]
     return [
         column
@@ -149,11 +151,11 @@ def _predictions(table: pd.DataFrame, numeric: Sequence[str], observed: str) -> 
     if not own_stem and None not in quantities.values() and len(set(quantities.values())) == 1:
         return list(quantities)  # "observed" beside "simulated flow"
     mirrored = any(_rest_after(stem, own_stem) is not None for stem in stems.values())
-    models = []
+    models, unit = [], unit_of(table, observed)
     for column, quantity in quantities.items():
         if quantity is None and mirrored and _takes_the_place_of(column, observed):
             continue  # beside Q_obs and Q_sim, LAI_sim is another quantity
-        if quantity is None and stems[column] and not _could_convert(table, column, observed):
+        if quantity is None and stems[column] and not _could_convert(table, column, unit):
             continue
         if quantity in (None, wanted) or (wanted and not names.are_unlike(quantity, wanted)):
             models.append(column)
@@ -180,9 +182,11 @@ def _takes_the_place_of(column: str, observed: str) -> bool:
     return heading.name.startswith(heading.stem) and column.startswith(names.words(stem)[0])
 
 
-def _could_convert(table: pd.DataFrame, column: str, observed: str) -> bool:
-    unit, wanted = unit_of(table, column), unit_of(table, observed)
-    return not (units.is_unit(unit) and units.is_unit(wanted)) or units.convertible(unit, wanted)
+def _could_convert(table: pd.DataFrame, column: str, wanted: str) -> bool:
+    if not units.is_unit(wanted):
+        return True
+    unit = unit_of(table, column)
+    return not units.is_unit(unit) or units.convertible(unit, wanted)
 
 
 def _quantity_of(column: str, symbolic: bool) -> str | None:

@@ -34,12 +34,12 @@ from hydroreport.pairing.describing.table_columns import (
 )
 from hydroreport.pairing.describing.table_series import (
     ValueColumn,
-    series_set,
+    series_sets,
     with_depths,
     with_times,
 )
 from hydroreport.pairing.describing.time_columns import one_time_column, time_columns
-from hydroreport.pairing.series import SeriesSet, StudyData
+from hydroreport.pairing.series import StudyData
 from hydroreport.readers import is_year, role
 from hydroreport.settings import Settings
 from hydroreport.vocabulary import names
@@ -56,19 +56,16 @@ def describe_table(table: pd.DataFrame, settings: Settings, first_row: int) -> S
     groups = pair_columns(table, settings, () if selected else settings.models)
     used = columns_of(groups)
     time, time_refusal = _time_column(table, used, settings)
-    taken = [*used, stacked.column] if stacked else used
+    taken = {*used, stacked.column} if stacked else set(used)
     coordinates = find_coordinates(table, time, taken, settings.depth, has_pairs=True)
     if coordinates.depth and not _holds_depths(table, coordinates.depth):
         coordinates = replace(coordinates, depth=None)
     # Whatever such a column says of the observations holds for the predictions beside them.
     coordinates = replace(coordinates, statistic=None)
 
-    def described(model: str | None) -> SeriesSet:
-        columns = _value_columns(coordinates, groups, model, settings)
-        return series_set(model, coordinates, columns, settings.non_detects, first_row)
-
-    observed = with_rain(with_depths(described(None), coordinates), table, used)
-    models = [described(model) for model in model_names(groups)]
+    columns = _value_columns(coordinates, groups, settings)
+    observed, *models = series_sets(coordinates, columns, settings.non_detects, first_row)
+    observed = with_rain(with_depths(observed, coordinates), table, used)
     own_times = {} if settings.time else _times_of_each_side(table, groups)
     if own_times:
         observed = with_times(observed, table, own_times[groups[0].observed], settings)
@@ -123,9 +120,9 @@ def _time_column(
 
 
 def _value_columns(
-    coordinates: Coordinates, groups: Sequence[PairColumns], model: str | None, settings: Settings
-) -> list[ValueColumn]:
-    """The columns of the observations or of one model, named as the observed ones are."""
+    coordinates: Coordinates, groups: Sequence[PairColumns], settings: Settings
+) -> dict[str | None, list[ValueColumn]]:
+    """The columns of the observations, then of each model, named as the observed ones are."""
     stems = [column_name(group.observed).stem for group in groups]
     if len(groups) == 1 and stems[0] in ("o", "O"):
         stems = [""]
@@ -136,12 +133,13 @@ def _value_columns(
         and coordinates.station is None
         and not any(map(names.quantity_mentioned, stems))
     )
-    columns = []
-    for group, stem in zip(groups, stems, strict=True):
-        name = group.observed if model is None else group.models.get(model)
-        unit_column = name and _unit_column(coordinates, groups, name, model, settings)
-        station, parameter = (stem, "") if stations else ("", stem)
-        columns.append(ValueColumn(name, station, parameter, unit_column))
+    columns: dict[str | None, list[ValueColumn]] = {}
+    for model in (None, *model_names(groups)):
+        for group, stem in zip(groups, stems, strict=True):
+            name = group.observed if model is None else group.models.get(model)
+            unit_column = name and _unit_column(coordinates, groups, name, model, settings)
+            station, parameter = (stem, "") if stations else ("", stem)
+            columns.setdefault(model, []).append(ValueColumn(name, station, parameter, unit_column))
     return columns
 
 
@@ -154,19 +152,18 @@ def _unit_column(
 ) -> str | None:
     """The column with the unit of each value: one such as `sim_unit`, or the one that all share."""
     table, side = coordinates.table, "observed" if model is None else "predicted"
-    own_words = set(names.plain_words(column_name(column).name))
     for_side = []
     for other, words in coordinates.unit_columns.items():
-        if words == own_words:
+        if words == set(names.plain_words(column_name(column).name)):
             return other
         if all(column_name(word).side == side for word in words):
             for_side.append(other)
     if for_side:
         return for_side[0]
-    if model and (unit_of(table, column) or settings.model_unit.of(model, column)):
-        return None
     shared = coordinates.unit
     if shared is None:
+        return None
+    if model and (unit_of(table, column) or settings.model_unit.of(model, column)):
         return None
     # A second column "unit" is read as "unit #2".
     again = [other for other in coordinates.unit_columns if other.startswith(f"{shared} #")]

@@ -20,7 +20,12 @@ from hydroreport.pairing.describing.series_columns import (
 from hydroreport.pairing.describing.series_headers import with_all_headers_read
 from hydroreport.pairing.describing.stacked_models import stacked_column
 from hydroreport.pairing.describing.study_files import StudyFiles
-from hydroreport.pairing.describing.table_series import series_set, with_depths, with_times
+from hydroreport.pairing.describing.table_series import (
+    ValueColumn,
+    series_sets,
+    with_depths,
+    with_times,
+)
 from hydroreport.pairing.pairs import NO_TIME_GIVEN, Column
 from hydroreport.pairing.series import SeriesSet, StudyData
 from hydroreport.pairing.zones import NO_TIME
@@ -84,8 +89,8 @@ def _tables_of(side: TableSet, run: str | None, files: StudyFiles) -> list[Serie
 
 def _described(series_table: SeriesTable, settings: Settings) -> SeriesSet:
     coordinates, columns = series_table.coordinates, series_table.columns
-    described = series_set(
-        series_table.run, coordinates, columns, settings.non_detects, series_table.first_row
+    (described,) = series_sets(
+        coordinates, {series_table.run: columns}, settings.non_detects, series_table.first_row
     )
     described = with_depths(described, coordinates)
     described = with_times(described, coordinates.table, str(coordinates.time), settings)
@@ -106,8 +111,8 @@ def _separate_runs(
     if series_table.members:
         first = replace(described, run=run)
         return [
-            first.with_values(prefix + name, _member_values(series_table, name, first, settings))
-            for name in series_table.members
+            first.with_values(prefix + name, column)
+            for name, column in _member_values(series_table, first, settings).items()
         ]
     stacked = stacked_column(table, parameter=series_table.coordinates.parameter)
     if stacked is None:
@@ -129,10 +134,13 @@ def _separate_runs(
 
 
 def _member_values(
-    series_table: SeriesTable, name: str, first: SeriesSet, settings: Settings
-) -> Column:
-    """The values in a member's column. Its times and stations are those of the first member."""
+    series_table: SeriesTable, first: SeriesSet, settings: Settings
+) -> dict[str, Column]:
+    """The values in each member's column. Its times and stations are those of the first member."""
     assert first.stamps is not None
-    columns = [series_table.columns[0]._replace(name=name)]
-    own = series_set(name, series_table.coordinates, columns, settings.non_detects, first.first_row)
-    return values.leave_out(own.column, first.stamps.clock == NO_TIME, NO_TIME_GIVEN)
+    columns: dict[str | None, list[ValueColumn]] = {
+        name: [series_table.columns[0]._replace(name=name)] for name in series_table.members
+    }
+    members = series_sets(series_table.coordinates, columns, settings.non_detects, first.first_row)
+    undated = first.stamps.clock == NO_TIME
+    return {str(own.model): values.leave_out(own.column, undated, NO_TIME_GIVEN) for own in members}

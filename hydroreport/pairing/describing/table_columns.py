@@ -35,10 +35,11 @@ def column_named(table: pd.DataFrame, name: str) -> str:
 
 def numeric_columns(table: pd.DataFrame) -> list[str]:
     """The columns that could hold values, including those that only their name vouches for."""
-    others = {END_TIME, *map(limit_column, table.columns), *reading_of(table).joined}
+    columns = table.columns.tolist()
+    others = {END_TIME, *map(limit_column, columns), *reading_of(table).joined}
     return [
         column
-        for column, dtype in table.dtypes.items()
+        for column, dtype in zip(columns, table.dtypes.tolist(), strict=True)
         if column not in others
         and (dtype.kind in "iuf" or (dtype.kind == "O" and _holds_numbers(table, column)))
     ]

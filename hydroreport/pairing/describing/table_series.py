@@ -1,6 +1,6 @@
 """Taking series out of a table whose columns have their roles: values, times and depths."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -16,7 +16,8 @@ from hydroreport.pairing.describing.table_columns import unit_of
 from hydroreport.pairing.pairs import NO_PARAMETER, Ints
 from hydroreport.pairing.series import Parameter, SeriesSet
 from hydroreport.pairing.zones import Stamps, zone_for
-from hydroreport.readers import is_year, numbers, reading_of, times
+from hydroreport.readers import Numbers, is_year, reading_of, times
+from hydroreport.readers.numeric import numbers_by_column
 from hydroreport.readers.reading import END_TIME
 from hydroreport.settings import STATISTICS, Settings, fold
 from hydroreport.vocabulary import names
@@ -32,22 +33,39 @@ class ValueColumn(NamedTuple):
     heading: str = ""  # says what it holds, if its name is that of a member
 
 
-def series_set(
+def series_sets(
+    coordinates: Coordinates,
+    columns: Mapping[str | None, Sequence[ValueColumn]],
+    non_detects: str,
+    first_row: int,
+) -> list[SeriesSet]:
+    """Describe each model's columns of a table. Under None are those of the observations."""
+    table = coordinates.table
+    labels = [table[name] for name in (coordinates.station, coordinates.parameter) if name]
+    used = [column.name for own in columns.values() for column in own if column.name is not None]
+    numbers = numbers_by_column(table, used, labels)
+    return [
+        _series_set(model, coordinates, own, numbers, non_detects, first_row)
+        for model, own in columns.items()
+    ]
+
+
+def _series_set(
     model: str | None,
     coordinates: Coordinates,
     columns: Sequence[ValueColumn],
+    numbers: Mapping[Hashable, Numbers],
     non_detects: str,
     first_row: int,
 ) -> SeriesSet:
     """Describe the values in some columns of a table, one column after another."""
     table, size = coordinates.table, len(coordinates.table)
-    labels = [table[name] for name in (coordinates.station, coordinates.parameter) if name]
     cells, stations, sorter = [], [], ParameterSorter()
     for column in columns:
         if column.name is None:
             cells.append(values.without_values(size, NO_PARAMETER))
         else:
-            cells.append(values.with_non_detects(numbers(table, column.name, labels), non_detects))
+            cells.append(values.with_non_detects(numbers[column.name], non_detects))
         named = values.repeated_label(column.station, size) if column.station else None
         stations.append(coordinates.stations if named is None else named)
         sorter.add(*_stated_parameters(coordinates, column, len(columns) > 1))

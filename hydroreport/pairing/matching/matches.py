@@ -1,6 +1,7 @@
 """Which series of a model answers to which observed series."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -55,7 +56,28 @@ def match_rows(observed: SeriesSet, model: SeriesSet, *, by_station: bool) -> Ma
     )
 
 
-def match_series(observed: SeriesSet, run: SeriesSet, settings: Settings, lone: LoneNames) -> Match:
+def match_runs(
+    observed: SeriesSet, runs: Sequence[SeriesSet], settings: Settings, lone: LoneNames
+) -> list[Match]:
+    """Match each run. Members that stand side by side in a table are matched only once."""
+    matches, shared = [], {}
+    for run in runs:
+        # Such members share the very list of their series. A name may be part of a station's.
+        name = str(run.model)
+        is_in_station = name.casefold() in "\n".join(run.station_labels).casefold()
+        key = id(run.series), name if is_in_station else None
+        if key not in shared:
+            shared[key] = _match_series(observed, run, settings, lone)
+        match = shared[key]
+        _check_not_a_copy(observed, run, match.partners.tolist(), settings)
+        messages = [Message(m.code, **{**m.values, "models": [run.model]}) for m in match.messages]
+        matches.append(replace(match, messages=tuple(messages)))
+    return matches
+
+
+def _match_series(
+    observed: SeriesSet, run: SeriesSet, settings: Settings, lone: LoneNames
+) -> Match:
     """Match the series of separate tables by their stations and their parameters."""
     stations = match_stations(observed, run, settings)
     observed_series = [
@@ -83,7 +105,6 @@ def match_series(observed: SeriesSet, run: SeriesSet, settings: Settings, lone: 
         raise no_partner(
             "parameter", parameter_names(observed_series), parameter_names(run.series), run
         )
-    _check_not_a_copy(observed, run, partners, settings)
     return Match(
         observed.series_codes,
         [parameter for _, parameter in observed.series],

@@ -11,7 +11,7 @@ from hydroreport.messages import Message
 from hydroreport.readers.dates import fixed_zone
 from hydroreport.readers.formats.intervals import StatedTimes, over_intervals
 from hydroreport.readers.number_text import ParsedNumbers
-from hydroreport.readers.numeric import parse_numbers
+from hydroreport.readers.numeric import without_codes
 from hydroreport.readers.sources import needed
 from hydroreport.readers.tables.header_rows import text_of
 from hydroreport.settings import ReadOptions
@@ -112,9 +112,9 @@ def _dates(values: Any, time: Any) -> pd.DatetimeIndex:
     return dates
 
 
-def valid_values(variable: Any, cells: np.ndarray, options: ReadOptions) -> ParsedNumbers:
-    """A variable's cells as numbers, less those never written or outside its valid range."""
-    values = np.array(cells, np.float64)
+def valid_values(variable: Any, cells: np.ndarray, options: ReadOptions) -> list[ParsedNumbers]:
+    """Each row of a variable's cells as numbers, less those never written or out of its range."""
+    values = np.array(cells, np.float64, order="C")
     attrs, encoding = variable.attrs, variable.encoding
     stored_type = np.dtype(encoding.get("dtype", variable.dtype))
     stored = values
@@ -122,25 +122,26 @@ def valid_values(variable: Any, cells: np.ndarray, options: ReadOptions) -> Pars
         stored = (values - encoding.get("add_offset", 0)) / encoding.get("scale_factor", 1)
     if stored_type.kind in "iu":
         stored = stored.round()
-    unwritten = (stored > _UNWRITTEN_FLOAT) & (stored < 1e37)
-    if "_FillValue" not in encoding:
-        unwritten |= stored == _UNWRITTEN.get(stored_type.str[1:], np.nan)
-    values[unwritten] = np.nan
+    if (huge := stored > _UNWRITTEN_FLOAT).any():
+        values[huge & (stored < 1e37)] = np.nan
+    if "_FillValue" not in encoding and stored_type.str[1:] in _UNWRITTEN:
+        values[stored == _UNWRITTEN[stored_type.str[1:]]] = np.nan
 
     limits = np.ravel(attrs.get("valid_range", ()))
     low, high = limits if len(limits) == 2 else (attrs.get("valid_min"), attrs.get("valid_max"))
-    invalid = np.zeros(len(values), bool)
+    invalid = np.zeros(values.shape, bool)
     for limit, is_beyond in ((np.array(low), np.less), (np.array(high), np.greater)):
         if limit.dtype.kind in "iu" or limit.dtype == stored_type:
             invalid |= is_beyond(stored, limit)
         elif limit.dtype.kind == "f":
             # A limit of another type than the packed one is in unpacked units.
             invalid |= is_beyond(values, limit) & ~np.isclose(values, limit, 1e-7, 0)
-    invalid &= np.isfinite(values)
-    values[invalid] = np.nan
-    parsed = parse_numbers(pd.Series(values, copy=False), options)
     if invalid.any():
-        parsed.blanked[Message("outside-valid-range")] = np.flatnonzero(invalid)
+        invalid &= np.isfinite(values)
+        values[invalid] = np.nan
+    parsed = [without_codes(row, options) for row in values]
+    for row in np.flatnonzero(invalid.any(axis=1)):
+        parsed[row].blanked[Message("outside-valid-range")] = np.flatnonzero(invalid[row])
     return parsed
 
 

@@ -14,7 +14,7 @@ from hydroreport.readers.cells import kind_of
 from hydroreport.readers.date_parts import is_clock, join_times, names_clock, names_zone
 from hydroreport.readers.headers import role
 from hydroreport.readers.limits import MAX_VALUES, check_columns
-from hydroreport.readers.reading import Reading, reading_of, with_record
+from hydroreport.readers.reading import Reading, cells_by_column, reading_of, with_record
 from hydroreport.readers.sources import needed, refusing_damage
 from hydroreport.readers.tables.conversion import as_times, is_label
 from hydroreport.readers.tables.header_rows import bare_unit
@@ -50,8 +50,7 @@ def read_frame(source: pd.DataFrame | pd.Series, options: ReadOptions) -> pd.Dat
     if reading.index is not None or table.empty or not table.columns.is_unique:
         return table
     typed = TypedColumns(range(1, len(table) + 1), reading.options, list(reading.messages))
-    table.attrs = {}  # pandas would copy them to every column
-    original = dict(table.items())
+    original = cells_by_column(table, table.columns.tolist())
     typed.columns = {name: cells for name, cells in original.items() if isinstance(name, str)}
     typed.units = _stated_units(table, source.attrs.get("units")) | dict(reading.units)
     for name, cells in typed.columns.items():

@@ -148,7 +148,7 @@ def _side_by_side(data: Any, options: ReadOptions) -> pd.DataFrame:
     units, blanked = {}, {}
     for name, variable in kept.data_vars.items():
         if variable.dtype.kind in "fiu" and role(name) != "station":
-            parsed = cf.valid_values(variable, table[name].to_numpy(), options)
+            (parsed,) = cf.valid_values(variable, table[name].to_numpy()[np.newaxis], options)
             table[name], blanked[str(name)] = parsed.values, parsed.blanked
     for name in table.columns:
         if pd.api.types.infer_dtype(table[name]) == "bytes":
@@ -241,10 +241,9 @@ def _values(
 ) -> LabelledValues:
     time = cf.time_coordinate(data)
     variable = variable.transpose(*member_dimensions(variable), ..., *time.dims)
-    cells = {"value": variable.values}
+    headings, cells = ["value"], variable.values
     if members is not None:
-        each_member = np.ascontiguousarray(variable.transpose(members, ...).values)
-        cells = dict(zip(member_headings(data, members), each_member, strict=True))
+        headings, cells = member_headings(data, members), variable.transpose(members, ...).values
         variable = variable.isel({members: 0}, drop=True)
 
     def spread(other: Any, values: Any) -> np.ndarray:
@@ -273,10 +272,8 @@ def _values(
         labels["station"] = spread_names(names[0])
     for dimension in member_dimensions(variable)[:1]:
         labels[MEMBER] = spread_names(data[dimension])
-    parsed = {
-        heading: cf.valid_values(variable, np.ravel(own)[used], options)
-        for heading, own in cells.items()
-    }
+    cells = cells.reshape(len(headings), variable.size)[:, used]
+    parsed = dict(zip(headings, cf.valid_values(variable, cells, options), strict=True))
     return LabelledValues(
         timing.start[steps],
         next(iter(parsed.values())),
