@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +15,14 @@ from hydroreport.readers import Upload
 from hydroreport.readers.file_sets import files_in
 from hydroreport.readers.formats.frames import from_columns
 from hydroreport.readers.formats.swat_folder import output_in
-from hydroreport.records import frozen_record
 
 
-@frozen_record
+@dataclass(frozen=True, eq=False)
 class HeldData:
-    """Data in memory. It is equal only to itself, so that it can stand in a StepCache's key."""
+    """Data in memory. It is equal only to itself, so that it can stand in a StepCache's key.
+
+    It prints as its data do, by which the panel knows a cell that is run again.
+    """
 
     data: Any  # of a list, a tuple of paths and of further HeldData
 
