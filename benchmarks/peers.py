@@ -284,6 +284,11 @@ def _read_total(path: Path) -> float:
     return hr.read(path).iloc[:, -1].sum()
 
 
+def _read_with_checksum(path: Path) -> float:
+    """Release 0.1.0 puts off a large file's checksum until a report needs it."""
+    return int(hr.read(path).attrs["reading"].sha256[:8], 16)
+
+
 @cache
 def _frame(path: Path) -> pd.DataFrame:
     return pd.read_csv(path, parse_dates=["date"])
@@ -331,7 +336,9 @@ def beside_old() -> Iterator[Benchmark]:
         for number, (work, job, rows) in enumerate(
             (
                 ("Read a million rows of CSV, numbers", _read_total, table[["obs", "sim"]]),
+                ("The same, with the file's checksum", _read_with_checksum, table[["obs", "sim"]]),
                 ("Read a million rows of CSV, with stations and times", _read_total, table),
+                ("The same, with the file's checksum", _read_with_checksum, table),
                 ("Read a CSV of 500 model columns", _read_total, runs),
                 ("Read and score a CSV of 500 model columns", _score_file, runs),
                 ("Score a DataFrame of 500 model columns", _score_frame, runs),

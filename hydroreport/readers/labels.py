@@ -14,16 +14,16 @@ def number_labels(cells: pd.Series) -> tuple[Ints, pd.Index]:
     if len(cells) <= 2 * _SAMPLE or not are_objects:
         return pd.factorize(cells)
     labels = np.asarray(cells)
+    sample = labels[:_SAMPLE]
     # Most tables repeat a few objects, whose addresses are far quicker to look up than text.
-    if len(pd.unique(_addresses(labels[:_SAMPLE]))) < 0.9 * _SAMPLE:
+    if len(pd.unique(_addresses(sample))) < 0.9 * _SAMPLE:
         # No two objects lie closer than this. The bits below it would crowd the hash table.
         addresses = _addresses(labels) // object.__basicsize__
         object_of_row, objects = pd.factorize(addresses, size_hint=10 * _SAMPLE)
         codes, distinct = pd.factorize(cells.iloc[row_of_each(object_of_row, len(objects))])
         return codes[object_of_row], distinct
     # Rows often come station by station, and comparing text is also quicker than looking it up.
-    is_text = pd.api.types.infer_dtype(labels, skipna=False) == "string"
-    if is_text and len(_changes(labels[:_SAMPLE])) < _SAMPLE / 4:
+    if _is_text(sample) and len(_changes(sample)) < _SAMPLE / 4 and _is_text(labels):
         starts = _changes(labels)
         codes, distinct = pd.factorize(cells.iloc[starts])
         return codes.repeat(np.diff(starts, append=len(cells))), distinct
@@ -32,6 +32,10 @@ def number_labels(cells: pd.Series) -> tuple[Ints, pd.Index]:
 
 def _addresses(labels: np.ndarray) -> Ints:
     return np.frombuffer(labels.tobytes(), np.intp)
+
+
+def _is_text(labels: np.ndarray) -> bool:
+    return bool(pd.api.types.infer_dtype(labels, skipna=False) == "string")
 
 
 def _changes(labels: np.ndarray) -> Ints:
