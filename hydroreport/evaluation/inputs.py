@@ -252,10 +252,11 @@ class Inputs:
         if source and settings.ensemble and not runs:
             settings = with_members_as_models(source, settings)
         elif source:
+            is_only_run = len(runs) == 1
             context = source, settings.ensemble, settings.stations, settings.station_map
             for name, run in runs.items():
-                find = partial(model_columns, run, source, settings)
-                found = cache.get(("model columns", name), (run, context), find)
+                find = partial(model_columns, run, source, settings, is_only_run=is_only_run)
+                found = cache.get(("model columns", name), (run, context, is_only_run), find)
                 state = partial(with_members_stated, run, found)
                 runs[name] = cache.get(("members", name), (run, found), state)
         # In a table of pairs, `models` and `by` say which columns are read.

@@ -10,12 +10,15 @@ import pandas as pd
 from hydroreport.evaluation.wanted_names import observed_names, wanted_of_runs
 from hydroreport.pairing.describing.bounds import without_spread_words
 from hydroreport.pairing.describing.column_names import column_name
+from hydroreport.pairing.describing.coordinates import find_coordinates
 from hydroreport.pairing.describing.member_files import member_label
 from hydroreport.pairing.describing.table_columns import numeric_columns, unit_of, with_text_names
+from hydroreport.pairing.describing.time_columns import time_columns
 from hydroreport.readers import TableSet, reading_of
 from hydroreport.readers.reading import with_record
 from hydroreport.scoring.member_choice import central_quantiles, summaries_among
 from hydroreport.settings import Settings
+from hydroreport.vocabulary import names, word_set
 
 
 def _member_columns(table: pd.DataFrame) -> list[str]:
@@ -41,7 +44,9 @@ def with_members_as_models(source: TableSet, settings: Settings) -> Settings:
     return settings if len(other_models) > 1 else settings.replace(models=members)
 
 
-def model_columns(run: TableSet, observed: TableSet, settings: Settings) -> list[list[str]]:
+def model_columns(
+    run: TableSet, observed: TableSet, settings: Settings, *, is_only_run: bool
+) -> list[list[str]]:
     """For each of a run's tables, the columns that are models of their own."""
     found: list[list[str]] = []
     for table in run.tables:
@@ -50,8 +55,29 @@ def model_columns(run: TableSet, observed: TableSet, settings: Settings) -> list
             continue
         named = with_text_names(table)
         members = _member_columns(named) if settings.ensemble else []
+        # Other runs make an ensemble already, and then `sim_6458010` may be a gauge's column.
+        if members and not is_only_run and _are_stations(members, named, observed, settings):
+            members = []
         found.append(members or _quantile_columns(named, observed, settings))
     return found
+
+
+def _are_stations(
+    columns: Sequence[str], table: pd.DataFrame, observed: TableSet, settings: Settings
+) -> bool:
+    """Whether columns are named after observed stations, in a table that names no others."""
+    if find_coordinates(table, next(iter(time_columns(table)), None), columns, None).station:
+        return False
+    stations = wanted_of_runs(observed_names(observed), settings).stations
+    keys = set(map(names.station_key, stations))
+    for column in columns:
+        possible = [column_name(column).name]
+        for word, number in member_label().findall(column):
+            if word.casefold() in word_set("sides", "members_or_stations"):
+                possible.append(number)
+        if not keys.isdisjoint(map(names.station_key, possible)):
+            return True
+    return False
 
 
 def with_members_stated(run: TableSet, columns: Sequence[Sequence[str]]) -> TableSet:

@@ -286,3 +286,29 @@ def test_a_report_speaks_of_the_ensemble(tmp_path):
     assert "The ensemble does no better than the observed mean (NSE" in text
     assert "only 50% of the observations would be expected between" in text
     assert "The model" not in text
+
+
+@pytest.mark.parametrize("gauged", [1, 2])
+@pytest.mark.parametrize(
+    ("column", "station"),
+    [("sim_645801{}", "645801{}"), ("Q_sim_{}", "{}"), ("Bull Run {}", "Bull Run {}")],
+)
+def test_runs_with_a_column_for_each_gauge_are_the_members(column, station, gauged):
+    gauges = [GAUGE.assign(station=station.format(1))]
+    gauges += [GAUGE.assign(station=station.format(2), obs=OBSERVED + 20)]
+    runs = {
+        name: pd.DataFrame({"date": TIMES, column.format(1): own, column.format(2): own + 20})
+        for name, own in zip("ABC", MEMBERS, strict=False)
+    }
+    result = hr.evaluate(pd.concat(gauges[:gauged]), runs=runs, ensemble=True)
+    assert result.table["crps"].tolist() == pytest.approx([crps(MEMBERS[:3])] * gauged)
+
+
+def test_numbered_columns_beside_a_column_of_stations_are_members():
+    place = {"date": TIMES, "station": "1"}
+    runs = {
+        name: pd.DataFrame(place | {"sim_1": first, "sim_2": second})
+        for name, (first, second) in {"A": MEMBERS[:2], "B": MEMBERS[2:4]}.items()
+    }
+    result = hr.evaluate(GAUGE.assign(station="1"), runs=runs, ensemble=True)
+    assert result.table["crps"].item() == pytest.approx(crps(MEMBERS[:4]))
