@@ -66,7 +66,7 @@ def summaries_among(models: Collection[str]) -> list[str]:
 
 
 def central_quantiles(models: Collection[str]) -> list[str]:
-    """The names, if all are those of quantiles about a median, as 05, 50 and 95 are."""
+    """The names, if all are those of quantiles about a median, or with it, as 10, 50, 95 are."""
     families = _families(models)
     if len(families) != 1:
         return []
@@ -75,8 +75,10 @@ def central_quantiles(models: Collection[str]) -> list[str]:
     numbers = np.sort([float(label) for label in family])
     if len(quantiles) < max(len(models), 2) or _says_what_it_counts(before_number):
         return []
-    sums = numbers + numbers[::-1]
-    return quantiles if any(np.allclose(sums, whole) for whole in (1, 100, 1000)) else []
+    # `sim_q1` is a quartile, but `q1` and `sim_Q1` are as often the flow at a first station.
+    wholes = (1, 100, 1000, 4) if before_number.endswith("_q") else (1, 100, 1000)
+    is_symmetric = any(np.allclose(numbers + numbers[::-1], whole) for whole in wholes)
+    return quantiles if is_symmetric or 50 in numbers or 0.5 in numbers else []
 
 
 def _unnumbered(models: Collection[str]) -> list[str]:

@@ -250,9 +250,16 @@ def test_a_run_in_the_middle_is_a_member_if_its_name_is_no_quantiles(names):
     assert result.table["crps"].item() == pytest.approx(crps(ranked))
 
 
-@pytest.mark.parametrize("name", ["sim_{:02}", "sim_p{:02}", "q{:02}"])
-def test_each_choice_about_a_runs_file_of_quantiles_gives_a_result(name):
-    columns = quantiles(name)
+@pytest.mark.parametrize(
+    "columns",
+    [
+        *map(quantiles, ["sim_{:02}", "sim_p{:02}", "q{:02}"]),
+        quantiles("sim_{}", (10, 50, 95)),
+        quantiles("sim_p{}", (10, 50, 75)),
+        {f"sim_q{number}": np.percentile(MEMBERS, 25 * number, axis=0) for number in (1, 2, 3)},
+    ],
+)
+def test_each_choice_about_a_runs_file_of_quantiles_gives_a_result(columns):
     with pytest.raises(hr.InputError, match="as quantiles do") as refusal:
         evaluate(columns, "own file")
     apart, members = ({choice.setting: choice.value} for choice in refusal.value.choices)
@@ -267,6 +274,12 @@ def test_columns_with_the_numbers_of_observed_stations_are_no_quantiles():
     run = pd.DataFrame({"date": TIMES, "sim_25": OBSERVED + 1, "sim_75": OBSERVED + 2})
     table = hr.evaluate(GAUGE.assign(station="75"), runs=run).table
     assert table["mae"].item() == pytest.approx(2)
+
+
+@pytest.mark.parametrize("names", ["Q1 Q2 Q3", "sim_Q1 sim_Q2 sim_Q3", "sim_5 sim_10 sim_15"])
+def test_columns_that_may_as_well_be_stations_are_asked_about(names):
+    with pytest.raises(hr.InputError, match="name no station"):
+        evaluate(dict(zip(names.split(), MEMBERS, strict=False)), "own file", ensemble=False)
 
 
 def test_an_ensemble_of_one_offers_to_score_its_model():
