@@ -151,6 +151,7 @@ class UnitRecord:
         self,
         model: str,
         match: Match,
+        partners: Mapping[Parameter, Sequence[Parameter]],
         quantities: Mapping[Parameter, Quantity],
         refusals: dict[Parameter, InputError],
     ) -> Conversion:
@@ -163,7 +164,9 @@ class UnitRecord:
             try:
                 if not predicted.unit:
                     _check_one_observed_unit(model, observed, factors)
-                check_scale_factors(model, predicted, observed, match.stations, self.settings)
+                check_scale_factors(
+                    model, predicted, observed, partners[observed], match.stations, self.settings
+                )
                 quantity = quantities[observed]
                 factors[observed, predicted] = self._factors(model, predicted, observed, quantity)
             except InputError as error:

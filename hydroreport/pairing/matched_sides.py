@@ -69,12 +69,13 @@ def matched_sides(
         ]
 
     quantities, subjects = {}, {}
-    for parameter, partners in _partners(observed, matches).items():
-        quantities[parameter] = quantity = record.quantity(parameter, partners)
-        subjects[parameter] = Subject(parameter, all_names(parameter, partners), quantity.unit)
+    partners = _partners(observed, matches)
+    for parameter, offered in partners.items():
+        quantities[parameter] = quantity = record.quantity(parameter, offered)
+        subjects[parameter] = Subject(parameter, all_names(parameter, offered), quantity.unit)
     refusals: dict[Parameter, InputError] = {}
     conversions = [
-        record.conversion(str(model.model), match, quantities, refusals)
+        record.conversion(str(model.model), match, partners, quantities, refusals)
         for model, match in zip(models, matches, strict=True)
     ]
 

@@ -95,10 +95,14 @@ def check_scale_factors(
     model: str,
     predicted: Parameter,
     observed: Parameter,
+    partners: Sequence[Parameter],
     stations: Sequence[str],
     settings: Settings,
 ) -> None:
-    """Ask if a heading such as "obs_x1000" may scale its values, and the other side's does not."""
+    """Ask if a heading such as "obs_x1000" may scale its values, and the other side's does not.
+
+    `partners` are the parameters of all the models that answer to the observed one.
+    """
     of_observed, of_model = (_scale_factor(side.column, stations) for side in (observed, predicted))
     # `sim_x10` is more often a run with ten times some input.
     if of_observed == of_model or (of_observed == 1 and 0.001 < of_model < 1000):
@@ -112,10 +116,8 @@ def check_scale_factors(
     )
     if is_settled:
         return
-    # One answer serves all the members of an ensemble.
-    place = (
-        observed.column if settings.ensemble and of_model == 1 else f"{model}, {observed.column}"
-    )
+    serves_all = all(_scale_factor(other.column, stations) == 1 for other in partners)
+    place = observed.column if serves_all else f"{model}, {observed.column}"
     ratio = max(of_observed / of_model, of_model / of_observed)
     choices = [
         Choice(Message(code, ratio=ratio), "model_factor", {**settings.model_factor, place: factor})
