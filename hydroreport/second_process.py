@@ -53,8 +53,9 @@ def second_process(prepare: Callable[[], None], work: Work) -> Iterator[SecondPr
     if not _can_fork():
         yield None
         return
-    jobs_in, jobs_out = _pipe()
-    results_in, results_out = _pipe()
+    jobs_in, jobs_out = _pipe(buffering=0)
+    # Ctrl+Z cuts a long write short, and only a buffered stream goes on with the rest.
+    results_in, results_out = _pipe(buffering=-1)
     with jobs_in, jobs_out, results_in, results_out:
         process = None
         with suppress(OSError):  # the system may be short of memory or of processes
@@ -80,9 +81,9 @@ def _can_fork() -> bool:
     return len(list(Path("/proc/self/task").glob("*"))) == 1
 
 
-def _pipe() -> tuple[BinaryIO, BinaryIO]:
+def _pipe(*, buffering: int) -> tuple[BinaryIO, BinaryIO]:
     reading, writing = os.pipe()
-    return os.fdopen(reading, "rb"), os.fdopen(writing, "wb", buffering=0)
+    return os.fdopen(reading, "rb"), os.fdopen(writing, "wb", buffering)
 
 
 def _serve(prepare: Callable[[], None], work: Work, jobs: BinaryIO, results: BinaryIO) -> NoReturn:
@@ -100,6 +101,7 @@ def _serve(prepare: Callable[[], None], work: Work, jobs: BinaryIO, results: Bin
 def _send(result: Callable[[], Any], results: BinaryIO) -> None:
     try:
         pickle.dump(result(), results)
+        results.flush()
     except Exception:
         os._exit(0)
 

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.skipif(
 )
 
 OPENING = """
-import os, signal, threading
+import os, signal, threading, time
 from hydroreport.second_process import second_process
 
 first = os.getpid()
@@ -42,6 +42,19 @@ def test_results_larger_than_a_pipe_can_be_taken_in_any_order():
             for job in jobs[::-1]:
                 print(*job()[:2], len(job()[2]))
     """) == ["4 there 1000000", "6 there 1000000", "12 there 1000000"]
+
+
+def test_a_result_is_whole_after_the_process_was_suspended_while_sending_it():
+    assert output_of("""
+        with second_process(lambda: None, lambda n: lambda: (os.getpid(), n * "x")) as process:
+            second, _ = process.start(0)()
+            job = process.start(10**6)
+            time.sleep(0.3)
+            os.kill(second, signal.SIGSTOP)
+            os.waitpid(second, os.WUNTRACED)
+            os.kill(second, signal.SIGCONT)
+            print(job() == (second, 10**6 * "x"))
+    """) == ["True"]
 
 
 def test_a_failing_job_raises_in_the_caller_who_then_does_the_rest():
