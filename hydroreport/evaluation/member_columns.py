@@ -23,12 +23,18 @@ from hydroreport.vocabulary import names, word_set
 
 def _member_columns(table: pd.DataFrame) -> list[str]:
     """The columns whose names differ only in a member's label, if there is one such family."""
-    families, label = defaultdict(list), member_label()
-    for column in numeric_columns(table):
+    families, label, numeric = defaultdict(list), member_label(), numeric_columns(table)
+    for column in numeric:
         if label.search(column):
             families[label.sub("", column), unit_of(table, column)].append(column)
     numbered = [columns for columns in families.values() if len(columns) > 1]
-    return numbered[0] if len(numbered) == 1 else []
+    if len(numbered) != 1:
+        return []
+    [members] = numbered
+    # If the numbers start at `sim_2`, a plain `sim` is the first member.
+    lowest = min(float(label.findall(column)[-1][1]) for column in members)
+    plain = label.sub(r"\1", members[0])
+    return [*members, plain] if lowest == 2 and plain in numeric else members
 
 
 def with_members_as_models(source: TableSet, settings: Settings) -> Settings:

@@ -325,3 +325,10 @@ def test_numbered_columns_beside_a_column_of_stations_are_members():
     }
     result = hr.evaluate(GAUGE.assign(station="1"), runs=runs, ensemble=True)
     assert result.table["crps"].item() == pytest.approx(crps(MEMBERS[:4]))
+
+
+@pytest.mark.parametrize("layout", ["table", "own file"])
+@pytest.mark.parametrize("word", ["sim", "ens"])
+def test_a_plain_name_before_the_second_is_the_first_member(word, layout):
+    columns = dict(zip([word, f"{word}_2", f"{word}_3"], MEMBERS, strict=False))
+    assert evaluate(columns, layout).table["crps"].item() == pytest.approx(crps(MEMBERS[:3]))
