@@ -33,6 +33,11 @@ def test_the_last_row_of_a_large_file_can_show_its_encoding(tmp_path, text, enco
     assert read(tmp_path / "a.csv")["station"].iloc[-1] == "Brücke"
 
 
+def test_a_space_before_a_quoted_name_far_down_a_file():
+    rows = ["obs,station", *["1.5,Bridge"] * 20_000, '2.5, "Bridge, old"']
+    assert read("\n".join(rows))["station"].iloc[-1] == "Bridge, old"
+
+
 def test_a_large_file_that_ends_in_zero_bytes_is_no_text(tmp_path, text):
     (tmp_path / "a.csv").write_bytes(text + bytes(100))
     with pytest.raises(InputError, match="text"):

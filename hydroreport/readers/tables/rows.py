@@ -95,7 +95,9 @@ def without_blank_rows(raw: pd.DataFrame, file: File, separator: str) -> pd.Data
 def _parse(
     file: File, separator: str, mark: str | None, start: int, types: dict[int, Any]
 ) -> pd.DataFrame:
-    opening = file.opening[: 2**16]
+    # A search for one byte is far quicker, and most files have no quotation mark.
+    has_padded_quote = b'"' in file.opening and b' "' in file.opening
+    is_padded = has_padded_quote or separator.encode() + b" " in file.opening[: 2**16]
     known_types = {
         column: dtype for column, dtype in types.items() if dtype not in (None, _PROBABLY_TEXT)
     }
@@ -119,7 +121,7 @@ def _parse(
                 na_values=blanks,
                 keep_default_na=False,
                 skip_blank_lines=False,
-                skipinitialspace=separator.encode() + b" " in opening or b' "' in opening,
+                skipinitialspace=is_padded,
                 compression=None,
             )
     except pd.errors.EmptyDataError:
