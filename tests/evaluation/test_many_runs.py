@@ -97,6 +97,22 @@ def test_validation_does_not_choose_the_run():
     assert hr.evaluate(table(runs), periods=periods).assessment.study.models[0] == "sim_11"
 
 
+def test_a_tie_in_calibration_is_not_marked_in_the_table_of_validation():
+    runs = {f"sim_{n}": OBSERVED + errors for n, errors in enumerate(noise(12), 1)}
+    periods = {"calibration": "2020-01-01/2020-02-29", "validation": "2020-03-01/2020-03-31"}
+    text = hr.evaluate(table(runs), periods=periods, plots="none").document.markdown()
+    _, calibration, validation = text.split("The best runs")
+    assert "† It cannot be told from the best" in calibration
+    assert "†" not in validation
+    assert "This period has no part in the ranks." in validation
+
+
+def test_the_runs_that_an_ensemble_leaves_out_are_named():
+    runs = {"sim_1": OBSERVED + 1, "sim_2": OBSERVED + 9, "sim_3": OBSERVED - 1}
+    result = hr.evaluate(table(runs), ensemble=True, require="mae<=2", plots="none")
+    assert "It leaves out sim_2." in result.document.markdown()
+
+
 def test_the_unbeaten_are_those_of_a_search_of_every_two():
     points = np.random.default_rng(0).integers(0, 12, (60, 2)).astype(float)
     beaten = [((points <= p).all(axis=1) & (points < p).any(axis=1)).any() for p in points]

@@ -50,6 +50,7 @@ def scope(assessment: Assessment) -> dict[str, Any]:
         values["ensemble"] = {
             "members": len(study.pairs.members),
             "offered": len(study.offered_members),
+            "left_out": listed(m for m in study.offered_members if m not in study.pairs.members),
             "bands": [_band(assessment, sample) for sample in study.samples],
         }
     return values
@@ -124,9 +125,10 @@ def _cells(assessment: Assessment, sample: Sample, rows: Floats) -> list[list[st
 
 
 def _ranking(assessment: Assessment, sample: Sample) -> dict[str, Any]:
-    ranking = assessment.ranking
+    study, ranking = assessment.whole.study, assessment.ranking
     assert ranking is not None
-    differs = against_best(assessment.whole.study, ranking, assessment.bootstrap)
+    decides = sample.period in {own.period for own in deciding(study, study.samples)}
+    differs = against_best(study, ranking, assessment.bootstrap)
     tied = [model for model in differs if not differs[model]]
     named = list(dict.fromkeys([*ranking.order[:BEST_SHOWN], *tied]))[:_MOST_ROWS]
     rest = [model for model in ranking.order if model not in (*named, *ranking.incomplete)]
@@ -139,7 +141,7 @@ def _ranking(assessment: Assessment, sample: Sample) -> dict[str, Any]:
         {
             "rank": ranking.order.index(model) + 1,
             "model": model,
-            "tied": model in tied,
+            "tied": decides and model in tied,
             "cells": row,
         }
         for model, row in zip(named, cells, strict=False)
@@ -148,6 +150,7 @@ def _ranking(assessment: Assessment, sample: Sample) -> dict[str, Any]:
         "headings": list(_columns(assessment, sample).values()),
         "rows": rows,
         "rest": len(rest),
+        "decides": decides,
         "spread": dict(zip(_SPREAD, cells[len(named) :], strict=False)),
         "trade_off": _trade_off(assessment, sample, ranking),
     }
