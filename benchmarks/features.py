@@ -4,6 +4,7 @@ Each simulated study is written to disk at a usual size and at ten times it. The
 processor times, and each includes reading the files.
 """
 
+import gc
 import sys
 import tempfile
 from collections.abc import Callable
@@ -171,6 +172,7 @@ def seconds(write_study: Callable[[Path, int], Study], factor: int) -> tuple[flo
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         study = write_study(folder, factor)
+        gc.collect()  # or else one study pays for the panels of those before it
         start = process_time()
         result = hr.evaluate(**study.settings)
         for attribute in ("table", "flags", *study.attributes):
