@@ -11,14 +11,14 @@ from hydroreport.evaluation.wanted_names import observed_names, wanted_of_runs
 from hydroreport.pairing.describing.bounds import without_spread_words
 from hydroreport.pairing.describing.column_names import column_name
 from hydroreport.pairing.describing.coordinates import find_coordinates
-from hydroreport.pairing.describing.member_files import member_label
+from hydroreport.pairing.describing.member_files import member_label, possible_station_numbers
 from hydroreport.pairing.describing.table_columns import numeric_columns, unit_of, with_text_names
 from hydroreport.pairing.describing.time_columns import time_columns
 from hydroreport.readers import TableSet, reading_of
 from hydroreport.readers.reading import with_record
 from hydroreport.scoring.member_choice import central_quantiles, summaries_among
 from hydroreport.settings import Settings
-from hydroreport.vocabulary import names, word_set
+from hydroreport.vocabulary import names
 
 
 def _member_columns(table: pd.DataFrame) -> list[str]:
@@ -77,10 +77,7 @@ def _are_stations(
     stations = wanted_of_runs(observed_names(observed), settings).stations
     keys = set(map(names.station_key, stations))
     for column in columns:
-        possible = [column_name(column).name]
-        for word, number in member_label().findall(column):
-            if word.casefold() in word_set("sides", "members_or_stations"):
-                possible.append(number)
+        possible = [column_name(column).name, *possible_station_numbers(column)]
         if not keys.isdisjoint(map(names.station_key, possible)):
             return True
     return False

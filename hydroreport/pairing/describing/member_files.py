@@ -23,6 +23,12 @@ def member_label() -> re.Pattern[str]:
     return re.compile(rf"(?<![a-z])({words})[ _-]?([0-9]+(?:\.[0-9]+)?)", re.IGNORECASE)
 
 
+def possible_station_numbers(name: str) -> list[str]:
+    """The numbers in a name that may be a station's: that of `sim_12`, but not of `member_12`."""
+    unclear = word_set("sides", "members_or_stations")
+    return [number for word, number in member_label().findall(name) if word.casefold() in unclear]
+
+
 def members_of_files(
     files: Sequence[SeriesSet], settings: Settings, *, is_only_run: bool
 ) -> list[str]:
@@ -91,18 +97,14 @@ def by_member(
 def _are_named_after(files: Sequence[SeriesSet], stations: Collection[str]) -> bool:
     """Whether files are named after observed stations, as `Bull Run 1` and `sim_6458010` may be."""
     keys = set(map(names.station_key, stations))
-    labels = [(file, member_label().search(stem_of(file))) for file in files]
-    return any(
-        names.station_key(stem_of(file)) in keys
-        or (
-            label[1].casefold() in word_set("sides", "members_or_stations")
-            and not file.has_stations
-            and label[0] == stem_of(file)
-            and names.station_key(label[2]) in keys
-        )
-        for file, label in labels
-        if label
-    )
+    for file in files:
+        stem = stem_of(file)
+        possible = [stem] if member_label().search(stem) else []
+        if member_label().fullmatch(stem) and not file.has_stations:
+            possible += possible_station_numbers(stem)
+        if not keys.isdisjoint(map(names.station_key, possible)):
+            return True
+    return False
 
 
 def _with_stations(

@@ -62,7 +62,8 @@ def match_runs(
     """Match each run. Members that stand side by side in a table are matched only once."""
     matches, shared = [], {}
     for run in runs:
-        # Such members share the very list of their series. A name may be part of a station's.
+        # Such members share one list of series. A run whose name is part of a station's, as in
+        # `Bridge_sim1`, is matched by itself, since matching takes that name off.
         name = str(run.model)
         is_in_station = name.casefold() in "\n".join(run.station_labels).casefold()
         key = id(run.series), name if is_in_station else None
@@ -70,7 +71,10 @@ def match_runs(
             shared[key] = _match_series(observed, run, settings, lone)
         match = shared[key]
         _check_not_a_copy(observed, run, match.partners.tolist(), settings)
-        messages = [Message(m.code, **{**m.values, "models": [run.model]}) for m in match.messages]
+        messages = [
+            Message(message.code, **{**message.values, "models": [run.model]})
+            for message in match.messages
+        ]
         matches.append(replace(match, messages=tuple(messages)))
     return matches
 
